@@ -1,6 +1,7 @@
 package dev.memgate.guard;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,34 +30,16 @@ record Detector(String kind, List<String> cues, Pattern pattern, Predicate<Strin
         return new Detector(kind, cues, pattern, confirms.and(condition));
     }
 
-    /** The second text is the first, {@linkplain #lowerAscii lowered}. */
-    void find(String text, String lowered, List<Span> found) {
-        for (String cue : cues) {
-            int at = lowered.indexOf(cue);
-            Matcher matcher = at < 0 ? null : pattern.matcher(text).useTransparentBounds(true);
-            while (matcher != null && at >= 0) {
-                int next = at + 1;
-                if (matcher.region(at, text.length()).lookingAt()) {
-                    int group = soughtGroup(matcher);
-                    if (confirms.test(matcher.group(group))) {
-                        found.add(new Span(matcher.start(group), matcher.end(group), kind));
-                    }
-                    next = Math.max(next, matcher.end());
-                }
-                at = lowered.indexOf(cue, next);
-            }
-        }
+    Matcher matcher(String text) {
+        return pattern.matcher(text).useTransparentBounds(true);
     }
 
-    /** Unlike {@link String#toLowerCase}, this never moves a character. */
-    static String lowerAscii(String text) {
-        char[] characters = text.toCharArray();
-        for (int i = 0; i < characters.length; i++) {
-            if (characters[i] >= 'A' && characters[i] <= 'Z') {
-                characters[i] = Character.toLowerCase(characters[i]);
-            }
-        }
-        return new String(characters);
+    /** What was sought in a match, unless it only looks like it. */
+    Optional<Span> confirmed(Matcher match) {
+        int group = soughtGroup(match);
+        return confirms.test(match.group(group))
+                ? Optional.of(new Span(match.start(group), match.end(group), kind))
+                : Optional.empty();
     }
 
     private static int soughtGroup(Matcher matcher) {

@@ -12,7 +12,6 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -49,7 +48,8 @@ public final class Inspection {
     /** Empty when only markers are left, which would match every memory that has one. */
     public String query(String text) {
         String kept = withoutSecrets(withoutInjectedBlocks(withoutPrivateSpans(text)));
-        return MARKER.matcher(kept).replaceAll("").isBlank() ? "" : kept;
+        String said = kept.indexOf('[') < 0 ? kept : MARKER.matcher(kept).replaceAll("");
+        return said.isBlank() ? "" : kept;
     }
 
     public Metadata metadata(Metadata metadata) {
@@ -137,12 +137,7 @@ public final class Inspection {
     }
 
     private Metadata map(Metadata metadata, UnaryOperator<String> guard) {
-        var kept = new LinkedHashMap<String, Object>();
-        metadata.values().forEach((key, value) -> {
-            Map.Entry<String, Object> entry = entry(key, value, guard);
-            kept.put(entry.getKey(), entry.getValue());
-        });
-        return new Metadata(kept);
+        return metadata.map((key, value) -> entry(key, value, guard));
     }
 
     private Map.Entry<String, Object> entry(String key, Object value, UnaryOperator<String> guard) {
@@ -179,11 +174,12 @@ public final class Inspection {
             return value;
         }
         String name = key.substring(Math.max(0, key.length() - END_OF_KEY));
-        return Secrets.find(name + "=\"" + value.replace('"', '\'') + '"').stream()
-                .filter(span -> span.start() > name.length())
-                .findFirst()
-                .map(span -> remove(value, List.of(new Span(0, value.length(), span.kind())), SECRET, Span::marker))
-                .orElse(value);
+        for (Span span : Secrets.find(name + "=\"" + value.replace('"', '\'') + '"')) {
+            if (span.start() > name.length()) {
+                return remove(value, List.of(new Span(0, value.length(), span.kind())), SECRET, Span::marker);
+            }
+        }
+        return value;
     }
 
     private String withoutPrivateSpans(String text) {
@@ -217,12 +213,20 @@ public final class Inspection {
         if (policy.secrets() == GuardPolicy.OnSecret.ALLOW) {
             return text;
         }
-        var found = new ArrayList<>(Secrets.find(text));
-        policy.patterns().forEach(pattern -> found.addAll(pattern.find(text)));
-        return found.isEmpty() ? text : remove(text, found, SECRET, Span::marker);
+        List<Span> found = Secrets.find(text);
+        if (!policy.patterns().isEmpty()) {
+            found = new ArrayList<>(found);
+            for (TeamPattern pattern : policy.patterns()) {
+                found.addAll(pattern.find(text));
+            }
+        }
+        return remove(text, found, SECRET, Span::marker);
     }
 
     private String remove(String text, List<Span> found, String reasonPrefix, Function<Span, String> replacement) {
+        if (found.isEmpty()) {
+            return text;
+        }
         List<Span> spans = Span.merged(found);
         spans.forEach(span -> removals.merge(reasonPrefix + span.kind(), 1, Integer::sum));
         return Span.replace(text, spans, replacement);

@@ -1,6 +1,6 @@
 package dev.memgate.guard;
 
-import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** Recognises "don't remember this". Orders about code ("don't store this in a cookie") and "I don't remember" are not it. */
@@ -19,7 +19,7 @@ final class OptOuts {
             "(?:(?:any of )?(?:this|that|these|it)|the following|what (?:i|follows|comes)|anything)";
     private static final String TALK = "(?:conversation|chat|message|turn|session|exchange|one|part|bit)";
 
-    private static final Detector ENGLISH = Detector.of(
+    private static final Cues ENGLISH = new Cues(List.of(Detector.of(
             REASON,
             "don't|don’t|dont|do not|never|no need|keep th|forget |this is off|off the record",
             "(?i)(?:" + NO_SUBJECT + DO_NOT + "remember this" + CLAUSE_END + "|" + NO_SUBJECT + CLAUSE_START + "(?:"
@@ -30,7 +30,7 @@ final class OptOuts {
                     + "|keep (?:this|that) (?:out of (?:your )?memory|off the record)"
                     + "|forget (?:that )?i (?:said|told you|mentioned) (?:this|that)"
                     + "|(?:this is )?off the record" + CLAUSE_END + "))",
-            phrase -> true);
+            phrase -> true)));
 
     private static final char FIRST_KANA = 'ぁ';
     private static final String ZH_DO_NOT = "(?<![要用识識特分区區])(?:不要|不用|不必|无需|無需|别|別|勿)";
@@ -49,9 +49,7 @@ final class OptOuts {
     private OptOuts() {}
 
     static boolean isIn(String message) {
-        var found = new ArrayList<Span>();
-        ENGLISH.find(message, Detector.lowerAscii(message), found);
-        return !found.isEmpty()
+        return !ENGLISH.find(message).isEmpty()
                 || (message.chars().anyMatch(c -> c >= FIRST_KANA)
                         && EAST_ASIAN.matcher(message).find());
     }

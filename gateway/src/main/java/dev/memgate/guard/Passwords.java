@@ -1,6 +1,8 @@
 package dev.memgate.guard;
 
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Secrets that have no shape of their own, and are known by what stands before them. */
 final class Passwords {
@@ -11,10 +13,13 @@ final class Passwords {
     private static final String PASSWORD = "(?i:pass(?:word|wd|phrase)|(?<![a-z])pass|pwd|密码|密碼|口令|パスワード|비밀번호)\\d?";
 
     /** Most keys are not secret, and neither are the tokens that page through a list. */
-    private static final String KEY =
-            "(?i:secret(?:[_-]?key(?:_base)?)?|(?<!(?:next|page|continuation|starting)[_-]?)token"
-                    + "|(?<=(?:api|app|access|private|signing|encryption|master|license|auth|client|service|subscription|admin"
-                    + "|write|hmac|role)[_ -]?)key|credential|_auth|密钥|令牌|トークン|(?<=API|アクセス)キー|토큰)";
+    private static final String KEY = "(?i:secret(?:[_-]?key(?:_base)?)?"
+            + "|(?=token)(?!" + after("next|page|continuation|starting", "[_-]") + ")token"
+            + "|(?=key)"
+            + after(
+                    "api|app|access|private|signing|encryption|master|license|auth|client|service|subscription|admin|write|hmac|role",
+                    "[_ -]")
+            + "key|credential|_auth|密钥|令牌|トークン|(?<=API|アクセス)キー|토큰)";
 
     private static final String BECOMES =
             "\\\\?[\"'`]?\\]?\\*{0,2}[ \\t]{0,40}+(?::[ \\t]?(?:str|string|String)[ \\t]?=|:=|=>|=(?!=)|:(?!:)|：)\\*{0,2}[ \\t]{0,40}+";
@@ -61,7 +66,7 @@ final class Passwords {
                     "redis-cli(?:(?!redis-cli)[^\\n]){0,120}? -a (?:" + QUOTED + "|" + BARE + ")",
                     Values::isQuotedPassword),
             // Go's MySQL address, and a line of .pgpass.
-            Detector.of("password", ":", "(?<=\\w)(?<!REDACTED):([^\\s:\"]{1,200}?)@tcp\\(", Values::isLiteral),
+            Detector.of("password", "@tcp(", "(?<=\\w(?<!REDACTED):([^\\s:\"]{1,200}))@tcp\\(", Values::isLiteral),
             Detector.of("password", ":5432:", ":5432:[\\w*-]{1,63}+:[\\w-]{1,63}+:" + BARE, Values::isQuotedPassword),
             Detector.of(
                     "password",
@@ -95,4 +100,15 @@ final class Passwords {
                     Values::isLiteral));
 
     private Passwords() {}
+
+    /**
+     * Looks behind for one of the words, and perhaps a gap. Given them all at once, Java would try each word at each
+     * distance.
+     */
+    private static String after(String words, String gap) {
+        String word = Arrays.stream(words.split("\\|"))
+                .map(one -> "(?<=" + one + ")")
+                .collect(Collectors.joining("|", "(?:", ")"));
+        return "(?>" + word + "|(?<=" + word + gap + "))";
+    }
 }

@@ -1,6 +1,5 @@
 package dev.memgate.guard;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -18,15 +17,6 @@ public final class Secrets {
     }
 
     static List<Span> find(String text) {
-        long cued = CUES.in(text);
-        if (cued == 0) {
-            return List.of();
-        }
-        String lowered = Detector.lowerAscii(text);
-        var found = new ArrayList<Span>();
-        for (; cued != 0; cued &= cued - 1) {
-            DETECTORS.get(Long.numberOfTrailingZeros(cued)).find(text, lowered, found);
-        }
-        return found;
+        return CUES.find(text);
     }
 }

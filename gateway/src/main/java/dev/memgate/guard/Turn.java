@@ -15,7 +15,7 @@ record Turn(int start, int end, List<Message> messages) {
 
     /** How a message begins in Claude Code, dsh and Cursor; omp and Codex; OpenClaw; and a plain conversation. */
     private static final List<Pattern> FORMATS = Stream.of(
-                    "(?:<\\|turn_start\\|>[^<]{0,60}+)?<\\|start\\|>" + ROLE + "[\\w:]{0,30}+<\\|message\\|>",
+                    "<\\|(?:turn_start\\|>[^<]{0,60}+<\\|)?start\\|>" + ROLE + "[\\w:]{0,30}+<\\|message\\|>",
                     "^(?:\\d{1,6}\\. )?\\[" + ROLE + "\\]:?",
                     "^\\[role: " + ROLE + "\\]",
                     "^" + ROLE + ":")

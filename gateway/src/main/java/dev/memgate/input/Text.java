@@ -65,7 +65,12 @@ public final class Text {
 
     /** Like {@link String#isBlank}, but counting the no-break spaces and marks that the upstream also trims. */
     public static boolean isBlank(String text) {
-        return text.chars()
-                .allMatch(c -> Character.isWhitespace(c) || Character.isSpaceChar(c) || c == 0xFEFF || c == 0x85);
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (!Character.isWhitespace(c) && !Character.isSpaceChar(c) && c != 0xFEFF && c != 0x85) {
+                return false;
+            }
+        }
+        return true;
     }
 }

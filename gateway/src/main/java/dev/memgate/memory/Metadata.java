@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,8 @@ public record Metadata(Map<String, Object> values) {
     public static final Metadata EMPTY = new Metadata(Map.of());
 
     public Metadata {
-        values = Collections.unmodifiableMap(new LinkedHashMap<>(values));
+        // One entry has no order to keep, and this form is a tenth of the size.
+        values = values.size() < 2 ? Map.copyOf(values) : Collections.unmodifiableMap(new LinkedHashMap<>(values));
     }
 
     public @Nullable String text(String key) {
@@ -52,12 +54,25 @@ public record Metadata(Map<String, Object> values) {
     }
 
     public Metadata without(Predicate<String> unwantedKey) {
-        var kept = new LinkedHashMap<String, Object>();
-        values.forEach((key, value) -> {
-            if (!unwantedKey.test(key)) {
-                kept.put(key, value);
+        for (String key : values.keySet()) {
+            if (unwantedKey.test(key)) {
+                var kept = new LinkedHashMap<>(values);
+                kept.keySet().removeIf(unwantedKey);
+                return new Metadata(kept);
             }
-        });
-        return kept.size() == values.size() ? this : new Metadata(kept);
+        }
+        return this;
+    }
+
+    /** With each entry replaced. Where two get the same key, the later wins. */
+    public Metadata map(BiFunction<String, Object, Map.Entry<String, Object>> change) {
+        var changed = new LinkedHashMap<String, Object>();
+        boolean same = true;
+        for (Map.Entry<String, Object> before : values.entrySet()) {
+            Map.Entry<String, Object> after = change.apply(before.getKey(), before.getValue());
+            changed.put(after.getKey(), after.getValue());
+            same &= after.equals(before);
+        }
+        return same ? this : new Metadata(changed);
     }
 }

@@ -2,43 +2,57 @@ package dev.memgate.guard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class CuesTest {
 
-    private final List<Detector> detectors =
-            Stream.concat(KeyFormats.ALL.stream(), Passwords.ALL.stream()).toList();
-    private final Cues cues = new Cues(detectors);
+    private final List<String> all = Stream.concat(KeyFormats.ALL.stream(), Passwords.ALL.stream())
+            .flatMap(each -> each.cues().stream())
+            .distinct()
+            .toList();
 
     @Test
-    void noCueIsMissedAmongPiecesOfOthers() {
-        List<String> all =
-                detectors.stream().flatMap(each -> each.cues().stream()).toList();
+    void findsWhatASearchForEachCueInTurnFinds() {
+        var cues = new Cues(all.stream()
+                .map(cue -> Detector.of(cue, cue, "(?s).{" + cue.length() + "}", value -> true))
+                .toList());
+        List<Pattern> searches = all.stream()
+                .map(cue -> Pattern.compile(cue, Pattern.LITERAL | Pattern.CASE_INSENSITIVE))
+                .toList();
         var random = new Random(1);
-        for (int round = 0; round < 5_000; round++) {
-            var text = new StringBuilder();
-            for (int piece = 0; piece < 4; piece++) {
-                String cue = all.get(random.nextInt(all.size()));
-                cue = random.nextBoolean() ? cue : cue.substring(0, random.nextInt(cue.length()));
-                text.append(random.nextBoolean() ? cue : cue.toUpperCase(Locale.ROOT));
-            }
-            String lowered = Detector.lowerAscii(text.toString());
-            long present = 0;
-            for (int i = 0; i < detectors.size(); i++) {
-                present |= detectors.get(i).cues().stream().anyMatch(lowered::contains) ? 1L << i : 0;
+        for (int round = 0; round < 3_000; round++) {
+            String text = piecesOfCues(random);
+            List<Span> expected = new ArrayList<>();
+            for (Pattern search : searches) {
+                search.matcher(text)
+                        .results()
+                        .forEach(match -> expected.add(new Span(match.start(), match.end(), search.pattern())));
             }
 
-            assertThat(cues.in(text.toString()) & present).as("%s", text).isEqualTo(present);
+            assertThat(cues.find(text)).as("%s", text).isEqualTo(expected);
         }
     }
 
     @Test
-    void plainProseCuesNothing() {
-        assertThat(cues.in("The build queue is called quince, and deploys need a review."))
-                .isZero();
+    void aCharacterThatTheAutomatonTakesForAnotherIsNoCue() {
+        var cues = new Cues(List.of(Detector.of("any", "key", "(?s).{3}", value -> true)));
+
+        assertThat(cues.find("k\u00e5y, KEY")).containsExactly(new Span(5, 8, "any"));
+    }
+
+    private String piecesOfCues(Random random) {
+        var text = new StringBuilder();
+        for (int piece = 0; piece < 4; piece++) {
+            String cue = all.get(random.nextInt(all.size()));
+            cue = random.nextBoolean() ? cue : cue.substring(0, random.nextInt(cue.length()));
+            text.append(random.nextBoolean() ? cue : cue.toUpperCase(Locale.ROOT));
+        }
+        return text.toString();
     }
 }
