@@ -5,6 +5,7 @@ import dev.memgate.secret.Secret;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
@@ -23,6 +24,9 @@ class Checkpoints {
     private final DatabaseClient database;
     private final SigningKey key;
 
+    /** Usually the one that is read next, and it needs no check. */
+    private volatile @Nullable Checkpoint lastSigned;
+
     Checkpoints(DatabaseClient database, Secret secret) {
         this.database = database;
         this.key = new SigningKey(secret.derive("audit-signing"));
@@ -40,7 +44,14 @@ class Checkpoints {
                 .bind("upTo", upTo)
                 .map(row -> Columns.text(row, "line"))
                 .one()
-                .mapNotNull(line -> Checkpoint.read(type, line, key.verifyingKey()));
+                .mapNotNull(line -> {
+                    Checkpoint own = lastSigned;
+                    return own != null
+                                    && type.equals(Checkpoint.SEALED)
+                                    && own.line().equals(line)
+                            ? own
+                            : Checkpoint.read(type, line, key.verifyingKey());
+                });
     }
 
     /** The stored lines of the checkpoints after one event and up to another, by event, unchecked. */
@@ -58,6 +69,7 @@ class Checkpoints {
     /** Stores a checkpoint, in place of any close before it in the same run and segment. */
     Mono<Checkpoint> seal(Link link, long since, long segmentStart, Instant time) {
         var checkpoint = Checkpoint.sign(Checkpoint.SEALED, link, since, time, key);
+        lastSigned = checkpoint;
         long replacesFrom = Math.max(Math.max(since, segmentStart), link.seq() / SPACING * SPACING);
         return database.sql("DELETE FROM audit_checkpoint WHERE type = :type AND seq >= :from")
                 .bind("type", Checkpoint.SEALED)

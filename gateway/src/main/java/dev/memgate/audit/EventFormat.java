@@ -3,41 +3,53 @@ package dev.memgate.audit;
 import dev.memgate.http.Origin;
 import dev.memgate.input.Json;
 import dev.memgate.input.Text;
+import java.io.StringWriter;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** An event as the JSON that is stored, hashed and exported. Parts that do not apply are left out. */
 final class EventFormat {
 
     private static final int MAX_TEXT_LENGTH = 1000;
+    private static final int USUAL_LENGTH = 1024;
 
     private EventFormat() {}
 
     static String body(AuditEvent event, Instant time) {
-        ObjectNode body = Json.object()
-                .put("id", UUID.randomUUID().toString())
-                .put("time", time.truncatedTo(ChronoUnit.MICROS).toString());
-        put(body, "requestId", event.origin().requestId());
-        put(body, "action", event.action());
-        put(body, "outcome", event.outcome());
-        putActor(body, event.actor());
-        putOrigin(body, event.origin(), event.actor().cli());
-        if (event.policyVersion() != null) {
-            body.put("policyVersion", event.policyVersion());
+        var text = new StringWriter(USUAL_LENGTH);
+        try (JsonGenerator body = Json.MAPPER.createGenerator(text)) {
+            body.writeStartObject();
+            body.writeStringProperty("id", UUID.randomUUID().toString());
+            body.writeStringProperty("time", time.truncatedTo(ChronoUnit.MICROS).toString());
+            put(body, "requestId", event.origin().requestId());
+            put(body, "action", event.action());
+            put(body, "outcome", event.outcome());
+            putActor(body, event.actor());
+            putOrigin(body, event.origin(), event.actor().cli());
+            if (event.policyVersion() != null) {
+                body.writeNumberProperty("policyVersion", event.policyVersion());
+            }
+            putAll(body, "pools", event.pools(), use -> putPool(body, use));
+            putAll(body, "changed", event.changed(), id -> body.writeString(clean(id)));
+            putAll(body, "returned", event.returned(), id -> body.writeString(clean(id)));
+            putAll(body, "unattributedSides", event.unattributedSides(), side -> body.writeNumber(side.longValue()));
+            if (!event.details().isEmpty()) {
+                var details = new TreeMap<String, String>();
+                event.details().forEach((key, value) -> details.put(clean(key), value));
+                body.writeObjectPropertyStart("details");
+                details.forEach((key, value) -> put(body, key, value));
+                body.writeEndObject();
+            }
+            body.writeEndObject();
         }
-        event.pools().forEach(use -> putPool(body.withArrayProperty("pools").addObject(), use));
-        event.changed().forEach(id -> body.withArrayProperty("changed").add(clean(id)));
-        event.returned().forEach(id -> body.withArrayProperty("returned").add(clean(id)));
-        event.unattributedSides()
-                .forEach(side -> body.withArrayProperty("unattributedSides").add(side));
-        new TreeMap<>(event.details())
-                .forEach((key, value) -> put(body.withObjectProperty("details"), clean(key), value));
-        return Json.MAPPER.writeValueAsString(body);
+        return text.toString();
     }
 
     static Actor actor(JsonNode body) {
@@ -59,7 +71,7 @@ final class EventFormat {
         return body.has(key) ? UUID.fromString(body.path(key).asString()) : null;
     }
 
-    private static void putActor(ObjectNode body, Actor actor) {
+    private static void putActor(JsonGenerator body, Actor actor) {
         put(body, "teamId", actor.teamId());
         put(body, "team", actor.team());
         put(body, "memberId", actor.memberId());
@@ -69,35 +81,45 @@ final class EventFormat {
         put(body, "machine", actor.machine());
     }
 
-    private static void putOrigin(ObjectNode body, Origin origin, @Nullable String tokenCli) {
+    private static void putOrigin(JsonGenerator body, Origin origin, @Nullable String tokenCli) {
         put(body, "source", origin.source());
         Source source = origin.source() == null ? null : Source.parse(origin.source());
         if (source != null) {
             put(body, "sourceCli", source.cli());
             put(body, "sourceMachine", source.machine());
             if (tokenCli != null && !source.fits(tokenCli)) {
-                body.put("sourceMismatch", true);
+                body.writeBooleanProperty("sourceMismatch", true);
             }
         }
         put(body, "clientVersion", origin.clientVersion());
         put(body, "address", origin.address());
     }
 
-    private static void putPool(ObjectNode pool, AuditEvent.PoolUse use) {
+    private static void putPool(JsonGenerator pool, AuditEvent.PoolUse use) {
+        pool.writeStartObject();
         put(pool, "tag", use.tag());
         if (use.rule() != null) {
-            pool.put("rule", use.rule());
+            pool.writeNumberProperty("rule", use.rule());
         }
         put(pool, "pool", use.pool());
-        pool.put("shared", use.shared());
+        pool.writeBooleanProperty("shared", use.shared());
         if (use.sideId() != null) {
-            pool.put("sideId", use.sideId());
+            pool.writeNumberProperty("sideId", use.sideId());
+        }
+        pool.writeEndObject();
+    }
+
+    private static <T> void putAll(JsonGenerator body, String key, List<T> items, Consumer<T> write) {
+        if (!items.isEmpty()) {
+            body.writeArrayPropertyStart(key);
+            items.forEach(write);
+            body.writeEndArray();
         }
     }
 
-    private static void put(ObjectNode node, String key, @Nullable Object value) {
+    private static void put(JsonGenerator node, String key, @Nullable Object value) {
         if (value != null) {
-            node.put(key, clean(value.toString()));
+            node.writeStringProperty(key, clean(value.toString()));
         }
     }
 

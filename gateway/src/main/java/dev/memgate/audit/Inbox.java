@@ -3,15 +3,14 @@ package dev.memgate.audit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.memgate.database.Columns;
+import dev.memgate.secret.Hmac;
 import dev.memgate.secret.Secret;
-import java.security.GeneralSecurityException;
+import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -21,10 +20,8 @@ import reactor.core.scheduler.Schedulers;
 @Component
 class Inbox {
 
-    private static final String HMAC = "HmacSHA256";
-
     private final DatabaseClient database;
-    private final SecretKeySpec key;
+    private final Hmac hmac;
 
     /** An event's JSON and its tag. */
     record Entry(String body, String tag) {}
@@ -34,7 +31,7 @@ class Inbox {
 
     Inbox(DatabaseClient database, Secret secret) {
         this.database = database;
-        this.key = new SecretKeySpec(secret.derive("audit-inbox"), HMAC);
+        this.hmac = new Hmac(secret.derive("audit-inbox"));
     }
 
     Entry entry(AuditEvent event, Instant time) {
@@ -95,12 +92,6 @@ class Inbox {
     }
 
     private String tag(String body) {
-        try {
-            Mac mac = Mac.getInstance(HMAC);
-            mac.init(key);
-            return HexFormat.of().formatHex(mac.doFinal(body.getBytes(UTF_8)));
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("Every Java runtime has " + HMAC, e);
-        }
+        return HexFormat.of().formatHex(hmac.of(ByteBuffer.wrap(body.getBytes(UTF_8))));
     }
 }

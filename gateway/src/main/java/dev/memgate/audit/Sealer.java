@@ -25,7 +25,9 @@ import reactor.core.scheduler.Schedulers;
 class Sealer {
 
     private static final Logger log = LoggerFactory.getLogger(Sealer.class);
-    private static final int BATCH = 1000;
+
+    /** A statement with many more holds up its event loop, and outgrows the buffers that Netty keeps. */
+    private static final int BATCH = 400;
 
     private final DatabaseClient database;
     private final TransactionalOperator transactions;

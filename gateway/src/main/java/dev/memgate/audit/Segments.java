@@ -22,6 +22,12 @@ class Segments {
     static final Duration MAX_AGE = Duration.ofDays(30);
     static final int MAX_EVENTS = 500_000;
 
+    /** A growing segment is analysed again and again, which with the usual sample costs half as much as indexing it. */
+    private static final String LIGHT_STATISTICS = """
+            ALTER TABLE audit_event_%s ALTER seq SET STATISTICS 10, ALTER time SET STATISTICS 10,
+                ALTER segment SET STATISTICS 10, ALTER terms SET STATISTICS 10, ALTER actor SET STATISTICS 0,
+                ALTER hash SET STATISTICS 0, ALTER body SET STATISTICS 0""";
+
     private final DatabaseClient database;
 
     /**
@@ -98,6 +104,7 @@ class Segments {
                 .concatMap(table -> database.sql(
                                 "CREATE TABLE %1$s_%2$s PARTITION OF %1$s FOR VALUES IN (%2$s)".formatted(table, id))
                         .then())
+                .then(database.sql(LIGHT_STATISTICS.formatted(id)).then())
                 .then(database.sql("INSERT INTO audit_segment VALUES (:id, :first, :first, :now, :now, :now)")
                         .bind("id", id)
                         .bind("first", firstSeq)
@@ -107,6 +114,7 @@ class Segments {
     }
 
     private Mono<Void> insert(int segment, List<Sealed> events) {
+        var keys = new EventKeys();
         List<JsonNode> bodies =
                 events.stream().map(event -> Json.MAPPER.readTree(event.body())).toList();
         return database.sql("""
@@ -140,9 +148,9 @@ class Segments {
                 .bind("segment", segment)
                 .bind("seqs", Lines.of(events, event -> event.link().seq()))
                 .bind("times", Lines.of(bodies, body -> body.path("time").asString()))
-                .bind("actors", Lines.of(bodies, Term::actor))
-                .bind("terms", Lines.of(bodies, body -> array(Term.keys(body))))
-                .bind("subjects", Lines.of(bodies, body -> array(Term.received(body))))
+                .bind("actors", Lines.of(bodies, keys::actor))
+                .bind("terms", Lines.of(bodies, body -> array(keys.of(body))))
+                .bind("subjects", Lines.of(bodies, body -> array(keys.received(body))))
                 .bind("hashes", Lines.of(events, event -> event.link().hash()))
                 .bind("bodies", Lines.of(events, Sealed::body))
                 .then();

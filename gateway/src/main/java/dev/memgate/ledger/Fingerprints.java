@@ -3,27 +3,24 @@ package dev.memgate.ledger;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.memgate.memory.Draft;
+import dev.memgate.secret.Hmac;
 import dev.memgate.secret.LastingKey;
 import dev.memgate.secret.Secret;
 import java.nio.ByteBuffer;
-import java.security.GeneralSecurityException;
 import java.util.Arrays;
 import java.util.Base64;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 import org.springframework.stereotype.Component;
 
 /** Keyed hashes of text, so that a copy of the database does not let anyone confirm a guess at what was written. */
 @Component
 public class Fingerprints {
 
-    private static final String ALGORITHM = "HmacSHA256";
     private static final int BYTES_KEPT = 18;
 
-    private final SecretKeySpec key;
+    private final Hmac hmac;
 
     Fingerprints(Secret secret) {
-        this.key = new SecretKeySpec(secret.lasting(LastingKey.FINGERPRINTS), ALGORITHM);
+        this.hmac = new Hmac(secret.lasting(LastingKey.FINGERPRINTS));
     }
 
     public String of(String text) {
@@ -35,13 +32,6 @@ public class Fingerprints {
     }
 
     private String of(ByteBuffer bytes) {
-        try {
-            Mac mac = Mac.getInstance(ALGORITHM);
-            mac.init(key);
-            mac.update(bytes);
-            return Base64.getUrlEncoder().encodeToString(Arrays.copyOf(mac.doFinal(), BYTES_KEPT));
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException(e);
-        }
+        return Base64.getUrlEncoder().encodeToString(Arrays.copyOf(hmac.of(bytes), BYTES_KEPT));
     }
 }

@@ -67,12 +67,12 @@ class AuditBenchmark {
         for (Map<String, Object> row :
                 gateway.sql("SELECT body, actor, terms::text FROM audit_event WHERE seq <= 200")) {
             JsonNode body = Chain.json(row.get("body").toString());
-            assertThat(row.get("actor")).isEqualTo(Term.actor(body));
+            assertThat(row.get("actor")).isEqualTo(new EventKeys().actor(body));
             assertThat(Pattern.compile("-?\\d+")
                             .matcher(row.get("terms").toString())
                             .results()
                             .map(key -> Long.valueOf(key.group())))
-                    .containsExactlyInAnyOrderElementsOf(Term.keys(body));
+                    .containsExactlyInAnyOrderElementsOf(new EventKeys().of(body));
         }
         System.out.println(gateway.sql("SELECT pg_size_pretty(pg_database_size(current_database())) AS size"));
     }
