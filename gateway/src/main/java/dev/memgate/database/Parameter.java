@@ -18,6 +18,14 @@ public final class Parameter {
         return values.toArray(String[]::new);
     }
 
+    /**
+     * SQL for "is in this array", for a statement that runs all the time. PostgreSQL plans one anew for each call if it
+     * can see the array's size, which costs more than finding the rows.
+     */
+    public static String isIn(String array) {
+        return " = ANY (ARRAY(SELECT unnest(" + array + ")))";
+    }
+
     public static Long[] numbers(Collection<Long> values) {
         return values.toArray(Long[]::new);
     }

@@ -70,10 +70,15 @@ public class Entries {
                 .all();
     }
 
-    /** Recent parts with one of these retry keys, deleted ones too. The index is on their fingerprints. */
+    /**
+     * Recent parts with one of these retry keys, deleted ones too. Each fingerprint is looked up by itself, or the
+     * planner would go through all that was written since.
+     */
     public Flux<PartEntry> writtenSince(Instant since, Collection<String> fingerprints, Collection<String> retryKeys) {
-        return database.sql("SELECT * FROM part WHERE fingerprint = ANY(:fingerprints) AND created_at > :since"
-                        + " AND retry_key = ANY(:keys) ORDER BY created_at")
+        return database.sql("""
+                        SELECT found.* FROM (SELECT DISTINCT unnest(:fingerprints) AS fingerprint) wanted, LATERAL (
+                            SELECT * FROM part WHERE fingerprint = wanted.fingerprint AND created_at > (SELECT :since) OFFSET 0) found
+                        WHERE retry_key = ANY(:keys) ORDER BY created_at""")
                 .bind("keys", Parameter.texts(retryKeys))
                 .bind("fingerprints", Parameter.texts(fingerprints))
                 .bind("since", since)

@@ -9,8 +9,6 @@ import io.r2dbc.spi.Readable;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -35,7 +33,8 @@ public record PartEntry(
         @Nullable String reason,
         @Nullable Instant deliveredAt) {
 
-    private static final Pattern ID = Pattern.compile("([0-9A-Za-z]{22})-([0-9]{1,9})");
+    private static final int DOCUMENT_ID_LENGTH = 22;
+    private static final int MAX_DIGITS = 9;
 
     public String id() {
         return documentId + "-" + number;
@@ -43,14 +42,24 @@ public record PartEntry(
 
     /** Null when the id is not one of a part. */
     public static @Nullable String documentOf(String partId) {
-        Matcher match = ID.matcher(partId);
-        return match.matches() ? match.group(1) : null;
+        return isId(partId) ? partId.substring(0, DOCUMENT_ID_LENGTH) : null;
     }
 
     /** 0 when the id is not one of a part. */
     public static int numberOf(String partId) {
-        Matcher match = ID.matcher(partId);
-        return match.matches() ? Integer.parseInt(match.group(2)) : 0;
+        return isId(partId) ? Integer.parseInt(partId.substring(DOCUMENT_ID_LENGTH + 1)) : 0;
+    }
+
+    /** A document's id of letters and digits, a hyphen, and a number. */
+    private static boolean isId(String text) {
+        int digits = text.length() - DOCUMENT_ID_LENGTH - 1;
+        boolean fits = digits >= 1 && digits <= MAX_DIGITS;
+        for (int i = 0; fits && i < text.length(); i++) {
+            char c = text.charAt(i);
+            boolean letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+            fits = i == DOCUMENT_ID_LENGTH ? c == '-' : (c >= '0' && c <= '9') || (letter && i < DOCUMENT_ID_LENGTH);
+        }
+        return fits;
     }
 
     /** The metadata that a store gets: the client's, and the provenance that the client cannot set. */

@@ -18,8 +18,8 @@ import reactor.core.publisher.Mono;
 public class PartReceipts {
 
     /** Rows are locked in one order everywhere, so that a delivery and a delete cannot deadlock. */
-    private static final String OF_IDS =
-            " WHERE id IN (SELECT id FROM part WHERE id = ANY(:ids) ORDER BY id FOR UPDATE)";
+    private static final String OF_IDS = " WHERE id = ANY (ARRAY(SELECT id FROM part WHERE id" + Parameter.isIn(":ids")
+            + " ORDER BY id FOR UPDATE))";
 
     private static final String LIVE = " AND state NOT IN ('DELETING', 'DELETED')";
 

@@ -3,10 +3,12 @@ package dev.memgate.outbox;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.memgate.database.Columns;
+import dev.memgate.database.Parameter;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,8 +27,8 @@ class Backlog {
     private static final int MAX_BATCH_BYTES = 2 * 1024 * 1024;
 
     /** Rows are locked in one order everywhere, so that a delivery and a delete cannot deadlock. */
-    private static final String OF_IDS =
-            " WHERE id IN (SELECT id FROM outbox WHERE id = ANY(:ids) ORDER BY id FOR UPDATE)";
+    private static final String OF_IDS = " WHERE id = ANY (ARRAY(SELECT id FROM outbox WHERE id"
+            + Parameter.isIn(":ids") + " ORDER BY id FOR UPDATE))";
 
     private final DatabaseClient database;
     private final Clock clock;
@@ -58,15 +60,16 @@ class Backlog {
      * other change only its own part, and nothing holds up another document.
      */
     Mono<List<Change>> next(long sideId, int limit) {
+        // With "=", the planner may walk every side's changes in the order of their ids.
         return database.sql("SELECT " + Change.COLUMNS + """
-                         FROM outbox o WHERE side_id = :side AND dead_reason IS NULL AND due_at <= :now
+                         FROM outbox o WHERE side_id BETWEEN :side AND :side AND dead_reason IS NULL AND due_at <= :now
                         AND NOT EXISTS (
                             SELECT FROM outbox earlier
                             WHERE earlier.document_id = o.document_id AND earlier.id < o.id
                             AND earlier.dead_reason IS NULL AND earlier.due_at > :now
                             AND (earlier.target = o.target OR earlier.operation IN ('ADD', 'UPLOAD'))
                             OFFSET 0)
-                        ORDER BY id LIMIT :limit""")
+                        ORDER BY side_id, id LIMIT :limit""")
                 .bind("side", sideId)
                 .bind("now", clock.instant())
                 .bind("limit", LOOKAHEAD)
@@ -100,11 +103,13 @@ class Backlog {
     Mono<Map<Long, byte[]>> claim(List<Change> changes) {
         return of(
                         "UPDATE outbox SET sent_at = CASE WHEN operation IN " + Operation.CARRYING_TEXT
-                                + " THEN :now ELSE sent_at END" + OF_IDS + " RETURNING id, payload",
+                                + " THEN :now ELSE sent_at END" + OF_IDS
+                                + " RETURNING id, encode(payload, 'hex') AS payload",
                         changes)
                 .bind("now", clock.instant())
                 .map(row -> Map.entry(
-                        Columns.number(row, "id"), requireNonNullElse(row.get("payload", byte[].class), new byte[0])))
+                        Columns.number(row, "id"), // The driver would check each byte with a regular expression.
+                        HexFormat.of().parseHex(requireNonNullElse(row.get("payload", String.class), ""))))
                 .all()
                 .collectMap(Map.Entry::getKey, Map.Entry::getValue);
     }

@@ -36,6 +36,9 @@ class Payloads {
     private static final int TAG_BITS = 128;
     private static final int PREAMBLE_BYTES = 1 + NONCE_BYTES;
 
+    /** Making one costs as much as encrypting a usual capture. */
+    private static final ThreadLocal<@Nullable Cipher> CIPHERS = new ThreadLocal<>();
+
     private final SecretKeySpec key;
     private final SecureRandom random;
 
@@ -105,7 +108,11 @@ class Payloads {
     }
 
     private Cipher cipher(int mode, byte[] nonce, long sideId, String partId) throws GeneralSecurityException {
-        Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
+        Cipher cipher = CIPHERS.get();
+        if (cipher == null) {
+            cipher = Cipher.getInstance("AES/GCM/NoPadding");
+            CIPHERS.set(cipher);
+        }
         cipher.init(mode, key, new GCMParameterSpec(TAG_BITS, nonce));
         cipher.updateAAD((sideId + "/" + partId).getBytes(UTF_8));
         return cipher;

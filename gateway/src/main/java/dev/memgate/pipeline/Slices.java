@@ -10,11 +10,15 @@ import java.util.List;
 final class Slices {
 
     private static final int MAX_BYTES = 900_000;
+    private static final int MOST_BYTES_IN_A_CHAR = 3;
 
     private Slices() {}
 
     /** Cuts after a line where it can. A piece that is all white space is dropped, since stores refuse one. */
     static List<String> of(String text) {
+        if (text.length() < MAX_BYTES / MOST_BYTES_IN_A_CHAR) {
+            return Text.isBlank(text) ? List.of() : List.of(text);
+        }
         List<String> pieces = new ArrayList<>();
         int start = 0;
         while (start < text.length()) {
