@@ -26,8 +26,11 @@ final class Ranking {
 
     private record Wanted(long term, double weight, List<Wanted> pieces) {
         double foundIn(Set<Long> terms) {
-            return terms.contains(term)
-                    ? weight
+            if (terms.contains(term)) {
+                return weight;
+            }
+            return pieces.isEmpty()
+                    ? 0
                     : pieces.stream().mapToDouble(piece -> piece.foundIn(terms)).sum();
         }
     }

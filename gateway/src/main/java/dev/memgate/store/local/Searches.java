@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.memgate.database.Columns;
 import dev.memgate.database.FilterSql;
+import dev.memgate.database.Parameter;
 import dev.memgate.memory.Filter;
 import dev.memgate.memory.Hit;
 import dev.memgate.memory.Passage;
@@ -11,7 +12,6 @@ import dev.memgate.memory.Search;
 import dev.memgate.pool.PoolSide;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,21 +34,38 @@ final class Searches {
             FROM local_term t JOIN local_side s USING (side_id)
             WHERE t.side_id = :side AND t.term = ANY(:terms)""";
 
+    /** The newest chunks that hold some terms and pass the filter. Each "+ 0" keeps the planner on the term index. */
+    private static final String HOLDING = """
+            (SELECT c.part_seq, c.position, %s FROM local_chunk c
+             WHERE %s AND c.side_id + 0 = :side AND (:forgotten OR NOT c.forgotten) AND %s
+             ORDER BY c.part_seq + 0 DESC LIMIT :candidates) c""";
+
+    /**
+     * Going through a chunk's terms costs several times more than fetching it. So the index says which leads a chunk
+     * holds, and only a chunk that also holds one of the other weighed terms is gone through.
+     */
     private static final String SHORTLISTED = """
-            WITH candidate AS (
-                SELECT c.part_seq, c.position, c.terms FROM local_chunk c
-                WHERE c.terms && :leads AND c.side_id = :side AND (:forgotten OR NOT c.forgotten) AND %s
-                ORDER BY c.part_seq + 0 DESC LIMIT :candidates -- "+ 0" keeps the planner on the term index
+            WITH evidence AS (
+                SELECT part_seq, position, size, weight FROM unnest(:leads, :leadWeights) AS lead (term, weight), LATERAL %s
+                UNION ALL
+                SELECT part_seq, position, cardinality(terms),
+                    (SELECT sum(weight) FROM unnest(:others, :otherWeights) AS other (term, weight) WHERE term = ANY(terms))
+                FROM %s
+                UNION ALL
+                SELECT part_seq, position, size, 0 FROM %s
             ), best AS (
-                SELECT part_seq, position FROM candidate
-                ORDER BY (SELECT sum((:weights)[array_position(:terms, term)])
-                          FROM (SELECT unnest(terms) AS term) held WHERE term = ANY(:terms))
-                         / (1 + cardinality(terms) / float8 '1000') DESC NULLS LAST, part_seq DESC
-                LIMIT :shortlist
+                SELECT part_seq, position FROM evidence GROUP BY part_seq, position
+                ORDER BY sum(weight) / (1 + max(size) / float8 '1000') DESC, part_seq DESC, position LIMIT :shortlist
             )
             SELECT ARRAY(SELECT term FROM unnest(c.terms) term WHERE term IN (SELECT unnest(:every))) AS matched,
-                cardinality(c.terms) AS size, %s
-            FROM %s JOIN best USING (part_seq, position) ORDER BY c.part_seq DESC, c.position""";
+                cardinality(c.terms) AS size, c.id
+            FROM local_chunk c JOIN best USING (part_seq, position) ORDER BY c.part_seq DESC, c.position""";
+
+    private static final String CHOSEN =
+            "SELECT %s FROM %s WHERE c.side_id = :side AND c.id = ANY(:ids) AND (:forgotten OR NOT c.forgotten)"
+                    .formatted(Passages.COLUMNS, Passages.TABLES);
+
+    private record Scored(String id, double score) {}
 
     private record Statistic(long term, long chunks, long sideChunks) {}
 
@@ -62,13 +79,30 @@ final class Searches {
         return ranking(side, bothEnds(query))
                 .flatMapMany(ranking -> Flux.fromIterable(rounds(ranking))
                         .concatMap(leads -> shortlist(side, search, ranking, leads), 0))
-                .scan(List.<Hit>of(), Searches::union)
+                .scan(List.<Scored>of(), Searches::union)
                 .takeUntil(hits -> hits.size() >= search.limit())
                 .last(List.of())
                 .map(hits -> hits.stream()
                         .filter(hit -> hit.score() >= search.threshold())
-                        .sorted(Comparator.comparingDouble(Hit::score).reversed())
+                        .sorted(Comparator.comparingDouble(Scored::score).reversed())
                         .limit(search.limit())
+                        .toList())
+                .flatMap(best -> best.isEmpty() ? Mono.just(List.of()) : read(side, search, best));
+    }
+
+    /** Only the best are read whole. One that has gone meanwhile is left out. */
+    private Mono<List<Hit>> read(PoolSide side, Search search, List<Scored> best) {
+        Passage.Kind kind = search.mode() == Search.Mode.CHUNKS ? Passage.Kind.CHUNK : Passage.Kind.MEMORY;
+        return database.sql(CHOSEN)
+                .bind("side", side.id())
+                .bind("ids", best.stream().map(Scored::id).toArray(String[]::new))
+                .bind("forgotten", search.includeForgotten())
+                .map(row -> Passages.read(row, kind))
+                .all()
+                .collectMap(Passage::id)
+                .map(passages -> best.stream()
+                        .flatMap(chunk -> Stream.ofNullable(passages.get(chunk.id()))
+                                .map(passage -> new Hit(passage, chunk.score())))
                         .toList());
     }
 
@@ -122,29 +156,39 @@ final class Searches {
         return rounds.subList(0, Math.min(rounds.size(), MAX_ROUNDS));
     }
 
-    private Mono<List<Hit>> shortlist(PoolSide side, Search search, Ranking ranking, List<Long> leads) {
+    private Mono<List<Scored>> shortlist(PoolSide side, Search search, Ranking ranking, List<Long> leads) {
         var filter = new FilterSql(search.filter(), "p.metadata");
         String passes = search.filter().equals(Filter.NONE)
                 ? "true"
                 : "EXISTS (SELECT FROM local_part p WHERE p.seq = c.part_seq AND %s)".formatted(filter.condition());
         Map<Long, Double> terms = ranking.terms();
-        Passage.Kind kind = search.mode() == Search.Mode.CHUNKS ? Passage.Kind.CHUNK : Passage.Kind.MEMORY;
-        return database.sql(SHORTLISTED.formatted(passes, Passages.COLUMNS, Passages.TABLES))
+        List<Long> weighed = terms.keySet().stream().limit(MAX_SHORTLIST_TERMS).toList();
+        List<Long> weighedLeads = leads.stream().filter(weighed::contains).toList();
+        List<Long> others =
+                weighed.stream().filter(term -> !leads.contains(term)).toList();
+        String size = "cardinality(c.terms) AS size";
+        return database.sql(SHORTLISTED.formatted(
+                        HOLDING.formatted(size, "c.terms @> ARRAY[lead.term]", passes),
+                        // A copy, or a long array would be read from storage again for each term.
+                        HOLDING.formatted(
+                                "c.terms || CAST('{}' AS bigint[]) AS terms",
+                                "c.terms && :round AND c.terms && :others",
+                                passes),
+                        HOLDING.formatted(size, "c.terms && :slightLeads", passes)))
                 .bindValues(filter.parameters())
                 .bind("side", side.id())
-                .bind("leads", leads.toArray(Long[]::new))
                 .bind("forgotten", search.includeForgotten())
                 .bind("candidates", CANDIDATES)
-                .bind(
-                        "terms",
-                        terms.keySet().stream().limit(MAX_SHORTLIST_TERMS).toArray(Long[]::new))
-                .bind(
-                        "weights",
-                        terms.values().stream().limit(MAX_SHORTLIST_TERMS).toArray(Double[]::new))
+                .bind("round", Parameter.numbers(leads))
+                .bind("leads", Parameter.numbers(weighedLeads))
+                .bind("leadWeights", weighedLeads.stream().map(terms::get).toArray(Double[]::new))
+                .bind("slightLeads", Parameter.numbers(leads.subList(weighedLeads.size(), leads.size())))
+                .bind("others", Parameter.numbers(others))
+                .bind("otherWeights", others.stream().map(terms::get).toArray(Double[]::new))
                 .bind("every", terms.keySet().toArray(Long[]::new))
                 .bind("shortlist", SHORTLIST + search.limit())
-                .map(row -> new Hit(
-                        Passages.read(row, kind),
+                .map(row -> new Scored(
+                        Columns.text(row, "id"),
                         ranking.score(
                                 Set.of(requireNonNull(row.get("matched", Long[].class))),
                                 Columns.integer(row, "size"))))
@@ -152,10 +196,7 @@ final class Searches {
                 .collectList();
     }
 
-    private static List<Hit> union(List<Hit> earlier, List<Hit> later) {
-        var byId = new LinkedHashMap<String, Hit>();
-        Stream.concat(earlier.stream(), later.stream())
-                .forEach(hit -> byId.putIfAbsent(hit.passage().id(), hit));
-        return List.copyOf(byId.values());
+    private static List<Scored> union(List<Scored> earlier, List<Scored> later) {
+        return Stream.concat(earlier.stream(), later.stream()).distinct().toList();
     }
 }
