@@ -9,12 +9,8 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
-import org.springframework.core.io.buffer.DataBuffer;
-import org.springframework.core.io.buffer.DataBufferUtils;
 import org.springframework.http.server.reactive.ServerHttpRequest;
-import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.stereotype.Component;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Bounds the memory that large bodies hold at one time, and keeps one team from taking all of it. */
@@ -36,37 +32,26 @@ class BodyRoom {
 
     /** Reads the body, and holds room for it until the work is done. */
     <T> Mono<T> with(ServerHttpRequest request, UUID team, Function<Mono<byte[]>, Mono<T>> work) {
-        var arrived = new AtomicLong();
         var held = new AtomicLong();
-        ServerHttpRequest counted = new ServerHttpRequestDecorator(request) {
-            @Override
-            public Flux<DataBuffer> getBody() {
-                return super.getBody().handle((buffer, sink) -> {
-                    int bytes = buffer.readableByteCount();
-                    long total = arrived.addAndGet(bytes);
-                    if (total <= FREE_BYTES || total > MAX_BODY_BYTES || take(team, bytes, held)) {
-                        sink.next(buffer);
-                    } else {
-                        DataBufferUtils.release(buffer);
-                        sink.error(Problem.retryLater(
-                                CallError.BUSY, "Too many large bodies are arriving at once.", Duration.ofSeconds(1)));
-                    }
-                });
+        Mono<byte[]> body = Bodies.read(request, MAX_BODY_BYTES, size -> {
+            if (size > FREE_BYTES && !take(team, size - FREE_BYTES - held.get(), held)) {
+                throw Problem.retryLater(
+                        CallError.BUSY, "Too many large bodies are arriving at once.", Duration.ofSeconds(1));
             }
-        };
-        return work.apply(Bodies.read(counted, MAX_BODY_BYTES)).doFinally(signal -> {
+        });
+        return work.apply(body).doFinally(signal -> {
             if (held.get() > 0) {
                 release(team, held.getAndSet(0));
             }
         });
     }
 
-    private synchronized boolean take(UUID team, int bytes, AtomicLong held) {
+    private synchronized boolean take(UUID team, long bytes, AtomicLong held) {
         if (taken + bytes > 2 * roomForTeam || takenByTeam.getOrDefault(team, 0L) + bytes > roomForTeam) {
             return false;
         }
         taken += bytes;
-        takenByTeam.merge(team, (long) bytes, Long::sum);
+        takenByTeam.merge(team, bytes, Long::sum);
         held.addAndGet(bytes);
         return true;
     }

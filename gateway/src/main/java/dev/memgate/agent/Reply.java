@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.memgate.http.Replies;
 import dev.memgate.input.Json;
 import org.springframework.http.MediaType;
-import org.springframework.web.server.ServerWebExchange;
+import org.springframework.http.server.reactive.ServerHttpResponse;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.JsonNode;
 
@@ -44,7 +44,11 @@ public final class Reply {
         return new Reply(200, PLAIN_TEXT, body.getBytes(UTF_8));
     }
 
-    Mono<Void> send(ServerWebExchange exchange) {
-        return Replies.bytes(exchange, status, type, body);
+    int status() {
+        return status;
+    }
+
+    Mono<Void> send(ServerHttpResponse response) {
+        return Replies.bytes(response, status, type, body);
     }
 }

@@ -5,6 +5,7 @@ import dev.memgate.memory.ErrorCode;
 import dev.memgate.memory.Problem;
 import dev.memgate.pipeline.Answer;
 import dev.memgate.pipeline.Arrival;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -64,9 +65,9 @@ public record Route(
 
     /** Without empty segments, which a base URL with a trailing slash leaves behind. */
     static List<String> split(String path) {
-        return Arrays.stream(path.split("/"))
-                .filter(segment -> !segment.isEmpty())
-                .toList();
+        List<String> segments = new ArrayList<>(Arrays.asList(path.split("/")));
+        segments.removeIf(String::isEmpty);
+        return segments;
     }
 
     /** The values of the path's variables, still percent-encoded, or null when the request is not for this route. */

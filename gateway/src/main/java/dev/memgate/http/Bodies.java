@@ -3,10 +3,11 @@ package dev.memgate.http;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import java.time.Duration;
-import org.springframework.core.io.buffer.DataBufferLimitException;
-import org.springframework.core.io.buffer.DataBufferUtils;
+import java.util.function.IntConsumer;
 import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import reactor.core.publisher.Mono;
+import reactor.netty.http.server.HttpServerRequest;
 
 /** Reads a request body within a size and a time. */
 public final class Bodies {
@@ -16,23 +17,27 @@ public final class Bodies {
     private Bodies() {}
 
     public static Mono<byte[]> read(ServerHttpRequest request, int maxBytes) {
+        return read(request, maxBytes, size -> {});
+    }
+
+    /** @param beforeGrowingTo is told each size that the body is about to reach, and may throw a {@link Problem} */
+    public static Mono<byte[]> read(ServerHttpRequest request, int maxBytes, IntConsumer beforeGrowingTo) {
         if (request.getHeaders().getContentLength() > maxBytes) {
             return Mono.error(tooLarge(maxBytes));
         }
-        Mono<byte[]> whole = DataBufferUtils.join(request.getBody(), maxBytes)
-                .map(buffer -> {
-                    byte[] bytes = new byte[buffer.readableByteCount()];
-                    buffer.read(bytes);
-                    DataBufferUtils.release(buffer);
-                    return bytes;
-                })
-                .defaultIfEmpty(new byte[0]);
+        HttpServerRequest netty = ServerHttpRequestDecorator.getNativeRequest(request);
+        Mono<Pieces> whole = netty.receive().collect(Pieces::new, (body, piece) -> {
+            if (piece.readableBytes() > maxBytes - body.size()) {
+                throw tooLarge(maxBytes);
+            }
+            beforeGrowingTo.accept(body.size() + piece.readableBytes());
+            body.add(piece);
+        });
         return Timeouts.after(PATIENCE, whole)
-                .onErrorMap(
-                        failure -> !(failure instanceof Problem),
-                        failure -> failure instanceof DataBufferLimitException
-                                ? tooLarge(maxBytes)
-                                : Problem.of(CallError.MALFORMED_BODY, "The body did not arrive whole."));
+                .map(Pieces::joined)
+                .onErrorMap(failure -> failure instanceof Problem
+                        ? failure
+                        : Problem.of(CallError.MALFORMED_BODY, "The body did not arrive whole."));
     }
 
     private static Problem tooLarge(int maxBytes) {

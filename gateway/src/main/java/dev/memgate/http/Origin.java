@@ -23,10 +23,13 @@ public record Origin(
     private static final int MAX_INSPECTED = 1024;
 
     public static Origin of(ServerWebExchange exchange) {
-        ServerHttpRequest request = exchange.getRequest();
+        return of(exchange.getRequest(), RequestIds.of(exchange));
+    }
+
+    public static Origin of(ServerHttpRequest request, String requestId) {
         var peer = request.getRemoteAddress();
         return new Origin(
-                RequestIds.of(exchange),
+                requestId,
                 peer == null ? null : peer.getHostString(),
                 header(request, "x-sm-source"),
                 header(request, HttpHeaders.USER_AGENT));

@@ -27,7 +27,10 @@ public final class Replies {
 
     public static Mono<Void> bytes(ServerWebExchange exchange, int status, MediaType type, byte[] body) {
         RequestIds.of(exchange);
-        ServerHttpResponse response = exchange.getResponse();
+        return bytes(exchange.getResponse(), status, type, body);
+    }
+
+    public static Mono<Void> bytes(ServerHttpResponse response, int status, MediaType type, byte[] body) {
         response.setRawStatusCode(status);
         response.getHeaders().setCacheControl("no-store");
         if (status == 204) {
@@ -39,11 +42,11 @@ public final class Replies {
     }
 
     public static Mono<Void> problem(ServerWebExchange exchange, Problem problem) {
-        return problem(exchange, problem, errorBody(problem, RequestIds.of(exchange)));
+        return problem(exchange.getResponse(), problem, errorBody(problem, RequestIds.of(exchange)));
     }
 
-    public static Mono<Void> problem(ServerWebExchange exchange, Problem problem, JsonNode body) {
-        HttpHeaders headers = exchange.getResponse().getHeaders();
+    public static Mono<Void> problem(ServerHttpResponse response, Problem problem, JsonNode body) {
+        HttpHeaders headers = response.getHeaders();
         Duration wait = problem.retryAfter();
         if (wait != null) {
             headers.set(
@@ -53,7 +56,8 @@ public final class Replies {
         if (problem.error().status() == 401) {
             headers.set(HttpHeaders.WWW_AUTHENTICATE, "Bearer realm=\"memgate\"");
         }
-        return json(exchange, problem.error().status(), body);
+        return bytes(
+                response, problem.error().status(), MediaType.APPLICATION_JSON, Json.MAPPER.writeValueAsBytes(body));
     }
 
     /** The SDKs show only {@code message}, so it repeats everything that a person needs. */

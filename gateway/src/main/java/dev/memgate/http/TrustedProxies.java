@@ -7,6 +7,8 @@ import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
 import org.springframework.http.server.reactive.HttpHandler;
 import org.springframework.http.server.reactive.HttpHandlerDecoratorFactory;
 import org.springframework.http.server.reactive.ServerHttpRequest;
@@ -17,6 +19,7 @@ import org.springframework.stereotype.Component;
  * header is ever read: the scheme and host come from {@link PublicUrl}.
  */
 @Component
+@Order(Ordered.LOWEST_PRECEDENCE) // The last to be applied is the first to run.
 class TrustedProxies implements HttpHandlerDecoratorFactory {
 
     /** Some load balancers add the client's port. */

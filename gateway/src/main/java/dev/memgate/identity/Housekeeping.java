@@ -1,6 +1,7 @@
 package dev.memgate.identity;
 
 import dev.memgate.http.Failures;
+import dev.memgate.team.Leases;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -26,9 +27,11 @@ class Housekeeping {
 
     private final DatabaseClient database;
     private final Sessions sessions;
+    private final Leases leases;
     private final Clock clock;
 
-    Housekeeping(DatabaseClient database, Sessions sessions, Clock clock) {
+    Housekeeping(DatabaseClient database, Sessions sessions, Leases leases, Clock clock) {
+        this.leases = leases;
         this.database = database;
         this.sessions = sessions;
         this.clock = clock;
@@ -41,6 +44,7 @@ class Housekeeping {
                         .bind("before", clock.instant().minus(GRACE))
                         .then())
                 .then(Mono.defer(sessions::sweep))
+                .then(leases.sweep())
                 .doOnError(failure -> log.warn("Expired sign-ins not swept yet: {}", Failures.describe(failure)))
                 .onErrorComplete();
     }

@@ -1,11 +1,15 @@
 package dev.memgate.identity;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import dev.memgate.database.Columns;
 import dev.memgate.database.Lookups;
+import dev.memgate.database.Parameter;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.team.AccessChanges;
+import dev.memgate.team.Leases;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Map;
@@ -13,6 +17,7 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -24,37 +29,51 @@ import reactor.core.publisher.Mono;
 @Component
 class Standings {
 
-    /** An entry's age counts from before its query starts, so no answer is staler than this, however slow the query. */
-    private static final Duration FRESH = Duration.ofSeconds(3);
-
     private static final Duration PATIENCE = Duration.ofSeconds(10);
     private static final int MAX_WAITING = 10_000;
     private static final int MAX_BATCH = 1_000;
 
-    private record Lookup(String hash, CompletableFuture<Standing> answer) {}
+    private record Lookup(String hash, Leases.Lease lease, CompletableFuture<Standing> answer) {}
 
     private final DatabaseClient database;
+    private final Leases leases;
     private final BlockingQueue<Lookup> waiting = new ArrayBlockingQueue<>(MAX_WAITING);
     private final AtomicBoolean querying = new AtomicBoolean();
-    private final Cache<String, Lookup> recent =
-            Lookups.newCache().expireAfterWrite(FRESH).maximumSize(50_000).build();
+    private final Cache<String, Lookup> recent = Lookups.newCache()
+            .expireAfterWrite(Leases.LONGEST)
+            .maximumSize(50_000)
+            .build();
 
-    Standings(DatabaseClient database, AccessChanges changes) {
+    Standings(DatabaseClient database, AccessChanges changes, Leases leases) {
+        this.leases = leases;
         this.database = database;
         changes.listen(recent::invalidateAll);
     }
 
     Mono<Standing> of(String hash) {
         Lookup known = recent.getIfPresent(hash);
-        return Mono.fromFuture((known == null ? ask(hash) : known).answer(), true);
+        return Mono.fromFuture((known != null && known.lease().holds() ? known : ask(hash)).answer(), true);
+    }
+
+    /** Null unless the answer is at hand. */
+    @Nullable
+    Standing ifKnown(String hash) {
+        Lookup known = recent.getIfPresent(hash);
+        return known != null
+                        && known.lease().holds()
+                        && known.answer().isDone()
+                        && !known.answer().isCompletedExceptionally()
+                ? known.answer().join()
+                : null;
     }
 
     private Lookup ask(String hash) {
-        var lookup = new Lookup(hash, new CompletableFuture<>());
+        var lookup = new Lookup(hash, leases.take(), new CompletableFuture<>());
         // Cached before it is queued: a change announced after its query began must find it there to drop.
-        Lookup rival = recent.asMap().putIfAbsent(hash, lookup);
-        if (rival != null) {
-            return rival;
+        Lookup kept = requireNonNull(recent.asMap()
+                .merge(hash, lookup, (rival, mine) -> rival.lease().holds() ? rival : mine));
+        if (!kept.equals(lookup)) {
+            return kept;
         }
         if (waiting.offer(lookup)) {
             drain();
@@ -70,7 +89,7 @@ class Standings {
         }
         var batch = new ArrayList<Lookup>();
         waiting.drainTo(batch, MAX_BATCH);
-        database.sql(Token.SELECT + "WHERE k.hash = ANY (:hashes)")
+        database.sql(Token.SELECT + "WHERE k.hash" + Parameter.isIn(":hashes"))
                 .bind("hashes", batch.stream().map(Lookup::hash).toArray(String[]::new))
                 .map(row -> Map.entry(Columns.text(row, "hash"), Standing.read(row)))
                 .all()

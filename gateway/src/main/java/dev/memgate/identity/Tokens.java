@@ -51,16 +51,37 @@ public class Tokens {
         this.clock = clock;
     }
 
-    /** The caller, or a 401 {@link Problem} that says why not and where to sign in. */
-    public Mono<Caller> authenticate(@Nullable String authorizationHeader) {
-        return Mono.defer(() -> lookUp(Credentials.bearer(authorizationHeader))).map(this::admit);
+    /** What one request presents as its token. It can be checked again and again. */
+    public final class Presented {
+        private final @Nullable String secret;
+        private final @Nullable String hash;
+
+        private Presented(@Nullable String secret) {
+            this.secret = secret;
+            this.hash = secret != null && SHAPE.matcher(secret).matches() ? Credentials.hash(secret) : null;
+        }
+
+        /** The caller, or a 401 {@link Problem} that says why not and where to sign in. */
+        public Mono<Caller> check() {
+            if (secret == null) {
+                return Mono.error(refusal(IdentityError.TOKEN_MISSING, "The request carries no token."));
+            }
+            return Mono.defer(() -> hash == null ? Mono.just(Standing.UNKNOWN) : standings.of(hash))
+                    .map(Tokens.this::admit);
+        }
+
+        /** The caller, where the token is known to be good with no need to wait, as nearly all are. Otherwise null. */
+        public @Nullable Caller ifKnownGood() {
+            return hash != null
+                            && standings.ifKnown(hash) instanceof Standing.Good good
+                            && clock.instant().isBefore(good.expiresAt())
+                    ? use(good)
+                    : null;
+        }
     }
 
-    private Mono<Standing> lookUp(@Nullable String secret) {
-        if (secret == null) {
-            return Mono.error(refusal(IdentityError.TOKEN_MISSING, "The request carries no token."));
-        }
-        return SHAPE.matcher(secret).matches() ? standings.of(Credentials.hash(secret)) : Mono.just(Standing.UNKNOWN);
+    public Presented presented(@Nullable String authorizationHeader) {
+        return new Presented(Credentials.bearer(authorizationHeader));
     }
 
     private Caller admit(Standing standing) {
@@ -68,11 +89,14 @@ public class Tokens {
             throw refusal(refused.error(), refused.reason());
         }
         var good = (Standing.Good) standing;
-        Instant now = clock.instant();
-        if (!now.isBefore(good.expiresAt())) {
+        if (!clock.instant().isBefore(good.expiresAt())) {
             throw refusal(IdentityError.TOKEN_EXPIRED, "The token expired at %s.".formatted(good.expiresAt()));
         }
-        lastUses.note(good.caller().tokenId(), now);
+        return use(good);
+    }
+
+    private Caller use(Standing.Good good) {
+        lastUses.note(good.caller().tokenId(), clock.instant());
         return good.caller();
     }
 

@@ -4,6 +4,7 @@ import dev.memgate.memory.CallError;
 import dev.memgate.memory.Metadata;
 import dev.memgate.memory.Problem;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import tools.jackson.core.JacksonException;
@@ -15,6 +16,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Parses JSON from outside within fixed limits. Its errors give a place and never quote the input. */
@@ -74,6 +76,19 @@ public final class Json {
             TokenStreamLocation at = e.getLocation();
             String place = at == null ? "" : " at line %d, column %d".formatted(at.getLineNr(), at.getColumnNr());
             throw Problem.of(CallError.MALFORMED_BODY, name + " is not valid JSON" + place + ".");
+        }
+    }
+
+    /** Parses a reply within the same limits, replacing any bytes that are not UTF-8. Missing if it is not JSON. */
+    public static JsonNode reply(byte[] bytes) {
+        try {
+            return BOUNDED.readTree(bytes);
+        } catch (JacksonException perhapsABadByte) {
+            try {
+                return BOUNDED.readTree(new String(bytes, StandardCharsets.UTF_8));
+            } catch (JacksonException notJson) {
+                return MissingNode.getInstance();
+            }
         }
     }
 

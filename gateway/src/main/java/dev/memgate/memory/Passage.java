@@ -2,6 +2,7 @@ package dev.memgate.memory;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +49,17 @@ public record Passage(
     }
 
     public record Related(Kinship kinship, String relation, Passage memory) {}
+
+    /** With no more of its source than what says which write it came from. */
+    public Passage withBareSource() {
+        if (source == null) {
+            return this;
+        }
+        String part = source.metadata().text(Stamp.PART);
+        Metadata stamp = part == null ? Metadata.EMPTY : new Metadata(Map.of(Stamp.PART, part));
+        var bare = new Source(source.id(), null, source.type(), null, stamp, createdAt, updatedAt);
+        return new Passage(id, kind, text, metadata, position, traits, createdAt, updatedAt, bare, related);
+    }
 
     /** The value of a {@link Stamp}, or null for text that the store attributes to no write of the gateway's. */
     public @Nullable String stamp(String key) {

@@ -1,6 +1,10 @@
 package dev.memgate.memory;
 
-/** A ranked search. Hits that score under the threshold are left out. */
+/**
+ * A ranked search. Hits that score under the threshold are left out.
+ *
+ * @param describeSources false when the caller needs no more of a hit's document than its id
+ */
 public record Search(
         String query,
         Mode mode,
@@ -10,7 +14,8 @@ public record Search(
         Rerank rerank,
         boolean rewriteQuery,
         boolean includeRelated,
-        boolean includeForgotten) {
+        boolean includeForgotten,
+        boolean describeSources) {
 
     public enum Mode {
         MEMORIES,
@@ -25,20 +30,48 @@ public record Search(
     }
 
     public static Search plain(String query, Mode mode, int limit, double threshold, Filter filter) {
-        return new Search(query, mode, limit, threshold, filter, Rerank.NONE, false, false, false);
+        return new Search(query, mode, limit, threshold, filter, Rerank.NONE, false, false, false, true);
     }
 
     public Search withQuery(String other) {
         return new Search(
-                other, mode, limit, threshold, filter, rerank, rewriteQuery, includeRelated, includeForgotten);
+                other,
+                mode,
+                limit,
+                threshold,
+                filter,
+                rerank,
+                rewriteQuery,
+                includeRelated,
+                includeForgotten,
+                describeSources);
     }
 
     public Search withLimit(int other) {
         return new Search(
-                query, mode, other, threshold, filter, rerank, rewriteQuery, includeRelated, includeForgotten);
+                query,
+                mode,
+                other,
+                threshold,
+                filter,
+                rerank,
+                rewriteQuery,
+                includeRelated,
+                includeForgotten,
+                describeSources);
     }
 
     public Search withFilter(Filter other) {
-        return new Search(query, mode, limit, threshold, other, rerank, rewriteQuery, includeRelated, includeForgotten);
+        return new Search(
+                query,
+                mode,
+                limit,
+                threshold,
+                other,
+                rerank,
+                rewriteQuery,
+                includeRelated,
+                includeForgotten,
+                describeSources);
     }
 }

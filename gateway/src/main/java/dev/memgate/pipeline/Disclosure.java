@@ -6,6 +6,7 @@ import dev.memgate.ledger.PartEntry;
 import dev.memgate.memory.Passage;
 import dev.memgate.memory.Profile;
 import dev.memgate.memory.Stamp;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -62,11 +63,13 @@ public class Disclosure {
                 passage.createdAt(),
                 passage.updatedAt(),
                 documentId == null ? null : source(call, documentId, passage),
-                passage.related().stream()
-                        .filter(related -> isShown(view, related.memory()))
-                        .map(related -> new Passage.Related(
-                                related.kinship(), related.relation(), show(call, view, related.memory())))
-                        .toList());
+                passage.related().isEmpty()
+                        ? List.of()
+                        : passage.related().stream()
+                                .filter(related -> isShown(view, related.memory()))
+                                .map(related -> new Passage.Related(
+                                        related.kinship(), related.relation(), show(call, view, related.memory())))
+                                .toList());
     }
 
     Profile.Fact show(Call call, View view, Profile.Fact fact) {

@@ -8,6 +8,7 @@ import dev.memgate.memory.Scope;
 import dev.memgate.memory.Search;
 import dev.memgate.memory.Stamp;
 import dev.memgate.pipeline.Views.From;
+import dev.memgate.pool.PoolSide;
 import dev.memgate.store.Stores;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -92,9 +93,20 @@ public class Recall {
         Search asked = view.hidden().documents().isEmpty()
                 ? search
                 : search.withLimit(Math.max(search.limit(), HITS_PAST_QUARANTINE));
-        return cache.get(call, view, asked, () -> stores.reader(view.side()).search(view.side(), asked))
-                .map(hits -> hits.stream()
-                        .filter(hit -> Disclosure.isShown(call, view, hit.passage()))
+        return cache.get(call, view, asked, () -> fetch(view.side(), asked)).map(hits -> {
+            List<Hit> shown = new ArrayList<>(hits);
+            shown.removeIf(hit -> !Disclosure.isShown(call, view, hit.passage()));
+            return shown;
+        });
+    }
+
+    /** Descriptions that nobody asked for are dropped at once, since they would be half of what is cached and screened. */
+    private Mono<List<Hit>> fetch(PoolSide side, Search search) {
+        Mono<List<Hit>> found = stores.reader(side).search(side, search);
+        return search.describeSources()
+                ? found
+                : found.map(hits -> hits.stream()
+                        .map(hit -> new Hit(hit.passage().withBareSource(), hit.score()))
                         .toList());
     }
 
@@ -103,16 +115,20 @@ public class Recall {
             return Mono.just(List.of());
         }
         return Views.gather(call, sides, view -> hits(call, view, search).map(hits -> new From<>(view, hits)))
-                .map(answers -> answers.stream()
-                        .flatMap(answer -> answer.value().stream().map(hit -> new From<>(answer.view(), hit)))
-                        .sorted(Comparator.comparingDouble(
-                                found -> -found.value().score()))
-                        .limit(search.limit())
-                        .map(found -> new Hit(
-                                disclosure.show(
-                                        call, found.view(), found.value().passage()),
-                                found.value().score()))
-                        .toList());
+                .map(answers -> best(call, answers, search.limit()));
+    }
+
+    private List<Hit> best(Call call, List<From<List<Hit>>> answers, int limit) {
+        List<From<Hit>> ranked = new ArrayList<>();
+        answers.forEach(answer -> answer.value().forEach(hit -> ranked.add(new From<>(answer.view(), hit))));
+        ranked.sort(Comparator.comparingDouble(found -> -found.value().score()));
+        List<Hit> shown = new ArrayList<>();
+        for (From<Hit> found : ranked.subList(0, Math.min(limit, ranked.size()))) {
+            shown.add(new Hit(
+                    disclosure.show(call, found.view(), found.value().passage()),
+                    found.value().score()));
+        }
+        return shown;
     }
 
     private Mono<Profile> profile(Call call, Views.Selection selection, List<String> buckets) {

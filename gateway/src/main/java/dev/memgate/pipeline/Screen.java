@@ -72,7 +72,7 @@ class Screen {
     }
 
     Filter filter(Call call, Filter filter) {
-        return inspection(call).filter(filter);
+        return filter.equals(Filter.NONE) ? filter : inspection(call).filter(filter);
     }
 
     /**
@@ -93,8 +93,12 @@ class Screen {
     }
 
     Metadata recalled(Call call, Metadata metadata) {
+        Metadata own = metadata.without(Stamp::isReserved);
+        if (own.values().isEmpty()) {
+            return own;
+        }
         Inspection inspection = inspection(call);
-        Metadata shown = inspection.recalled(metadata.without(Stamp::isReserved));
+        Metadata shown = inspection.recalled(own);
         count(call, "recalled.", inspection);
         return shown;
     }

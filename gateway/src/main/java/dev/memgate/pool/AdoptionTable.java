@@ -14,6 +14,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,9 @@ public class AdoptionTable {
                  JOIN team t ON t.id = a.team_id LEFT JOIN member m ON m.id = s.member_id
             """;
 
+    private static final String ADOPTING_TEAMS =
+            "SELECT DISTINCT team_id FROM adoption WHERE undone_at IS NULL AND suspended_at IS NULL";
+
     /** Where a namespace is to go. The member is null for the pool's shared side. */
     public record Destination(
             Team team,
@@ -52,6 +56,10 @@ public class AdoptionTable {
     private final StoreNames stores;
     private final Clock clock;
     private final AsyncCache<UUID, Map<SideTable.Address, List<Adoption>>> activeByTeam =
+            Lookups.newCache().expireAfterWrite(KEEP).buildAsync();
+
+    /** Most teams have adopted nothing, and one query says so for them all. */
+    private final AsyncCache<String, Set<UUID>> adopting =
             Lookups.newCache().expireAfterWrite(KEEP).buildAsync();
 
     AdoptionTable(DatabaseClient database, SideTable sides, StoreNames stores, Clock clock) {
@@ -129,6 +137,17 @@ public class AdoptionTable {
 
     private Mono<Map<SideTable.Address, List<Adoption>>> active(UUID teamId) {
         return Lookups.shared(
+                        adopting,
+                        ADOPTING_TEAMS,
+                        () -> database.sql(ADOPTING_TEAMS)
+                                .map(row -> Columns.uuid(row, "team_id"))
+                                .all()
+                                .collect(Collectors.toSet()))
+                .flatMap(teams -> teams.contains(teamId) ? ofAdoptingTeam(teamId) : Mono.just(Map.of()));
+    }
+
+    private Mono<Map<SideTable.Address, List<Adoption>>> ofAdoptingTeam(UUID teamId) {
+        return Lookups.shared(
                 activeByTeam,
                 teamId,
                 () -> select(
@@ -156,7 +175,10 @@ public class AdoptionTable {
     }
 
     private Mono<Void> changed(UUID teamId) {
-        return AfterTransaction.run(() -> activeByTeam.synchronous().invalidate(teamId));
+        return AfterTransaction.run(() -> {
+            activeByTeam.synchronous().invalidate(teamId);
+            adopting.synchronous().invalidateAll();
+        });
     }
 
     private Flux<Adoption> select(String condition, Object key) {

@@ -1,11 +1,12 @@
 package dev.memgate.pool;
 
-import com.github.benmanes.caffeine.cache.Cache;
 import dev.memgate.database.AfterTransaction;
 import dev.memgate.database.Columns;
-import dev.memgate.database.Lookups;
+import dev.memgate.team.Leases;
 import java.time.Duration;
+import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -15,29 +16,33 @@ import reactor.util.context.Context;
 @Component
 public class Policies {
 
-    private static final Duration FRESH = Duration.ofSeconds(3);
     private static final Duration PATIENCE = Duration.ofSeconds(10);
     private static final TeamPolicy NEVER_SET = new TeamPolicy(PolicyFormat.DEFAULT, 0);
 
+    private record Read(Leases.Lease lease, Mono<TeamPolicy> policy) {}
+
     private final DatabaseClient database;
+    private final Leases leases;
+    private final Map<UUID, Read> recent = new ConcurrentHashMap<>();
 
-    /** Not an AsyncCache, whose entries age from the end of a slow query and not from its start. */
-    private final Cache<UUID, Mono<TeamPolicy>> recent =
-            Lookups.newCache().expireAfterWrite(FRESH).build();
-
-    Policies(DatabaseClient database) {
+    Policies(DatabaseClient database, Leases leases) {
         this.database = database;
+        this.leases = leases;
     }
 
     public Mono<TeamPolicy> of(UUID teamId) {
-        return Mono.defer(() -> recent.get(teamId, this::shared));
+        return Mono.defer(() -> recent.compute(
+                        teamId,
+                        (team, known) ->
+                                known != null && known.lease().holds() ? known : new Read(leases.take(), shared(team)))
+                .policy());
     }
 
     /** One read for all who ask. It drops the first asker's context, so as not to run in their transaction. */
     private Mono<TeamPolicy> shared(UUID teamId) {
         return stored(teamId)
                 .timeout(PATIENCE)
-                .doOnError(failure -> recent.invalidate(teamId))
+                .doOnError(failure -> recent.remove(teamId))
                 .contextWrite(context -> Context.empty())
                 .cache();
     }
@@ -63,6 +68,6 @@ public class Policies {
                 .bind("policy", PolicyFormat.write(policy).toString())
                 .map(row -> new TeamPolicy(policy, Columns.number(row, "version")))
                 .one()
-                .delayUntil(stored -> AfterTransaction.run(() -> recent.invalidate(teamId)));
+                .delayUntil(stored -> AfterTransaction.run(() -> recent.remove(teamId)));
     }
 }

@@ -19,6 +19,6 @@ public final class Admission {
     }
 
     public static Caller caller(Gateway gateway, String token) {
-        return gateway.bean(Tokens.class).authenticate("Bearer " + token).block();
+        return gateway.bean(Tokens.class).presented("Bearer " + token).check().block();
     }
 }

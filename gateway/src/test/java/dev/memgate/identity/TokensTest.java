@@ -29,21 +29,22 @@ class TokensTest {
     private final TestMember ana = team.member("ana");
 
     private Caller caller(TestToken token) {
-        return tokens.authenticate("Bearer " + token.secret()).block();
+        return tokens.presented("Bearer " + token.secret()).check().block();
     }
 
     private void assertRefused(String header, IdentityError error) {
-        assertThatThrownBy(() -> tokens.authenticate(header).block()).isInstanceOfSatisfying(Problem.class, problem -> {
-            assertThat(problem.error()).isEqualTo(error);
-            assertThat(problem.message()).contains(gateway.url() + "/auth/sign-in");
-        });
+        assertThatThrownBy(() -> tokens.presented(header).check().block())
+                .isInstanceOfSatisfying(Problem.class, problem -> {
+                    assertThat(problem.error()).isEqualTo(error);
+                    assertThat(problem.message()).contains(gateway.url() + "/auth/sign-in");
+                });
     }
 
     @Test
     void aTokenNamesItsCallerAndIsKeptOnlyAsAHash() {
         TestToken token = ana.token("codex", "build-01");
 
-        assertThat(tokens.authenticate("bearer  " + token.secret() + " ").block())
+        assertThat(tokens.presented("bearer  " + token.secret() + " ").check().block())
                 .isEqualTo(new Caller(
                         team.id(), team.name(), ana.id(), "ana", null, Role.MEMBER, token.id(), "codex", "build-01"));
         String secret = token.secret().substring(3);
@@ -125,7 +126,8 @@ class TokensTest {
             blocker.createStatement().execute("LOCK TABLE token");
             refused = Flux.range(0, 3_000)
                     .flatMap(
-                            i -> tokens.authenticate("Bearer sm_" + Credentials.generate())
+                            i -> tokens.presented("Bearer sm_" + Credentials.generate())
+                                    .check()
                                     .map(caller -> "admitted")
                                     .onErrorResume(
                                             Problem.class,
@@ -134,7 +136,7 @@ class TokensTest {
                     .filter("token_unknown"::equals)
                     .count()
                     .toFuture();
-            good = tokens.authenticate("Bearer " + token.secret()).toFuture();
+            good = tokens.presented("Bearer " + token.secret()).check().toFuture();
 
             await().atMost(CEILING).until(() -> lookupsUnderWay() > 0);
             assertThat(lookupsUnderWay()).isEqualTo(1);

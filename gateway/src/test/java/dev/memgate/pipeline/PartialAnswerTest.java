@@ -78,7 +78,8 @@ class PartialAnswerTest {
     void theTimeSpentOnTheTokenCountsTowardsTheDeadline() {
         var arrival = new Arrival(
                 requireNonNull(gateway.bean(Tokens.class)
-                        .authenticate("Bearer " + team.member("bo").token().secret())
+                        .presented("Bearer " + team.member("bo").token().secret())
+                        .check()
                         .block()),
                 Origin.gateway(),
                 "memory.search",

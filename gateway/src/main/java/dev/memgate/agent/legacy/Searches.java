@@ -57,7 +57,8 @@ class Searches {
                 body.flag("aggregate", false) ? Search.Rerank.AGGREGATE : rerank(body),
                 body.flag("rewriteQuery", false),
                 include.flag("relatedMemories", false),
-                include.flag("forgottenMemories", false));
+                include.flag("forgottenMemories", false),
+                withDocuments);
         return recall.search(request.call(), Tags.forReading(body), search)
                 .map(hits -> Reply.ok(results(
                         request, Wire.array(hits, hit -> hit(hit, withDocuments, search.includeRelated())))));
@@ -74,7 +75,8 @@ class Searches {
                 rerank(body),
                 body.flag("rewriteQuery", false),
                 false,
-                false);
+                false,
+                true);
         String within = body.optionalText("docId", WriteFields.MAX_ID_LENGTH);
         boolean withSummary = body.flag("includeSummary", false);
         boolean withContent = body.flag("includeFullDocs", false);

@@ -62,7 +62,8 @@ class V5Reads {
                 body.choice("rerank", RERANKS, Search.Rerank.NONE),
                 body.flag("rewriteQuery", false),
                 include.flag("related", false),
-                include.flag("forgotten", false));
+                include.flag("forgotten", false),
+                withDocument);
         return recall.search(request.call(), tags(request), search)
                 .map(hits -> Reply.ok(Json.object()
                         .set("results", Wire.array(hits, hit -> V5Wire.hit(hit, withDocument, search.includeRelated())))

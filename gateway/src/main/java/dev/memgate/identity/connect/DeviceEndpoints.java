@@ -158,7 +158,8 @@ class DeviceEndpoints {
                 .flatMap(body -> Replies.json(exchange, body.has("error") ? 400 : 200, body))
                 .onErrorResume(failure -> {
                     Problem problem = Failures.toProblem(failure, RequestIds.of(exchange));
-                    return Replies.problem(exchange, problem, error(oauthCode(problem), problem.message()));
+                    return Replies.problem(
+                            exchange.getResponse(), problem, error(oauthCode(problem), problem.message()));
                 });
     }
 

@@ -44,10 +44,11 @@ final class Breakers {
         }
 
         <T> Mono<T> pass(UUID teamId, Mono<T> call) {
-            return call.transformDeferred(BulkheadOperator.of(all))
-                    .transformDeferred(
-                            BulkheadOperator.of(teams.computeIfAbsent(teamId, id -> Bulkhead.of("team", perTeam))))
-                    .transformDeferred(CircuitBreakerOperator.of(breaker));
+            Bulkhead team = teams.computeIfAbsent(teamId, id -> Bulkhead.of("team", perTeam));
+            // These operators take their permits on subscription.
+            return call.transform(BulkheadOperator.of(all))
+                    .transform(BulkheadOperator.of(team))
+                    .transform(CircuitBreakerOperator.of(breaker));
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.memgate.store.supermemory;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.memgate.http.Timeouts;
@@ -27,7 +26,6 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.MissingNode;
 
 /** The path of every call to one upstream: breaker, bulkhead, budget, timeout, and what each status means. */
 final class Upstream implements AutoCloseable {
@@ -77,18 +75,22 @@ final class Upstream implements AutoCloseable {
                 .then(Mono.defer(() -> exchange(namespace, call)));
         return (call.lane == Lane.RECALL ? reads : writes)
                 .pass(teamId, attempt)
-                .onErrorMap(Outage.class, Outage::toProblem)
-                .onErrorMap(
-                        CallNotPermittedException.class,
-                        open -> heldBack(call, "breaker", "Supermemory is failing, so the gateway is not calling it."))
-                .onErrorMap(
-                        BulkheadFullException.class,
-                        full -> heldBack(call, "bulkhead", "Too many calls are waiting for Supermemory."))
+                .onErrorMap(failure -> explained(call, failure))
                 // A caller whose own deadline came first must not hide a hanging upstream from the breaker, so the
                 // call runs on to its timeout.
                 .cache()
                 // Outside the gate, because a tolerated status may lead to another call.
                 .flatMap(Function.identity());
+    }
+
+    private Throwable explained(Call<?> call, Throwable failure) {
+        if (failure instanceof CallNotPermittedException) {
+            return heldBack(call, "breaker", "Supermemory is failing, so the gateway is not calling it.");
+        }
+        if (failure instanceof BulkheadFullException) {
+            return heldBack(call, "bulkhead", "Too many calls are waiting for Supermemory.");
+        }
+        return failure instanceof Outage outage ? outage.toProblem() : failure;
     }
 
     private Problem heldBack(Call<?> call, String reason, String message) {
@@ -150,7 +152,7 @@ final class Upstream implements AutoCloseable {
     }
 
     private static <T> T read(Call<T> call, Wire.Reply reply) {
-        JsonNode json = json(reply);
+        JsonNode json = Json.reply(reply.body());
         try {
             return call.reader.apply(json);
         } catch (Problem verdict) {
@@ -161,27 +163,19 @@ final class Upstream implements AutoCloseable {
         }
     }
 
-    private static JsonNode json(Wire.Reply reply) {
-        try {
-            return Json.parse(new String(reply.body(), UTF_8), "The reply");
-        } catch (Problem notJson) {
-            return MissingNode.getInstance();
-        }
-    }
-
     /**
      * Tells "no such thing" from "no such route", which a wrong URL or a proxy gives and which must never read as an
      * empty pool. Only the latter comes with a pointer to the documentation, or in another format.
      */
     private static boolean meansMissing(Wire.Reply reply) {
-        JsonNode error = json(reply);
+        JsonNode error = Json.reply(reply.body());
         return error.path("error").isString() && !error.has("documentation");
     }
 
     private Duration requestedPause(Wire.Reply reply) {
         String asked = requireNonNullElse(
                         reply.retryAfter(),
-                        json(reply).path("retryAfterSeconds").toString())
+                        Json.reply(reply.body()).path("retryAfterSeconds").toString())
                 .strip();
         Duration wait;
         try {

@@ -1,14 +1,11 @@
 package dev.memgate.store.supermemory;
 
 import dev.memgate.http.EventLoops;
+import dev.memgate.http.Pieces;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
-import io.netty.buffer.ByteBufUtil;
 import io.netty.handler.codec.http.HttpHeaderNames;
-import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.client.HttpClient;
@@ -22,26 +19,6 @@ final class Wire implements AutoCloseable {
 
     @SuppressWarnings("ArrayRecordComponent") // Passed once and never compared.
     record Reply(int status, @Nullable String retryAfter, byte[] body) {}
-
-    /** A reply as it arrives. Most come in one piece, which is then not copied again. */
-    private static final class Pieces {
-        private final List<byte[]> pieces = new ArrayList<>();
-        private int size;
-
-        void add(byte[] piece) {
-            pieces.add(piece);
-            size += piece.length;
-        }
-
-        byte[] joined() {
-            if (pieces.size() == 1) {
-                return pieces.get(0);
-            }
-            ByteBuffer whole = ByteBuffer.allocate(size);
-            pieces.forEach(whole::put);
-            return whole.array();
-        }
-    }
 
     private final String baseUrl;
     private final ConnectionProvider connections;
@@ -82,13 +59,13 @@ final class Wire implements AutoCloseable {
                     return out.sendByteArray(Mono.just(body.bytes()));
                 })
                 .response((response, content) -> content.collect(Pieces::new, (whole, piece) -> {
-                            if (whole.size + piece.readableBytes() > call.maxReplyBytes) {
+                            if (whole.size() + piece.readableBytes() > call.maxReplyBytes) {
                                 throw Problem.of(
                                         CallError.UPSTREAM_REPLY_TOO_LARGE,
                                         "Supermemory's reply is larger than %d MB."
                                                 .formatted(call.maxReplyBytes >> 20));
                             }
-                            whole.add(ByteBufUtil.getBytes(piece));
+                            whole.add(piece);
                         })
                         .map(whole -> new Reply(
                                 response.status().code(),

@@ -149,7 +149,7 @@ class LocalStoreTest {
         assertThat(pool.store.memory(pool.side, id, false).block().traits().isForgotten())
                 .isTrue();
         assertThat(pool.search(new Search(
-                        "kafka", Search.Mode.HYBRID, 5, 0, Filter.NONE, Search.Rerank.NONE, false, false, true)))
+                        "kafka", Search.Mode.HYBRID, 5, 0, Filter.NONE, Search.Rerank.NONE, false, false, true, true)))
                 .hasSize(1);
         assertThat(pool.list(new Listing(Filter.NONE, Listing.Sort.POSITION, true, 0, 1, true))
                         .items())

@@ -59,8 +59,8 @@ class SupermemoryStoreTest {
     @Test
     void everySearchOptionIsSent() {
         rig.add(part("p1", "We deploy on Tuesdays. Lunch is at noon."));
-        var search =
-                new Search("deploy", Search.Mode.HYBRID, 7, 0.25, Filter.NONE, Search.Rerank.ORDER, true, true, true);
+        var search = new Search(
+                "deploy", Search.Mode.HYBRID, 7, 0.25, Filter.NONE, Search.Rerank.ORDER, true, true, true, true);
 
         List<Hit> hits = rig.store.search(rig.side, search).block();
 

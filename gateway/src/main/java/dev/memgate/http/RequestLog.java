@@ -1,8 +1,7 @@
-package dev.memgate.operations;
+package dev.memgate.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.memgate.http.RequestIds;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -13,6 +12,7 @@ import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.HttpStatusCode;
+import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilter;
@@ -22,7 +22,7 @@ import reactor.core.publisher.Mono;
 /** Gives every reply a request id, and logs server errors, or at debug level every call. The audit log has the rest. */
 @Component
 @Order(Ordered.HIGHEST_PRECEDENCE + 1)
-class RequestLog implements WebFilter {
+public class RequestLog implements WebFilter {
 
     /** The fixed words at the start of a route. What follows them can be a tag, an id or a sign-in code. */
     private static final Pattern AREA = Pattern.compile("^(/(v\\d|api|auth|hooks))?(/[a-z-]{1,20}(?=/|$))?");
@@ -34,22 +34,23 @@ class RequestLog implements WebFilter {
         long start = System.nanoTime();
         RequestIds.of(exchange);
         exchange.getResponse().beforeCommit(() -> {
-            write(exchange, start);
+            HttpStatusCode status = requireNonNullElse(exchange.getResponse().getStatusCode(), HttpStatus.OK);
+            write(exchange.getRequest(), RequestIds.of(exchange), status.value(), start);
             return Mono.empty();
         });
         return chain.filter(exchange);
     }
 
-    private static void write(ServerWebExchange exchange, long start) {
-        HttpStatusCode status = requireNonNullElse(exchange.getResponse().getStatusCode(), HttpStatus.OK);
-        Level level = status.is5xxServerError() ? Level.WARN : Level.DEBUG;
+    /** For a call that passes no filter. */
+    public static void write(ServerHttpRequest request, String requestId, int status, long start) {
+        Level level = status >= 500 ? Level.WARN : Level.DEBUG;
         if (log.isEnabledForLevel(level)) {
-            Matcher area = AREA.matcher(exchange.getRequest().getPath().value());
+            Matcher area = AREA.matcher(request.getPath().value());
             log.atLevel(level)
-                    .addKeyValue("requestId", RequestIds.of(exchange))
-                    .addKeyValue("method", exchange.getRequest().getMethod())
+                    .addKeyValue("requestId", requestId)
+                    .addKeyValue("method", request.getMethod())
                     .addKeyValue("route", area.find() ? area.group() : "")
-                    .addKeyValue("status", status.value())
+                    .addKeyValue("status", status)
                     .addKeyValue("millis", TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start))
                     .log("Answered");
         }

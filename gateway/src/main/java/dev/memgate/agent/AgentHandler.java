@@ -1,0 +1,179 @@
+package dev.memgate.agent;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.memgate.audit.AuditLog;
+import dev.memgate.http.Failures;
+import dev.memgate.http.Origin;
+import dev.memgate.http.Replies;
+import dev.memgate.http.RequestIds;
+import dev.memgate.http.RequestLog;
+import dev.memgate.http.Timeouts;
+import dev.memgate.identity.Caller;
+import dev.memgate.identity.Tokens;
+import dev.memgate.limit.RecallSettings;
+import dev.memgate.memory.CallError;
+import dev.memgate.memory.Problem;
+import dev.memgate.pipeline.Answer;
+import dev.memgate.pipeline.Arrival;
+import dev.memgate.pipeline.Pipeline;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.annotation.Order;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.server.reactive.HttpHandler;
+import org.springframework.http.server.reactive.HttpHandlerDecoratorFactory;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/**
+ * Serves every agent path, ahead of Spring's exchange and filters, which agents have no use for: cookies mean nothing
+ * here, only the bearer token does. A body is read only once its sender is known.
+ */
+@Component
+@Order(0) // Inside TrustedProxies.
+class AgentHandler implements HttpHandlerDecoratorFactory {
+    private static final List<String> HEALTH = List.of("v3", "health");
+
+    private final Map<String, Door> doors = new HashMap<>();
+    private final Map<Door, List<Route>> routes = new HashMap<>();
+    private final Tokens tokens;
+    private final Pipeline pipeline;
+    private final AuditLog audit;
+    private final BodyRoom room;
+    private final RecallSettings settings;
+
+    AgentHandler(
+            List<Door> all, Tokens tokens, Pipeline pipeline, AuditLog audit, BodyRoom room, RecallSettings settings) {
+        for (Door door : all) {
+            door.roots().forEach(root -> doors.put(root, door));
+            routes.put(door, door.routes());
+        }
+        this.tokens = tokens;
+        this.pipeline = pipeline;
+        this.audit = audit;
+        this.room = room;
+        this.settings = settings;
+    }
+
+    @Override
+    public HttpHandler apply(HttpHandler others) {
+        return (http, response) -> {
+            List<String> path = Route.split(http.getPath().value());
+            Door door = path.isEmpty() || path.equals(HEALTH) ? null : doors.get(path.get(0));
+            if (door == null) {
+                return others.handle(http, response);
+            }
+            for (Route route : requireNonNull(routes.get(door))) {
+                Map<String, String> variables = route.match(http.getMethod(), path);
+                if (variables != null) {
+                    return new Visit(http, response, door, route, variables).serve();
+                }
+            }
+            return new Visit(http, response, door, Route.UNKNOWN, Map.of()).serve();
+        };
+    }
+
+    /** One request and its reply. */
+    private final class Visit {
+        private final ServerHttpRequest http;
+        private final ServerHttpResponse response;
+        private final Door door;
+        private final Route route;
+        private final Map<String, String> variables;
+        private final Origin origin;
+        private final Tokens.Presented token;
+        private final long start = System.nanoTime();
+
+        /** The nanoseconds spent on checking the token, since one deadline covers the whole call. */
+        private final AtomicLong spent = new AtomicLong();
+
+        Visit(
+                ServerHttpRequest http,
+                ServerHttpResponse response,
+                Door door,
+                Route route,
+                Map<String, String> variables) {
+            this.http = http;
+            this.response = response;
+            this.door = door;
+            this.route = route;
+            this.variables = variables;
+            this.origin = Origin.of(http, RequestIds.assign(response));
+            this.token = tokens.presented(http.getHeaders().getFirst(HttpHeaders.AUTHORIZATION));
+        }
+
+        Mono<Void> serve() {
+            Caller known = token.ifKnownGood();
+            Mono<Caller> caller = known != null
+                    ? Mono.just(known)
+                    : lookUp().doOnError(
+                                    Problem.class,
+                                    problem -> audit.countUnauthenticated(
+                                            origin, problem.error().code()));
+            return caller.flatMap(this::answer)
+                    .map(this::send)
+                    .onErrorResume(failure -> Mono.just(refuse(Failures.toProblem(failure, origin.requestId()))))
+                    .flatMap(sending -> sending);
+        }
+
+        private Mono<Answer<Reply>> answer(Caller caller) {
+            var arrival = new Arrival(caller, origin, route.action(), retryCount(http));
+            return room.with(http, caller.teamId(), body -> {
+                Mono<byte[]> confirmed = body.flatMap(bytes -> confirm(caller, bytes));
+                return route.server().apply(new Inbound(pipeline, arrival, http, variables, confirmed, spent));
+            });
+        }
+
+        private Mono<Caller> lookUp() {
+            long asked = System.nanoTime();
+            return Timeouts.after(settings.deadline().minusNanos(spent.get()), token.check())
+                    .doOnTerminate(() -> spent.addAndGet(System.nanoTime() - asked));
+        }
+
+        /** A sender can hold a body back for a minute, which must not carry a token past its revocation. */
+        private Mono<byte[]> confirm(Caller admitted, byte[] body) {
+            if (admitted.equals(token.ifKnownGood())) {
+                return Mono.just(body);
+            }
+            return lookUp().flatMap(now -> now.role() == admitted.role()
+                    ? Mono.just(body)
+                    : Mono.error(Problem.of(CallError.FORBIDDEN, "Your role changed while the request was arriving.")));
+        }
+
+        private Mono<Void> send(Answer<Reply> answer) {
+            if (answer.stale()) {
+                response.getHeaders().set("x-memgate-stale", "true");
+            }
+            if (answer.partial()) {
+                response.getHeaders().set("x-memgate-partial", "true");
+            }
+            RequestLog.write(http, origin.requestId(), answer.value().status(), start);
+            return answer.value().send(response);
+        }
+
+        /** An SDK that retries sleeps inside the agent's hook. That is worth it only for a write that failed briefly. */
+        private Mono<Void> refuse(Problem problem) {
+            int status = problem.error().status();
+            if (route.isRead() || status < 500) {
+                response.getHeaders().set("x-should-retry", "false");
+            }
+            RequestLog.write(http, origin.requestId(), status, start);
+            return Replies.problem(response, problem, door.errorBody(problem, origin.requestId()));
+        }
+    }
+
+    private static @Nullable Integer retryCount(ServerHttpRequest http) {
+        String count = http.getHeaders().getFirst("x-stainless-retry-count");
+        try {
+            return count == null ? null : Integer.parseUnsignedInt(count.strip());
+        } catch (NumberFormatException e) {
+            return null;
+        }
+    }
+}
