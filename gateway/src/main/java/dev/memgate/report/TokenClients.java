@@ -1,8 +1,11 @@
 package dev.memgate.report;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import dev.memgate.audit.Source;
 import dev.memgate.database.Columns;
+import dev.memgate.database.Lookups;
 import dev.memgate.input.Json;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Map;
@@ -40,6 +43,10 @@ public class TokenClients {
     private final Sums<UUID, Client> sums = new Sums<>(Client::then);
     private final DatabaseClient database;
 
+    /** Nearly every call says what the last one did. It is noted again now and then, in case another replica heard otherwise. */
+    private final Cache<UUID, Client> lastNoted =
+            Lookups.newCache().expireAfterWrite(Duration.ofMinutes(5)).build();
+
     TokenClients(DatabaseClient database) {
         this.database = database;
     }
@@ -63,11 +70,15 @@ public class TokenClients {
     void count(FinishedCall call, Instant now) {
         String version = call.origin().clientVersion();
         String source = call.origin().source();
-        sums.add(
-                call.caller().tokenId(),
+        UUID token = call.caller().tokenId();
+        Client client =
                 source != null && Source.contradicts(source, call.caller().cli())
                         ? new Client(version, source, 1, now, source)
-                        : new Client(version, source, 0, null, null));
+                        : new Client(version, source, 0, null, null);
+        if (client.sourceMismatches() > 0 || !client.equals(lastNoted.getIfPresent(token))) {
+            lastNoted.put(token, client);
+            sums.add(token, client);
+        }
     }
 
     /** The join leaves out browser sessions, which stand in for a token and are none. */
