@@ -3,6 +3,9 @@ import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 
+/** A heap of 512 MB, and otherwise as in the Dockerfile. */
+const JVM_FLAGS = "-Xmx512m -XX:+UseG1GC -XX:GCTimeRatio=4 -XX:TrimNativeHeapInterval=5000";
+
 const PACES = {
   full: { warmUpSeconds: 120, rounds: 5, roundSeconds: 5, soakSeconds: 600, largeChunks: 100_000 },
   quick: { warmUpSeconds: 30, rounds: 3, roundSeconds: 3, soakSeconds: 120, largeChunks: 100_000 },
@@ -20,7 +23,7 @@ Scenarios: ${scenarios.join(", ")}. With none named, all but the soak; "all" add
   --warm-up SECONDS  How long each JVM is loaded before it is measured
   --alone            Leaves out nginx and Spring Cloud Gateway
   --jfr DIRECTORY    Records Memgate's measured phases, as SCENARIO.jfr
-  --jvm="FLAGS"      Flags for every JVM, in place of -Xmx512m
+  --jvm="FLAGS"      Flags for every JVM, in place of ${JVM_FLAGS}
   --set NAME=VALUE   One of Memgate's settings; can be repeated
   --keep             Keeps the temporary directory, with the logs`;
 
@@ -66,7 +69,7 @@ export function readOptions(args, known) {
     alone: values.alone ?? false,
     keep: values.keep ?? false,
     jfrDirectory: values.jfr === undefined ? undefined : resolve(values.jfr),
-    jvmFlags: (values.jvm ?? "-Xmx512m").split(/\s+/).filter(Boolean),
+    jvmFlags: (values.jvm ?? JVM_FLAGS).split(/\s+/).filter(Boolean),
     settings: Object.fromEntries((values.set ?? []).map(readSetting)),
   };
 }
