@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.AsyncCache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.memgate.http.Timeouts;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -14,6 +16,9 @@ import reactor.core.publisher.Mono;
 
 /** Reads through a cache, with one query for all who ask at once. */
 public final class Lookups {
+
+    /** An entry that is loading never expires, so a connection that has silently died would hold up all who ask. */
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
 
     private Lookups() {}
 
@@ -56,7 +61,7 @@ public final class Lookups {
         if (theirs != null) {
             return theirs;
         }
-        Mono.defer(loader).single().subscribe(mine::complete, failure -> {
+        Timeouts.after(PATIENCE, Mono.defer(loader).single()).subscribe(mine::complete, failure -> {
             cache.asMap().remove(key, mine);
             mine.completeExceptionally(new Quiet(failure));
         });

@@ -23,6 +23,9 @@ public class PartReceipts {
 
     private static final String LIVE = " AND state NOT IN ('DELETING', 'DELETED')";
 
+    /** With "=", the planner may go through the index of all unsettled parts rather than look up the ids. */
+    private static final String DELIVERED = " AND state IS NOT DISTINCT FROM 'DELIVERED'";
+
     private final DatabaseClient database;
     private final Clock clock;
 
@@ -49,17 +52,12 @@ public class PartReceipts {
     }
 
     public Mono<Void> checkAgain(Collection<String> partIds, Instant at) {
-        return update("next_check_at = :at", " AND state = 'DELIVERED'", partIds)
-                .bind("at", at)
-                .then();
+        return update("next_check_at = :at", DELIVERED, partIds).bind("at", at).then();
     }
 
     /** The count is null where the store does not give one. */
     public Mono<Void> processed(Collection<String> partIds, PartState state, @Nullable Integer memoryCount) {
-        return update(
-                        "state = :state, memory_count = :count, next_check_at = NULL",
-                        " AND state = 'DELIVERED'",
-                        partIds)
+        return update("state = :state, memory_count = :count, next_check_at = NULL", DELIVERED, partIds)
                 .bind("state", state.name())
                 .bind("count", Parameter.nullable(memoryCount, Integer.class))
                 .then();

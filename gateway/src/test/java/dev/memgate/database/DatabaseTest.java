@@ -2,8 +2,10 @@ package dev.memgate.database;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.memgate.testing.Gateway;
+import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.springframework.r2dbc.core.DatabaseClient;
@@ -28,6 +30,22 @@ class DatabaseTest {
     @Test
     void foldsCaseBeyondAscii() {
         assertThat(gateway.sql("select lower('ÉΩЖ') as folded")).containsExactly(Map.of("folded", "éωж"));
+    }
+
+    @Test
+    void aSmallTableIsAnalysedOnceItGrows() {
+        gateway.sql("CREATE TABLE growing (n integer) WITH (autovacuum_enabled = false)");
+        try {
+            gateway.sql("ANALYZE growing");
+            gateway.sql("INSERT INTO growing SELECT generate_series(1, 1000)");
+
+            await().atMost(Duration.ofMinutes(1))
+                    .untilAsserted(() -> assertThat(
+                                    gateway.sql("SELECT reltuples::int FROM pg_class WHERE relname = 'growing'"))
+                            .containsExactly(Map.of("reltuples", 1000)));
+        } finally {
+            gateway.sql("DROP TABLE growing");
+        }
     }
 
     @Test
