@@ -13,6 +13,22 @@ BEGIN
 END
 $$;
 
+-- All at once or none, since replicas that are still serving write to these tables in other orders.
+DO
+$$
+BEGIN
+    LOOP
+        BEGIN
+            LOCK TABLE team, team_policy, member, verified_email, role_grant, role_rule, token
+                IN SHARE ROW EXCLUSIVE MODE NOWAIT;
+            EXIT;
+        EXCEPTION WHEN lock_not_available THEN
+            PERFORM pg_sleep(0.05);
+        END;
+    END LOOP;
+END
+$$;
+
 CREATE TRIGGER access_change AFTER INSERT OR UPDATE OR DELETE ON team EXECUTE FUNCTION note_access_change();
 CREATE TRIGGER access_change AFTER INSERT OR UPDATE OR DELETE ON team_policy EXECUTE FUNCTION note_access_change();
 CREATE TRIGGER access_change AFTER INSERT OR UPDATE OR DELETE ON member EXECUTE FUNCTION note_access_change();

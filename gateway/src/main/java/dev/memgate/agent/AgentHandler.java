@@ -36,7 +36,7 @@ import reactor.core.publisher.Mono;
  * here, only the bearer token does. A body is read only once its sender is known.
  */
 @Component
-@Order(0) // Inside TrustedProxies.
+@Order(0) // After TrustedProxies.
 class AgentHandler implements HttpHandlerDecoratorFactory {
     private static final List<String> HEALTH = List.of("v3", "health");
 

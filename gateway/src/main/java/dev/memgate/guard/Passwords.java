@@ -66,7 +66,7 @@ final class Passwords {
                     "redis-cli(?:(?!redis-cli)[^\\n]){0,120}? -a (?:" + QUOTED + "|" + BARE + ")",
                     Values::isQuotedPassword),
             // Go's MySQL address, and a line of .pgpass.
-            Detector.of("password", "@tcp(", "(?<=\\w(?<!REDACTED):([^\\s:\"]{1,200}))@tcp\\(", Values::isLiteral),
+            Detector.of("password", ":", "(?<=\\w)(?<!REDACTED):([^\\s:\"]{1,200}?)@tcp\\(", Values::isLiteral),
             Detector.of("password", ":5432:", ":5432:[\\w*-]{1,63}+:[\\w-]{1,63}+:" + BARE, Values::isQuotedPassword),
             Detector.of(
                     "password",

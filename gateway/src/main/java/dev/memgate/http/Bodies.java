@@ -20,7 +20,7 @@ public final class Bodies {
         return read(request, maxBytes, size -> {});
     }
 
-    /** @param beforeGrowingTo is told each size that the body is about to reach, and may throw a {@link Problem} */
+    /** The last argument is told each size that the body is about to reach, and may throw a {@link Problem}. */
     public static Mono<byte[]> read(ServerHttpRequest request, int maxBytes, IntConsumer beforeGrowingTo) {
         if (request.getHeaders().getContentLength() > maxBytes) {
             return Mono.error(tooLarge(maxBytes));

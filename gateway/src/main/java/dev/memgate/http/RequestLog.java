@@ -27,7 +27,8 @@ public class RequestLog implements WebFilter {
     /** The fixed words at the start of a route. What follows them can be a tag, an id or a sign-in code. */
     private static final Pattern AREA = Pattern.compile("^(/(v\\d|api|auth|hooks))?(/[a-z-]{1,20}(?=/|$))?");
 
-    private static final Logger log = LoggerFactory.getLogger(RequestLog.class);
+    /** Operators' alerts select lines by this name. */
+    private static final Logger log = LoggerFactory.getLogger("dev.memgate.operations.RequestLog");
 
     @Override
     public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {

@@ -15,11 +15,11 @@ import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.stereotype.Component;
 
 /**
- * Gives a request that came through a listed proxy its client's address, ahead of every filter. No other forwarding
+ * Gives a request that came through a listed proxy its client's address, ahead of every handler. No other forwarding
  * header is ever read: the scheme and host come from {@link PublicUrl}.
  */
 @Component
-@Order(Ordered.LOWEST_PRECEDENCE) // The last to be applied is the first to run.
+@Order(Ordered.HIGHEST_PRECEDENCE)
 class TrustedProxies implements HttpHandlerDecoratorFactory {
 
     /** Some load balancers add the client's port. */

@@ -21,11 +21,13 @@ public class Leases {
     private static final long CONFIRM_AFTER_NANOS = Duration.ofSeconds(1).toNanos();
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
-    /** It never comes back to an earlier value: a late commit raises the count, and a sweep the newest id. */
-    private record Mark(long newest, long count) {}
+    /** It never comes back to an earlier value, since only a sweep removes ids, and a sweep adds one. */
+    private static final String MARK = """
+            SELECT encode(sha256(CAST(coalesce(string_agg(CAST(id AS text), ',' ORDER BY id), '') AS bytea)), 'hex') AS mark
+            FROM access_change""";
 
     /** Times count from before a query starts, so no answer is staler than they say, however slow the query. */
-    private record Sighting(Mark mark, long askedAt) {}
+    private record Sighting(String mark, long askedAt) {}
 
     public final class Lease {
         private final long start = System.nanoTime();
@@ -71,8 +73,8 @@ public class Leases {
     private void confirm() {
         if (confirming.compareAndSet(false, true)) {
             long askedAt = System.nanoTime();
-            database.sql("SELECT coalesce(max(id), 0) AS newest, count(*) FROM access_change")
-                    .map(row -> new Mark(Columns.number(row, "newest"), Columns.number(row, "count")))
+            database.sql(MARK)
+                    .map(row -> Columns.text(row, "mark"))
                     .one()
                     .timeout(PATIENCE)
                     .onErrorComplete()

@@ -127,6 +127,18 @@ class ReplicaTest {
         assertThat(recordedAddress(FIRST, forwardedFor)).isEqualTo("127.0.0.1");
     }
 
+    @Test
+    void anAgentsAddressIsTakenFromATrustedProxyToo() {
+        Reply reply = replica.client(team.member("ci").token().secret())
+                .with("X-Forwarded-For", "192.0.2.7")
+                .post("/v4/search", Map.of("q", "anything"))
+                .expect(200);
+
+        assertThat(Events.of(replica, Term.REQUEST, reply.header("x-request-id")))
+                .extracting(event -> event.path("address").asString())
+                .containsExactly("192.0.2.7");
+    }
+
     private String recordedAddress(Gateway gateway, String forwardedFor) {
         Reply reply = gateway.admin()
                 .with("X-Forwarded-For", forwardedFor)

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** How few upstream calls recall costs, and what it answers when the upstream cannot. */
 class RecallCacheTest {
@@ -42,6 +43,22 @@ class RecallCacheTest {
         assertThat(calls() - before).isEqualTo(7);
         firstMessage();
         assertThat(calls() - before).isEqualTo(7);
+    }
+
+    @Test
+    void anAnswerKeptWithoutItsDocumentsIsNotGivenToACallThatAsksForThem() {
+        String id = ana.save("main", word + " one", Map.of("topic", "lunch"));
+        settled(id);
+        Map<String, Object> search = new HashMap<>(Map.of("containerTag", "main", "q", word, "threshold", 0));
+        assertThat(ana.http().post("/v4/search", search).json().at("/results/0").propertyNames())
+                .contains("memory")
+                .doesNotContain("documents");
+
+        search.put("include", Map.of("documents", true));
+        JsonNode document = ana.http().post("/v4/search", search).json().at("/results/0/documents/0");
+
+        assertThat(document.path("id").asString()).isEqualTo(id);
+        assertThat(document.at("/metadata/topic").asString()).isEqualTo("lunch");
     }
 
     @Test

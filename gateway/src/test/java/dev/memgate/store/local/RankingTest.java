@@ -96,6 +96,26 @@ class RankingTest {
     }
 
     @Test
+    void aCommonWordDecidesAmongMoreChunksWithTheRareOneThanAShortlistHolds() {
+        var pool = new LocalPool()
+                .with(
+                        "Zookeeper lorem is being retired.",
+                        filler(1_950),
+                        filler(2_000).replace("lorem", "ipsum"),
+                        filler(100).replace("lorem", "zookeeper"));
+
+        assertThat(pool.texts("zookeeper lorem")).first().isEqualTo("Zookeeper lorem is being retired.");
+    }
+
+    @Test
+    void aWordPastTheWeighedOnesStillLeadsToItsChunk() {
+        String rare = IntStream.range(0, 30).mapToObj(i -> "frame" + i).collect(Collectors.joining(" "));
+        var pool = new LocalPool().with(rare, "Zookeeper is old.", "Zookeeper is being retired.");
+
+        assertThat(pool.texts(rare + " zookeeper")).hasSize(3);
+    }
+
+    @Test
     void findsTheQuestionAfterALongPaste() {
         String paste = IntStream.range(0, 5_000).mapToObj(i -> "frame" + i).collect(Collectors.joining(" "));
 
