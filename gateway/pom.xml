@@ -14,6 +14,9 @@
 
   <properties>
     <skipTests>false</skipTests>
+    <!-- For .ci/run, which takes these steps while Java compiles. -->
+    <skipUi>false</skipUi>
+    <skipTestScripts>${skipTests}</skipTestScripts>
     <postgres-binaries.version>18.4.0</postgres-binaries.version>
     <!-- Tests spend much of their time waiting, so two JVMs share them. -->
     <forkCount>2</forkCount>
@@ -284,7 +287,7 @@
                   <executable>npm</executable>
                   <commandlineArgs>ci --ignore-scripts --prefer-offline --loglevel=error</commandlineArgs>
                   <workingDirectory>src/test/node</workingDirectory>
-                  <skip>${skipTests}</skip>
+                  <skip>${skipTestScripts}</skip>
                 </configuration>
               </execution>
               <execution>
@@ -297,7 +300,7 @@
                   <executable>npm</executable>
                   <commandlineArgs>run --silent lint</commandlineArgs>
                   <workingDirectory>src/test/node</workingDirectory>
-                  <skip>${skipTests}</skip>
+                  <skip>${skipTestScripts}</skip>
                 </configuration>
               </execution>
               <execution>
@@ -324,6 +327,7 @@
                   <executable>npm</executable>
                   <commandlineArgs>ci --include=dev --prefer-offline --loglevel=error</commandlineArgs>
                   <workingDirectory>../admin-ui</workingDirectory>
+                  <skip>${skipUi}</skip>
                 </configuration>
               </execution>
               <execution>
@@ -336,6 +340,7 @@
                   <executable>npm</executable>
                   <commandlineArgs>run --silent build</commandlineArgs>
                   <workingDirectory>../admin-ui</workingDirectory>
+                  <skip>${skipUi}</skip>
                 </configuration>
               </execution>
               <execution>
@@ -361,6 +366,7 @@
                   <executable>npm</executable>
                   <commandlineArgs>run --silent lint</commandlineArgs>
                   <workingDirectory>../admin-ui</workingDirectory>
+                  <skip>${skipUi}</skip>
                 </configuration>
               </execution>
             </executions>
