@@ -86,8 +86,8 @@ export class Rig {
    * @param {Contestant} contestant
    * @param {number} seconds
    */
-  saturate(contestant, seconds, connections = CONNECTIONS) {
-    return contestant.measure((port, workload) => closedLoop(this.directory, port, workload, seconds, connections));
+  saturate(contestant, seconds, connections = CONNECTIONS, joinMillis = 0) {
+    return contestant.measure((port, workload) => closedLoop(this.directory, port, workload, seconds, connections, joinMillis));
   }
 
   /** @param {Contestant} contestant */

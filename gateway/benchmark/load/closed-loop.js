@@ -18,8 +18,9 @@ export const CONNECTIONS = 64;
  * @param {import("./workloads.js").Workload} workload
  * @param {number} seconds
  * @param {number} connections
+ * @param {number} joinMillis The time over which the connections make their first calls.
  */
-export async function closedLoop(directory, port, workload, seconds, connections) {
+export async function closedLoop(directory, port, workload, seconds, connections, joinMillis = 0) {
   const plan = join(directory, "wrk-plan");
   writeFileSync(plan, [workload.body, ...workload.routes.map(({ token, tag }) => `${token} ${tag}`)].join("\n"));
   const limit = `${Math.ceil(seconds) + LAST_REPLY_SECONDS}s`;
@@ -38,6 +39,8 @@ export async function closedLoop(directory, port, workload, seconds, connections
       `${seconds}`,
       uniqueText(),
       `${workload.leastReplyBytes}`,
+      `${connections}`,
+      `${joinMillis}`,
     ],
   ]);
   /** @type {Outcome & { seconds: number }} */

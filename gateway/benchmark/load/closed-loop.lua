@@ -37,6 +37,15 @@ function init(args)
   end
   seconds, run, leastReplyBytes = tonumber(args[2]), args[3], tonumber(args[4])
   math.randomseed(tonumber(run))
+
+  -- Defined only when needed, since wrk then sets a timer for every call.
+  local connections, joinMillis, joined = tonumber(args[5]), tonumber(args[6]), 0
+  if joinMillis > 0 then
+    function delay()
+      joined = joined + 1
+      return joined <= connections and math.floor(joinMillis * joined / connections) or 0
+    end
+  end
 end
 
 function request()

@@ -12,11 +12,13 @@ import { nextCall } from "./workloads.js";
  * @param {number} seconds
  */
 export async function openLoop(port, workload, perSecond, seconds) {
-  const agent = new Agent({ keepAlive: true });
+  // As a load balancer would. By default all but 256 are closed whenever a batch of replies arrives.
+  const agent = new Agent({ keepAlive: true, maxFreeSockets: Infinity });
   /** @type {number[]} */
   const millis = [];
   /** @type {Record<string, number>} */
   const errors = {};
+  let longestMillis = 0;
   const inFlight = new Set();
   const start = performance.now();
 
@@ -26,7 +28,9 @@ export async function openLoop(port, workload, perSecond, seconds) {
     const call = send(port, nextCall(workload), agent)
       .then((reply) => errorOf(reply, workload.leastReplyBytes), String)
       .then((error) => {
-        if (error === undefined) millis.push(performance.now() - due);
+        const taken = performance.now() - due;
+        longestMillis = Math.max(longestMillis, taken);
+        if (error === undefined) millis.push(taken);
         else errors[error] = (errors[error] ?? 0) + 1;
         inFlight.delete(call);
       });
@@ -34,7 +38,7 @@ export async function openLoop(port, workload, perSecond, seconds) {
   }
   await Promise.all(inFlight);
   agent.destroy();
-  return { succeeded: millis.length, errors, millis };
+  return { succeeded: millis.length, errors, millis, longestMillis };
 }
 
 /**

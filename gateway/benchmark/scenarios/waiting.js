@@ -7,6 +7,7 @@ import { figure } from "../statistics.js";
 import { applicationThreads, peakDuring } from "../usage.js";
 
 const CALLS = 2000;
+const JOIN_MILLIS = 2000;
 const HEAP_MEGABYTES = 512;
 
 /** @param {import("../rig.js").Rig} rig */
@@ -18,16 +19,17 @@ export async function waiting(rig) {
   const slow = await memgateContestant(report, memgate, (await populate(memgate, USUAL_TEAMS, "slow")).readers);
   const heap = Number(/-XX:MaxHeapSize=(\d+)/.exec(await memgate.jcmd("VM.flags"))?.[1]) / 2 ** 20;
 
+  // The compiler has seen few connections being opened, and threads that start on first use would count as growth.
+  for (const calls of [CALLS / 8, CALLS / 4, CALLS / 2]) await rig.saturate(slow, options.roundSeconds, calls, JOIN_MILLIS);
+
   await rig.profiled("waiting", memgate, async () => {
-    // Threads that start on first use would otherwise count as growth.
-    await rig.saturate(slow, 1);
     const before = applicationThreads(memgate.pid);
     let errors = 0;
     let succeeded = 0;
     const during = await peakDuring(
       () => applicationThreads(memgate.pid),
       async () => {
-        const outcome = await rig.saturate(slow, 3 * options.roundSeconds, CALLS);
+        const outcome = await rig.saturate(slow, 3 * options.roundSeconds, CALLS, JOIN_MILLIS);
         errors = errorCount(outcome);
         succeeded = outcome.succeeded;
       },

@@ -14,7 +14,10 @@ import dev.memgate.pool.IncidentSides;
 import dev.memgate.store.Intake;
 import dev.memgate.store.Namespaces;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import reactor.core.publisher.Mono;
 
 class ArchitectureTest {
 
@@ -135,6 +138,17 @@ class ArchitectureTest {
                         "dev.memgate.outbox..",
                         "dev.memgate.database..",
                         "dev.memgate.incident..")
+                .check(MAIN);
+    }
+
+    @Test
+    void nobodyWaitsForAFutureInTheWayThatLogsALateFailure() {
+        noClasses()
+                .should()
+                .callMethod(Mono.class, "fromFuture", CompletableFuture.class, boolean.class)
+                .orShould()
+                .callMethod(Mono.class, "fromFuture", Supplier.class, boolean.class)
+                .because("Futures.outcomeOf does it quietly")
                 .check(MAIN);
     }
 

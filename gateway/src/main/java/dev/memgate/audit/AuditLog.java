@@ -57,6 +57,11 @@ public class AuditLog {
         return Mono.defer(() -> noise.absorbs(event) ? Mono.empty() : commit(event));
     }
 
+    /** Counts a refusal that the gateway is too busy to give an event of its own. False if it must be recorded. */
+    public boolean count(AuditEvent refusal) {
+        return noise.counts(refusal);
+    }
+
     /** Joins the caller's transaction, so the change and its event commit together or not at all. */
     public Mono<Void> recordInTransaction(AuditEvent event) {
         return recordInTransaction(List.of(event));

@@ -30,7 +30,11 @@ final class Noise {
     private final Set<String> addresses = new HashSet<>();
 
     /** Each kind has an allowance of its own, so a flood of one cannot hide another. */
-    private record Refusal(Actor actor, String action, String outcome) {}
+    private record Refusal(Actor actor, String action, String outcome) {
+        static Refusal of(AuditEvent event) {
+            return new Refusal(event.actor(), event.action(), event.outcome());
+        }
+    }
 
     synchronized void countUnauthenticated(@Nullable String address, String code) {
         unauthenticated.merge("count", 1L, Long::sum);
@@ -40,16 +44,24 @@ final class Noise {
         unauthenticated.merge(named ? "address." + address : "address.other", 1L, Long::sum);
     }
 
-    /** Counts the event if it is one refusal too many. An event that returned or changed anything never is. */
+    /** Counts the event if it is one refusal too many. */
     boolean absorbs(AuditEvent event) {
-        if (event.outcome().equals(AuditEvent.OK)
-                || !event.changed().isEmpty()
-                || !event.returned().isEmpty()
-                || !event.unattributedSides().isEmpty()) {
-            return false;
-        }
-        var refusal = new Refusal(event.actor(), event.action(), event.outcome());
-        return !allowances.get(refusal, kind -> allowance()).tryConsume(1) && count(refusal);
+        return isBareRefusal(event)
+                && !allowances.get(Refusal.of(event), kind -> allowance()).tryConsume(1)
+                && count(Refusal.of(event));
+    }
+
+    /** Counts the refusal whatever its allowance, if there is room to. */
+    boolean counts(AuditEvent event) {
+        return isBareRefusal(event) && count(Refusal.of(event));
+    }
+
+    /** An event that returned or changed anything is never only counted. */
+    private static boolean isBareRefusal(AuditEvent event) {
+        return !event.outcome().equals(AuditEvent.OK)
+                && event.changed().isEmpty()
+                && event.returned().isEmpty()
+                && event.unattributedSides().isEmpty();
     }
 
     /** What was counted since the last call, as events. */

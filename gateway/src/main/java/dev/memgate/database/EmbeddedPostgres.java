@@ -6,6 +6,9 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import dev.memgate.settings.BadSetting;
 import dev.memgate.settings.Home;
 import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.FileSystemException;
@@ -21,6 +24,7 @@ public final class EmbeddedPostgres implements Postgres {
     private static final Logger log = LoggerFactory.getLogger(EmbeddedPostgres.class);
     private static final String DIRECTORY = "postgres";
     private static final String PASSWORD = DIRECTORY + "/password";
+    private static final int PROBE_MILLIS = 5000;
 
     private final FileChannel lock;
     private final PostgresPrograms programs;
@@ -126,14 +130,24 @@ public final class EmbeddedPostgres implements Postgres {
 
     private void restartIfDead() {
         try {
-            if (!data.isRunning()) {
+            if (!data.isRunning() && refusesConnections()) {
                 log.warn("The embedded database has died; starting it again");
-                // An earlier attempt may have given up on a server that was only slow.
+                // An earlier attempt may have given up on a server that has yet to listen.
                 data.stop(programs);
                 data.start(programs, address.port(), connections);
             }
         } catch (IOException e) {
             log.error("The embedded database did not start: {}", e.getMessage());
+        }
+    }
+
+    /** Any process looks dead to a JVM that has no file descriptor to spare. Only a refusal shows that the server is. */
+    private boolean refusesConnections() {
+        try (var socket = new Socket()) {
+            socket.connect(new InetSocketAddress(address.host(), address.port()), PROBE_MILLIS);
+            return false;
+        } catch (IOException e) {
+            return e instanceof ConnectException;
         }
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.AsyncCache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.memgate.http.Futures;
 import dev.memgate.http.Timeouts;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,7 +34,7 @@ public final class Lookups {
             if (known != null && known.isDone() && !known.isCompletedExceptionally()) {
                 return Mono.just(known.join());
             }
-            return Mono.fromFuture(known != null ? known : load(cache, key, loader), true)
+            return Futures.outcomeOf(known != null ? known : load(cache, key, loader))
                     .onErrorMap(
                             failure -> failure instanceof Quiet || failure.getCause() instanceof Quiet,
                             failure -> (failure instanceof Quiet quiet

@@ -9,8 +9,11 @@ import reactor.netty.resources.LoopResources;
  */
 public final class EventLoops {
 
-    public static final LoopResources SHARED =
-            LoopResources.create("loop", Math.max(2, Runtime.getRuntime().availableProcessors()), true);
+    /** A thread of its own, since a loop accepts only a few connections in a turn, and a busy one makes few turns. */
+    private static final int ACCEPTORS = 1;
+
+    public static final LoopResources SHARED = LoopResources.create(
+            "loop", ACCEPTORS, Math.max(2, Runtime.getRuntime().availableProcessors()), true);
 
     private EventLoops() {}
 }

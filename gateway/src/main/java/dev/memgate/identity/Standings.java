@@ -6,6 +6,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import dev.memgate.database.Columns;
 import dev.memgate.database.Lookups;
 import dev.memgate.database.Parameter;
+import dev.memgate.http.Futures;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.team.AccessChanges;
@@ -52,7 +53,7 @@ class Standings {
 
     Mono<Standing> of(String hash) {
         Lookup known = recent.getIfPresent(hash);
-        return Mono.fromFuture((known != null && known.lease().holds() ? known : ask(hash)).answer(), true);
+        return Futures.outcomeOf((known != null && known.lease().holds() ? known : ask(hash)).answer());
     }
 
     /** Null unless the answer is at hand. */

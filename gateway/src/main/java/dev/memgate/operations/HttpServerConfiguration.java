@@ -1,6 +1,8 @@
 package dev.memgate.operations;
 
+import com.sun.management.UnixOperatingSystemMXBean;
 import dev.memgate.http.EventLoops;
+import java.lang.management.ManagementFactory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.reactor.netty.NettyServerCustomizer;
@@ -33,6 +35,15 @@ class HttpServerConfiguration {
                 channel.pipeline().addAfter(NettyPipeline.HttpCodec, "bareRefusals", new BareRefusals());
             }
         });
+    }
+
+    /** Clients may take three quarters of the file descriptors. The database and the upstreams need the rest. */
+    @Bean
+    NettyServerCustomizer limitConnections() {
+        return server -> ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
+                        && unix.getMaxFileDescriptorCount() > 0
+                ? server.maxConnections((int) Math.min(Integer.MAX_VALUE, unix.getMaxFileDescriptorCount() / 4 * 3))
+                : server;
     }
 
     @EventListener

@@ -3,9 +3,12 @@ package dev.memgate.pipeline;
 import dev.memgate.audit.AuditEvent;
 import dev.memgate.audit.AuditLog;
 import dev.memgate.http.Failures;
+import dev.memgate.http.Futures;
 import dev.memgate.http.Timeouts;
 import dev.memgate.limit.RecallLimits;
+import dev.memgate.limit.RecallQueue;
 import dev.memgate.limit.RecallSettings;
+import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.Policies;
 import java.time.Duration;
@@ -18,7 +21,7 @@ import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
 /**
- * The path of every agent call, whatever its dialect: policy, limit, the operation, audit. Operations resolve their
+ * The path of every agent call, whatever its dialect: policy, queue, limit, the operation, audit. Operations resolve their
  * pools through {@link Pools}, pass text through {@link Screen}, and change things only inside {@link Commits}.
  */
 @Component
@@ -33,13 +36,21 @@ public class Pipeline {
     private static final Duration CHANGE_DEADLINE = Duration.ofSeconds(25);
 
     private final Policies policies;
+    private final RecallQueue queue;
     private final RecallLimits limits;
     private final AuditLog audit;
     private final RecallSettings settings;
     private final CallMeters meters;
 
-    Pipeline(Policies policies, RecallLimits limits, AuditLog audit, RecallSettings settings, CallMeters meters) {
+    Pipeline(
+            Policies policies,
+            RecallQueue queue,
+            RecallLimits limits,
+            AuditLog audit,
+            RecallSettings settings,
+            CallMeters meters) {
         this.policies = policies;
+        this.queue = queue;
         this.limits = limits;
         this.audit = audit;
         this.settings = settings;
@@ -59,7 +70,9 @@ public class Pipeline {
                 arrival,
                 left,
                 left.plus(TIME_FOR_AUDIT),
-                call -> limits.admit(call.caller(), call.policy().limits())
+                call -> queue.turn()
+                        .then(Mono.defer(
+                                () -> limits.admit(call.caller(), call.policy().limits())))
                         .then(Mono.defer(() -> operation.apply(call))));
     }
 
@@ -83,7 +96,7 @@ public class Pipeline {
                     .doOnNext(answer -> meters.record(arrival, AuditEvent.OK, 200, start, trail))
                     .onErrorResume(failure -> refuse(arrival, trail, start, timeInAll, failure))
                     .toFuture();
-            return Mono.fromFuture(outcome, true);
+            return Futures.outcomeOf(outcome);
         });
     }
 
@@ -92,11 +105,16 @@ public class Pipeline {
             Arrival arrival, Trail trail, long start, @Nullable Duration timeInAll, Throwable failure) {
         Problem problem = Failures.toProblem(failure, arrival.origin().requestId());
         meters.record(arrival, problem.error().code(), problem.error().status(), start, trail);
+        AuditEvent event = trail.failure(problem);
+        // An event would cost a good part of what refusing the recall has saved.
+        if (timeInAll != null && problem.error() == CallError.BUSY && audit.count(event)) {
+            return Mono.error(problem);
+        }
         Duration patience = TIME_FOR_REFUSAL_AUDIT;
         if (timeInAll != null) {
             patience = Collections.min(List.of(patience, timeInAll.minusNanos(System.nanoTime() - start)));
         }
-        return Mono.fromFuture(audit.record(trail.failure(problem)).toFuture(), true)
+        return Futures.outcomeOf(audit.record(event).toFuture())
                 .timeout(patience.isNegative() ? Duration.ZERO : patience)
                 .onErrorComplete()
                 .then(Mono.error(problem));

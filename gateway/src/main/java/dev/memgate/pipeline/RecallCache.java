@@ -2,6 +2,7 @@ package dev.memgate.pipeline;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import dev.memgate.database.Lookups;
+import dev.memgate.http.Futures;
 import dev.memgate.ledger.SideVersions;
 import dev.memgate.ledger.Withheld;
 import dev.memgate.limit.RecallSettings;
@@ -93,7 +94,7 @@ class RecallCache {
             return Mono.just(kept);
         }
         call.trail().beginWaitForStore();
-        return Mono.fromFuture(join(call, view, new Flight(key, version), fetch), true)
+        return Futures.outcomeOf(join(call, view, new Flight(key, version), fetch))
                 .timeout(call.timeLeft(), Mono.error(RecallCache::tooSlow))
                 .doOnTerminate(call.trail()::endWaitForStore)
                 .onErrorResume(Problem.class, problem -> {

@@ -1,6 +1,7 @@
 package dev.memgate.report;
 
 import dev.memgate.http.Failures;
+import dev.memgate.http.Futures;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -47,7 +48,9 @@ public class Tally implements SmartLifecycle {
                 .doOnError(failure -> log.warn("Counts of calls not saved yet: {}", Failures.describe(failure)))
                 .subscribeOn(Schedulers.boundedElastic());
         // The sums have left memory by then, so the write goes on when its reader gives up.
-        return Mono.fromFuture(writing::toFuture, true).timeout(PATIENCE).onErrorComplete();
+        return Mono.defer(() -> Futures.outcomeOf(writing.toFuture()))
+                .timeout(PATIENCE)
+                .onErrorComplete();
     }
 
     @Scheduled(initialDelay = 1, fixedDelay = 10, timeUnit = TimeUnit.MINUTES)

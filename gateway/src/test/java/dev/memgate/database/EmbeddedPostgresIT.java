@@ -8,10 +8,13 @@ import dev.memgate.command.CommandContext;
 import dev.memgate.input.Json;
 import dev.memgate.testing.GatewayProcess;
 import java.io.IOException;
+import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -19,6 +22,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.springframework.r2dbc.core.DatabaseClient;
 
 /** One home for all, since making one is the slow part. Each test leaves the gateway running. */
@@ -27,10 +32,15 @@ class EmbeddedPostgresIT {
 
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
+    private static final int OPEN_FILES = 800;
+
     private final GatewayProcess gateway = new GatewayProcess(Map.of("MEMGATE_LOG_FORMAT", "json"));
 
     @BeforeAll
     void startAfterAFirstStartThatWasKilled() {
+        if (OS.LINUX.isCurrentOs()) {
+            gateway.limitOpenFiles(OPEN_FILES);
+        }
         gateway.launch();
         await().atMost(PATIENCE).pollInterval(Duration.ofMillis(20)).until(this::initdbHasBegun);
         gateway.kill();
@@ -133,6 +143,54 @@ class EmbeddedPostgresIT {
         } finally {
             bystander.destroy();
         }
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void clientsCannotTakeTheFileDescriptorsThatTheDatabaseNeeds() throws IOException {
+        List<Socket> clients = new ArrayList<>();
+        try {
+            while (clients.size() < OPEN_FILES) {
+                clients.add(new Socket("127.0.0.1", URI.create(gateway.url()).getPort()));
+            }
+            Socket last = clients.get(OPEN_FILES - 1);
+            last.setSoTimeout(30_000);
+
+            assertThat(last.getInputStream().read()).as("closed at once").isEqualTo(-1);
+            assertThat(Path.of("/proc/" + gateway.pid() + "/fd").toFile().list())
+                    .hasSizeBetween(OPEN_FILES * 3 / 4, OPEN_FILES - 50);
+        } finally {
+            for (Socket client : clients) {
+                client.close();
+            }
+        }
+        await().atMost(PATIENCE)
+                .ignoreExceptions()
+                .until(() -> gateway.anonymous().get("/v3/health").status() == 200);
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aServerThatCannotBeSeenForLackOfDescriptorsIsLeftRunning() throws IOException, InterruptedException {
+        await().atMost(PATIENCE).until(() -> gateway.output().contains("admin-link"));
+        ProcessHandle server = gateway.postgres().orElseThrow();
+        int logged = gateway.output().length();
+
+        allowOpenFiles(3);
+        try {
+            await().during(Duration.ofSeconds(3))
+                    .atMost(Duration.ofSeconds(6))
+                    .until(() -> !gateway.output().substring(logged).contains("has died"));
+        } finally {
+            allowOpenFiles(OPEN_FILES);
+        }
+
+        assertThat(gateway.postgres()).contains(server);
+    }
+
+    private void allowOpenFiles(int most) throws IOException, InterruptedException {
+        Process change = new ProcessBuilder("prlimit", "--pid=" + gateway.pid(), "--nofile=" + most + ":").start();
+        assertThat(change.waitFor()).isZero();
     }
 
     @Test

@@ -25,6 +25,7 @@ public final class GatewayProcess implements AutoCloseable {
 
     private final Map<String, String> variables = new HashMap<>();
     private final Path directory;
+    private final List<String> launcher = new ArrayList<>();
     private Process process;
     private Path output;
 
@@ -91,6 +92,15 @@ public final class GatewayProcess implements AutoCloseable {
     /** Takes effect at the next start. */
     public void set(String variable, String value) {
         variables.put(variable, value);
+    }
+
+    /** From the next start. Needs Linux. */
+    public void limitOpenFiles(int most) {
+        launcher.addAll(List.of("prlimit", "--nofile=" + most));
+    }
+
+    public long pid() {
+        return process.pid();
     }
 
     /** SIGKILL, to the JVM alone. */
@@ -170,7 +180,8 @@ public final class GatewayProcess implements AutoCloseable {
     }
 
     private Process spawn(Path file, String... arguments) {
-        var command = new ArrayList<>(List.of(
+        var command = new ArrayList<>(launcher);
+        command.addAll(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",

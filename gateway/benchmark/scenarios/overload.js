@@ -1,0 +1,58 @@
+import { audited } from "../checks.js";
+import { openLoop } from "../load/open-loop.js";
+import { captures } from "../load/workloads.js";
+import { figure } from "../statistics.js";
+
+const TIMES_CAPACITY = 1.25;
+const CAPTURES_PER_SECOND = 20;
+const HOOK_MILLIS = 3000;
+const BUSY = "503 busy";
+
+/** @param {import("../rig.js").Rig} rig */
+export async function overload(rig) {
+  const { report, options } = rig;
+  const { memgate, population, contestant } = await rig.usual();
+  await rig.warmedUp(contestant);
+  const writes = captures(population.writers);
+  const seconds = 4 * options.roundSeconds;
+  const capture = () =>
+    audited(report, memgate, writes.action, () => openLoop(memgate.port, writes, CAPTURES_PER_SECOND, seconds));
+  // The compiler has yet to see a capture if this scenario runs alone.
+  await capture();
+  const offered = Math.round(TIMES_CAPACITY * (await rig.saturate(contestant, options.roundSeconds)).perSecond);
+
+  const [recalls, captured] = await rig.profiled("overload", memgate, () =>
+    Promise.all([
+      contestant.measure(async (port, workload) => expectingBusy(await openLoop(port, workload, offered, seconds))),
+      capture(),
+    ]),
+  );
+  await memgate.untilProcessed();
+
+  report.note(
+    `Offered ${figure(offered)} recalls/s`,
+    `${figure(recalls.succeeded / seconds)}/s answered, ${figure(recalls.busy / seconds)}/s refused as busy`,
+  );
+  report.judge(
+    "Longest wait for a recall's answer or refusal, ms",
+    figure(recalls.longestMillis),
+    `≤ ${figure(HOOK_MILLIS)}`,
+    recalls.longestMillis <= HOOK_MILLIS,
+  );
+  report.judge(
+    "Captures acknowledged meanwhile",
+    `${captured.succeeded} of ${CAPTURES_PER_SECOND * seconds}, within ${figure(captured.longestMillis)} ms`,
+    "all",
+    captured.succeeded === CAPTURES_PER_SECOND * seconds,
+  );
+}
+
+/**
+ * Any other failure remains a fault.
+ * @template {import("../load/closed-loop.js").Outcome} O
+ * @param {O} outcome
+ */
+function expectingBusy(outcome) {
+  const { [BUSY]: busy = 0, ...errors } = outcome.errors;
+  return { ...outcome, errors, busy };
+}
