@@ -87,7 +87,9 @@ export class Rig {
    * @param {number} seconds
    */
   saturate(contestant, seconds, connections = CONNECTIONS, joinMillis = 0) {
-    return contestant.measure((port, workload) => closedLoop(this.directory, port, workload, seconds, connections, joinMillis));
+    return contestant.measure((port, workload) =>
+      closedLoop(this.directory, port, workload, seconds, connections, joinMillis),
+    );
   }
 
   /** @param {Contestant} contestant */

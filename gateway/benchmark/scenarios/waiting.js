@@ -20,7 +20,9 @@ export async function waiting(rig) {
   const heap = Number(/-XX:MaxHeapSize=(\d+)/.exec(await memgate.jcmd("VM.flags"))?.[1]) / 2 ** 20;
 
   // The compiler has seen few connections being opened, and threads that start on first use would count as growth.
-  for (const calls of [CALLS / 8, CALLS / 4, CALLS / 2]) await rig.saturate(slow, options.roundSeconds, calls, JOIN_MILLIS);
+  for (const calls of [CALLS / 8, CALLS / 4, CALLS / 2]) {
+    await rig.saturate(slow, options.roundSeconds, calls, JOIN_MILLIS);
+  }
 
   await rig.profiled("waiting", memgate, async () => {
     const before = applicationThreads(memgate.pid);

@@ -8,6 +8,7 @@ import dev.memgate.command.CommandContext;
 import dev.memgate.input.Json;
 import dev.memgate.testing.GatewayProcess;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
@@ -151,7 +152,9 @@ class EmbeddedPostgresIT {
         List<Socket> clients = new ArrayList<>();
         try {
             while (clients.size() < OPEN_FILES) {
-                clients.add(new Socket("127.0.0.1", URI.create(gateway.url()).getPort()));
+                clients.add(new Socket(
+                        InetAddress.getLoopbackAddress(),
+                        URI.create(gateway.url()).getPort()));
             }
             Socket last = clients.get(OPEN_FILES - 1);
             last.setSoTimeout(30_000);
