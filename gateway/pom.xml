@@ -14,14 +14,15 @@
 
   <properties>
     <skipTests>false</skipTests>
-    <!-- For .ci/run, which takes these steps while Java compiles. -->
+    <!-- For .ci/run, which takes these steps beside the others. -->
+    <buildFolder>target</buildFolder>
     <skipUi>false</skipUi>
     <skipTestScripts>${skipTests}</skipTestScripts>
     <postgres-binaries.version>18.4.0</postgres-binaries.version>
     <!-- Tests spend much of their time waiting, so two JVMs share them. -->
     <forkCount>2</forkCount>
     <!-- For test JVMs, which live too briefly to gain from the optimising compiler. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g -XX:+AllowRedefinitionToAddDeleteMethods -Dio.netty.leakDetection.level=advanced -Dio.netty.leakDetection.samplingInterval=16 -Dio.netty.customResourceLeakDetector=dev.memgate.testing.LeakDetector</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -Xmx2g -XX:+AllowRedefinitionToAddDeleteMethods -Dio.netty.leakDetection.level=advanced -Dio.netty.leakDetection.samplingInterval=16 -Dio.netty.customResourceLeakDetector=dev.memgate.testing.LeakDetector</argLine>
   </properties>
 
   <dependencyManagement>
@@ -235,6 +236,7 @@
   </dependencies>
 
   <build>
+    <directory>${project.basedir}/${buildFolder}</directory>
     <finalName>memgate</finalName>
     <plugins>
       <plugin>

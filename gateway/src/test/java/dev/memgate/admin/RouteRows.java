@@ -24,7 +24,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import tools.jackson.databind.JsonNode;
 
 /** Who may call each /api route, written down apart from the routes themselves, with a request that would succeed. */
 final class RouteRows {
@@ -246,13 +245,23 @@ final class RouteRows {
 
     private Object deadLetter() {
         String text = Agent.marker();
-        Supplier<JsonNode> letters =
-                () -> gateway.admin().get(team.path() + "/dead-letters").json().path("deadLetters");
         try (var refusal = FakeUpstream.shared().inject(Fault.refusesDocument().containing(text))) {
-            agent.save(Agent.REPOSITORY, text);
-            Agent.eventually(() -> assertThat(letters.get()).hasSize(1));
+            String document = agent.save(Agent.REPOSITORY, text);
+            Agent.eventually(() -> assertThat(lettersOf(document)).hasSize(1));
+            return lettersOf(document).get(0);
         }
-        return letters.get().path(0).path("id").asString();
+    }
+
+    /** There may be others: a letter that was retried can travel with the next document, and be refused with it. */
+    private List<String> lettersOf(String document) {
+        return gateway.admin()
+                .get(team.path() + "/dead-letters")
+                .json()
+                .path("deadLetters")
+                .valueStream()
+                .filter(letter -> letter.path("documentId").asString().equals(document))
+                .map(letter -> letter.path("id").asString())
+                .toList();
     }
 
     /** A team may run only so many sweeps at once. */

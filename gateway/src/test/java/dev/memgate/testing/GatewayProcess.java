@@ -185,6 +185,8 @@ public final class GatewayProcess implements AutoCloseable {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:-BytecodeVerificationRemote", // A tenth of each start.
                 "-Xmx1g",
                 "-jar",
                 Path.of("target", "memgate.jar").toAbsolutePath().toString()));

@@ -85,7 +85,14 @@ public final class TestDatabase implements AutoCloseable {
     }
 
     private static DatabaseAddress startServer() {
-        return DockerClientFactory.instance().isDockerAvailable() ? startContainer() : startEmbedded();
+        DatabaseAddress server =
+                DockerClientFactory.instance().isDockerAvailable() ? startContainer() : startEmbedded();
+        // Tests open thousands of connections, and stretching the password for each would be a tenth of their work.
+        sql(
+                server,
+                "do $$ begin set local scram_iterations = 2; alter role current_user password '%s'; end $$"
+                        .formatted(server.password()));
+        return server;
     }
 
     private static DatabaseAddress startContainer() {
