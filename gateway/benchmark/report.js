@@ -47,7 +47,7 @@ export class Report {
     return [
       ...table,
       "",
-      ...(faults.length > 0 ? faults : ["No error reply, and one audit event for each call."]),
+      ...(faults.length > 0 ? faults : ["No unexpected error, and one audit event for each call."]),
     ].join("\n");
   }
 }
