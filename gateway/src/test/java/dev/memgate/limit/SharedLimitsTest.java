@@ -132,7 +132,7 @@ class SharedLimitsTest {
     @Test
     void aSilentServerIsGivenUpOnAndTheReplicaCarriesOnFromWhatItKnew() throws IOException {
         try (var relay = new Relay("127.0.0.1", server.port())) {
-            Replica cutOff = replica(Redis.url(relay.port()), Duration.ofSeconds(1));
+            Replica cutOff = connected(replica(Redis.url(relay.port()), Duration.ofSeconds(1)));
             passed(replicas(1), 390, replica -> replica.budget().spend(team, Lane.RECALL));
             eventually(() -> assertThat(cutOff.budget().used(Lane.RECALL)).isEqualTo(390));
 
@@ -208,7 +208,13 @@ class SharedLimitsTest {
     }
 
     private Replica replica() {
-        return replica(server.url(), PATIENT);
+        return connected(replica(server.url(), PATIENT));
+    }
+
+    /** On a busy machine the first attempt can time out, and the replica would count by itself. */
+    private static Replica connected(Replica replica) {
+        eventually(() -> assertThat(replica.redisUp()).isOne());
+        return replica;
     }
 
     private Replica replica(String url, Duration timeout) {
