@@ -1,5 +1,7 @@
 package dev.memgate.limit;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.memgate.http.EventLoops;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
@@ -10,9 +12,12 @@ import io.netty.util.concurrent.EventExecutor;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -28,6 +33,9 @@ import reactor.netty.resources.LoopResources;
  * If a turn began every recall that had arrived, turns would grow until each call missed its deadline, and a healthy
  * upstream got the blame. So recalls begin in rounds, and in smaller ones while rounds are slow, as in a JVM that has
  * just started. A round ends when every loop has had a turn, since a call's connections may belong to any of them.
+ *
+ * <p>Members take turns. Their limits are checked only after the wait, so in a single line one member's flood would get
+ * everybody refused.
  */
 @Component
 public class RecallQueue {
@@ -44,7 +52,9 @@ public class RecallQueue {
     private final Clock clock;
     private final long patienceNanos;
 
-    private final Queue<Waiter> waiters = new ArrayDeque<>();
+    /** By member, the next to have a turn first. No line is empty. */
+    private final Map<UUID, Queue<Waiter>> lines = new LinkedHashMap<>();
+
     private int startsForALoop = MOST_FOR_A_LOOP;
     private int startsLeft;
 
@@ -63,22 +73,22 @@ public class RecallQueue {
     }
 
     /** Completes when the recall may begin, or fails with {@code busy}. One that is not on an event loop holds none up. */
-    public Mono<Void> turn() {
+    public Mono<Void> turn(UUID memberId) {
         return Mono.create(start -> {
             Optional<EventExecutor> own =
                     loops.stream().filter(EventExecutor::inEventLoop).findFirst();
-            if (own.isEmpty() || !mustWait(own.get(), start)) {
+            if (own.isEmpty() || !mustWait(memberId, own.get(), start)) {
                 start.success();
             }
         });
     }
 
-    private synchronized boolean mustWait(EventExecutor loop, MonoSink<Void> start) {
+    private synchronized boolean mustWait(UUID memberId, EventExecutor loop, MonoSink<Void> start) {
         if (startsLeft > 0) {
             countStart();
             return false;
         }
-        waiters.add(new Waiter(loop, start, clock.monotonicTime()));
+        lines.computeIfAbsent(memberId, id -> new ArrayDeque<>()).add(new Waiter(loop, start, clock.monotonicTime()));
         return true;
     }
 
@@ -104,19 +114,37 @@ public class RecallQueue {
                 ? Math.max(FEWEST_FOR_A_LOOP, startsForALoop / 2)
                 : Math.min(MOST_FOR_A_LOOP, startsForALoop + 1);
         startsLeft = startsForALoop * loops.size();
-        while (startsLeft > 0 && !waiters.isEmpty()) {
-            Waiter first = waiters.remove();
-            if (clock.monotonicTime() - first.sinceNanos() < patienceNanos) {
-                first.loop().execute(first.start()::success);
-                countStart();
-            } else {
-                first.loop().execute(() -> first.start().error(busy()));
-            }
+        refuseOverdue();
+        while (startsLeft > 0 && !lines.isEmpty()) {
+            Waiter next = takeNext();
+            next.loop().execute(next.start()::success);
+            countStart();
         }
     }
 
+    private void refuseOverdue() {
+        long now = clock.monotonicTime();
+        for (Queue<Waiter> line : lines.values()) {
+            while (!line.isEmpty() && now - line.element().sinceNanos() >= patienceNanos) {
+                Waiter overdue = line.remove();
+                overdue.loop().execute(() -> overdue.start().error(busy()));
+            }
+        }
+        lines.values().removeIf(Queue::isEmpty);
+    }
+
+    private Waiter takeNext() {
+        UUID memberId = lines.keySet().iterator().next();
+        Queue<Waiter> line = requireNonNull(lines.remove(memberId));
+        Waiter next = line.remove();
+        if (!line.isEmpty()) {
+            lines.put(memberId, line);
+        }
+        return next;
+    }
+
     private synchronized int waiting() {
-        return waiters.size();
+        return lines.values().stream().mapToInt(Queue::size).sum();
     }
 
     private static Problem busy() {

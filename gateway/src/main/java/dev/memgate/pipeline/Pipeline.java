@@ -70,7 +70,7 @@ public class Pipeline {
                 arrival,
                 left,
                 left.plus(TIME_FOR_AUDIT),
-                call -> queue.turn()
+                call -> queue.turn(call.caller().memberId())
                         .then(Mono.defer(
                                 () -> limits.admit(call.caller(), call.policy().limits())))
                         .then(Mono.defer(() -> operation.apply(call))));

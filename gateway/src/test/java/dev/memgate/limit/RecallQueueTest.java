@@ -12,6 +12,7 @@ import io.netty.channel.local.LocalIoHandler;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.Test;
 class RecallQueueTest {
 
     private static final RecallSettings SETTINGS = new RecallSettings(Duration.ofMillis(2500), Duration.ZERO);
+    private static final UUID ANA = new UUID(0, 1);
 
     private final MockClock clock = new MockClock();
     private final MeterRegistry meters = new SimpleMeterRegistry(SimpleConfig.DEFAULT, clock);
@@ -58,6 +60,23 @@ class RecallQueueTest {
     }
 
     @Test
+    void membersTakeTurnsSoOnesFloodDoesNotHoldUpAnother() {
+        arrive(queue, 500);
+        arrive(queue, new UUID(0, 2), IntStream.of(1000, 1001));
+
+        assertThat(begunInTurns(1, Duration.ZERO)).containsExactly(16);
+        assertThat(begun).containsSequence(16, 1000, 17, 1001, 18, 19);
+    }
+
+    @Test
+    void aMemberWhoseTurnDoesNotComeInTimeIsRefusedThen() {
+        IntStream.range(0, 100).forEach(member -> arrive(queue, new UUID(1, member), IntStream.of(member)));
+
+        assertThat(begunInTurns(2, Duration.ofMillis(750))).containsExactly(8, 0);
+        assertThat(refused).hasSize(100 - 16 - 8).containsOnly("busy");
+    }
+
+    @Test
     void aRoundWaitsForTheSlowestLoop() {
         var other = new ManualIoEventLoop(Thread.currentThread(), LocalIoHandler.newFactory());
         arrive(
@@ -78,13 +97,13 @@ class RecallQueueTest {
     }
 
     private void arrive(RecallQueue at, int recalls) {
-        IntStream.range(0, recalls)
-                .forEach(number -> at.turn()
-                        .subscribe(
-                                null,
-                                failure ->
-                                        refused.add(((Problem) failure).error().code()),
-                                () -> begun.add(number)));
+        arrive(at, ANA, IntStream.range(0, recalls));
+    }
+
+    private void arrive(RecallQueue at, UUID member, IntStream numbers) {
+        numbers.forEach(number -> at.turn(member)
+                .subscribe(
+                        null, failure -> refused.add(((Problem) failure).error().code()), () -> begun.add(number)));
     }
 
     private List<Integer> begunInTurns(int turns, Duration each) {
