@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.memgate.database.Heartbeat;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
+import dev.memgate.settings.LogQueue;
+import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.security.MessageDigest;
@@ -39,6 +41,9 @@ class MetricsRoute implements WebFilter {
         this.token = settings.token();
         Gauge.builder("memgate.database.up", () -> database.isUp() ? 1 : 0)
                 .description("Whether the database answers")
+                .register(registry);
+        FunctionCounter.builder("memgate.log.dropped", this, route -> (double) LogQueue.dropped())
+                .description("Log lines dropped because standard output was not read in time")
                 .register(registry);
     }
 

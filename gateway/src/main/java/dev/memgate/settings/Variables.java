@@ -24,6 +24,9 @@ public final class Variables {
         application.setEnvironment(environment);
         boolean serving = application.getWebApplicationType() != WebApplicationType.NONE;
         application.addListeners(new LogSetup());
+        if (serving) {
+            application.addInitializers(context -> LogQueue.install());
+        }
         application.addInitializers(context ->
                 context.addBeanFactoryPostProcessor(new SettingsCheck(environment, tidy(variables), serving)));
         return application;

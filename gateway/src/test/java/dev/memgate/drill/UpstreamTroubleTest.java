@@ -8,6 +8,7 @@ import dev.memgate.testing.Client;
 import dev.memgate.testing.FakeUpstream;
 import dev.memgate.testing.Fault;
 import dev.memgate.testing.Gateway;
+import dev.memgate.testing.Logs;
 import dev.memgate.testing.Reply;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -121,7 +122,7 @@ class UpstreamTroubleTest {
                             .counter()
                             .count())
                     .isOne();
-            assertThat(log).contains("Alert " + alert + " for upstream unpaid");
+            assertThat(Logs.written(log)).contains("Alert " + alert + " for upstream unpaid");
         }
 
         Map.of(401, "upstream_key_rejected", 402, "upstream_credits_spent", 403, "upstream_forbidden")
@@ -134,7 +135,7 @@ class UpstreamTroubleTest {
                                 .doesNotContain(FakeUpstream.ERROR_TEXT);
                     }
                 });
-        assertThat(log)
+        assertThat(Logs.written(log))
                 .doesNotContain(
                         FakeUpstream.ERROR_TEXT,
                         "sm_key_of_",

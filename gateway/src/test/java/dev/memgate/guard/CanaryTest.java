@@ -12,6 +12,7 @@ import dev.memgate.testing.Agent;
 import dev.memgate.testing.Client;
 import dev.memgate.testing.FakeUpstream;
 import dev.memgate.testing.Gateway;
+import dev.memgate.testing.Logs;
 import dev.memgate.testing.Reply;
 import java.io.IOException;
 import java.io.InputStream;
@@ -83,7 +84,7 @@ class CanaryTest {
             assertClean("tables", rows(gateway), "postgres://app:[REDACTED:password]@db/shop");
             assertClean("errors", errors(), "[REDACTED:");
             assertClean("the export", export.lines(), "removed.secret:password");
-            assertClean("the log", log.getAll().lines(), "status=400");
+            assertClean("the log", Logs.written(log).lines(), "status=400");
         }
     }
 

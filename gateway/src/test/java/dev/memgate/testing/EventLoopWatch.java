@@ -29,7 +29,6 @@ public final class EventLoopWatch implements AfterAllCallback {
                 // Reads /dev/urandom, which never waits.
                 .allowBlockingCallsInside("java.security.SecureRandom", "nextBytes")
                 .allowBlockingCallsInside("java.lang.ClassLoader", "loadClass")
-                .allowBlockingCallsInside("ch.qos.logback.classic.Logger", "callAppenders")
                 .install();
     }
 

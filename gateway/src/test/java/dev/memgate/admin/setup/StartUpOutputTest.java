@@ -3,6 +3,7 @@ package dev.memgate.admin.setup;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.memgate.testing.Gateway;
+import dev.memgate.testing.Logs;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -16,7 +17,7 @@ class StartUpOutputTest {
     @Test
     void withAnExternalDatabaseNoTokenOrLinkIsMade(CapturedOutput output) {
         try (var gateway = Gateway.start(Map.of("MEMGATE_ADMIN_TOKEN", ""))) {
-            assertThat(output.getAll()).contains("admin-link").doesNotContain("=sm_", "/auth/link?");
+            assertThat(Logs.written(output)).contains("admin-link").doesNotContain("=sm_", "/auth/link?");
             assertThat(gateway.sql("SELECT hash FROM token UNION SELECT hash FROM sign_in_link"))
                     .isEmpty();
         }
@@ -36,7 +37,7 @@ class StartUpOutputTest {
 
             gateway.bean(AdminLinkNotice.class).print();
 
-            assertThat(output.getAll())
+            assertThat(Logs.written(output))
                     .containsOnlyOnce("https://memory.example/auth/link?")
                     .doesNotContain("=sm_");
             assertThat(gateway.sql("SELECT 1 FROM member WHERE suspended")).hasSize(1);
