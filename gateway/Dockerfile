@@ -39,5 +39,5 @@ HEALTHCHECK --interval=10s --timeout=5s --start-period=120s CMD ["bash", "-c", \
 # In a small container the JVM would choose the serial collector, whose pauses come out of recalls' deadlines.
 # The flags after that one keep it from holding on to memory that it has no use for: see docs/performance.md.
 ENTRYPOINT ["tini", "--", "java", "-XX:MaxRAMPercentage=50", "-XX:+ExitOnOutOfMemoryError", "-XX:+UseG1GC", \
-    "-XX:GCTimeRatio=4", "-XX:TrimNativeHeapInterval=5000", \
+    "-XX:GCTimeRatio=4", "-XX:MinHeapFreeRatio=20", "-XX:TrimNativeHeapInterval=5000", \
     "-jar", "/app/memgate.jar"]

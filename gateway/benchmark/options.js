@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 
 /** A heap of 512 MB, and otherwise as in the Dockerfile. */
-const JVM_FLAGS = "-Xmx512m -XX:+UseG1GC -XX:GCTimeRatio=4 -XX:TrimNativeHeapInterval=5000";
+const JVM_FLAGS = "-Xmx512m -XX:+UseG1GC -XX:GCTimeRatio=4 -XX:MinHeapFreeRatio=20 -XX:TrimNativeHeapInterval=5000";
 
 const PACES = {
   full: { warmUpSeconds: 120, rounds: 5, roundSeconds: 5, soakSeconds: 600, largeChunks: 100_000 },

@@ -30,14 +30,19 @@ export async function soak(rig) {
   const { memgate, population } = await rig.usual();
   await memgate.stop();
   await memgate.start(WATCHFUL_FLAGS);
-  const reader = await rig.warmedUp(await memgateContestant(report, memgate, population.readers));
   const writes = captures(population.writers);
   const seconds = options.soakSeconds / STRETCHES;
+  const capture = () =>
+    audited(report, memgate, writes.action, () => openLoop(memgate.port, writes, CAPTURES_PER_SECOND, seconds));
+
+  // Captures first, or the compiler would have to redo the code that they share with recalls while under both loads.
+  await capture();
+  const reader = await rig.warmedUp(await memgateContestant(report, memgate, population.readers));
 
   const stretch = () =>
     Promise.all([
       reader.measure((port, workload) => openLoop(port, workload, RECALLS_PER_SECOND, seconds)),
-      audited(report, memgate, writes.action, () => openLoop(memgate.port, writes, CAPTURES_PER_SECOND, seconds)),
+      capture(),
     ]);
 
   await stretch();
