@@ -22,6 +22,7 @@ public final class Gateway implements AutoCloseable {
     public static final String ADMIN_TOKEN = "admin-token-for-tests-0123456789abcdef";
 
     private static Gateway shared;
+    private static volatile boolean anyHasRun;
 
     private final Map<String, String> variables = new HashMap<>();
     private final Class<?>[] extraBeans;
@@ -87,6 +88,10 @@ public final class Gateway implements AutoCloseable {
         return shared;
     }
 
+    static boolean anyHasRun() {
+        return anyHasRun;
+    }
+
     /** The origin, with no trailing slash. */
     public String url() {
         return "http://127.0.0.1:" + variables.get("SERVER_PORT");
@@ -137,6 +142,7 @@ public final class Gateway implements AutoCloseable {
         SpringApplication application = Memgate.application(variables);
         application.addPrimarySources(List.of(extraBeans));
         context = application.run();
+        anyHasRun = true;
     }
 
     /** Stops gracefully and keeps the data. */

@@ -117,6 +117,12 @@ public final class TestDatabase implements AutoCloseable {
         EmbeddedPostgres postgres = startInAFreeHome();
         // Spring runs these after it has closed the gateways that are still up.
         SpringApplication.getShutdownHandlers().add(postgres::close);
+        // It has no hook to run them in a JVM whose gateways were all processes of their own.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            if (!Gateway.anyHasRun()) {
+                postgres.close();
+            }
+        }));
         sql(postgres.address(), "select datname from pg_database where datname like 'test\\_%'")
                 .forEach(left -> drop(postgres.address(), left.get("datname").toString()));
         return postgres.address();
