@@ -1,7 +1,9 @@
 import { Agent } from "node:http";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { send } from "./http.js";
 import { nextCall } from "./workloads.js";
+
+const CALLS_IN_A_TURN = 16;
 
 /**
  * Sends calls on a fixed schedule, however many are unanswered, and times each from when it was due. So a stall is
@@ -19,12 +21,16 @@ export async function openLoop(port, workload, perSecond, seconds) {
   /** @type {Record<string, number>} */
   const errors = {};
   let longestMillis = 0;
+  let behindMillis = 0;
   const inFlight = new Set();
   const start = performance.now();
 
   for (let sent = 0; sent < perSecond * seconds; sent++) {
     const due = start + (sent * 1000) / perSecond;
     while (performance.now() < due) await sleep(Math.max(1, due - performance.now()));
+    // Behind schedule it never sleeps, so it would read no reply, open a connection for each call and fall further behind.
+    if (sent % CALLS_IN_A_TURN === 0) await nextTurn();
+    behindMillis = Math.max(behindMillis, performance.now() - due);
     const call = send(port, nextCall(workload), agent)
       .then((reply) => errorOf(reply, workload.leastReplyBytes), String)
       .then((error) => {
@@ -38,7 +44,7 @@ export async function openLoop(port, workload, perSecond, seconds) {
   }
   await Promise.all(inFlight);
   agent.destroy();
-  return { succeeded: millis.length, errors, millis, longestMillis };
+  return { succeeded: millis.length, errors, millis, longestMillis, behindMillis };
 }
 
 /**

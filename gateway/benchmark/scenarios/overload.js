@@ -39,6 +39,7 @@ export async function overload(rig) {
     `≤ ${figure(HOOK_MILLIS)}`,
     recalls.longestMillis <= HOOK_MILLIS,
   );
+  report.note("Furthest the load generator fell behind, ms", `${figure(recalls.behindMillis)}, which counts as waiting`);
   report.judge(
     "Captures acknowledged meanwhile",
     `${captured.succeeded} of ${CAPTURES_PER_SECOND * seconds}, within ${figure(captured.longestMillis)} ms`,
