@@ -37,6 +37,8 @@ final class DataDirectory {
             lc_messages = 'C'
             dynamic_shared_memory_type = %s
             jit = off
+            # Most reads come from the page cache, which is quicker than handing them to a worker process.
+            io_method = sync
             # The text of an ERROR can quote a value. In this setting LOG ranks above ERROR, so those are left out.
             log_min_messages = log
             log_min_error_statement = panic
