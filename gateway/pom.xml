@@ -70,6 +70,11 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.projectlombok</groupId>
+      <artifactId>lombok</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.flywaydb</groupId>
       <artifactId>flyway-database-postgresql</artifactId>
     </dependency>
@@ -245,6 +250,7 @@
         <configuration>
           <!-- Unused, and would be the one library that the bill of materials does not list. -->
           <includeTools>false</includeTools>
+          <excludeGroupIds>org.projectlombok</excludeGroupIds>
         </configuration>
       </plugin>
       <plugin>

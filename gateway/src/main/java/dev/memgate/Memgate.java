@@ -2,11 +2,11 @@ package dev.memgate;
 
 import dev.memgate.audit.VerifyAuditCommand;
 import dev.memgate.backup.BackupCommands;
-import dev.memgate.command.Command;
 import dev.memgate.command.CommandLine;
+import dev.memgate.command.JarCommand;
 import dev.memgate.demo.DemoCommand;
 import dev.memgate.identity.LinkCommands;
-import dev.memgate.settings.Variables;
+import dev.memgate.settings.EnvironmentVariables;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
@@ -19,8 +19,8 @@ import org.springframework.context.annotation.Bean;
 @ConfigurationPropertiesScan
 public class Memgate {
 
-    private static final List<Command> COMMANDS = List.of(
-            new Command(
+    private static final List<JarCommand> COMMANDS = List.of(
+            new JarCommand(
                     "verify-audit FILE [--key FINGERPRINT]",
                     "Checks an audit export offline, with no database or secret.",
                     VerifyAuditCommand::run),
@@ -38,7 +38,7 @@ public class Memgate {
 
     /** The gateway, configured by these variables in place of the process's own. */
     public static SpringApplication application(Map<String, String> variables) {
-        return Variables.configure(new SpringApplication(Memgate.class), variables);
+        return EnvironmentVariables.configure(new SpringApplication(Memgate.class), variables);
     }
 
     @Bean

@@ -7,12 +7,12 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.memgate.ledger.Histories;
+import dev.memgate.ledger.DocumentHistories;
 import dev.memgate.pool.AdoptionTable;
 import dev.memgate.pool.DeliverySides;
 import dev.memgate.pool.IncidentSides;
-import dev.memgate.store.Intake;
-import dev.memgate.store.Namespaces;
+import dev.memgate.store.StoreWriter;
+import dev.memgate.store.UpstreamNamespaces;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -32,8 +32,11 @@ class ArchitectureTest {
             List.of("limit"),
             List.of("store", "ledger"),
             List.of("outbox", "report"),
-            List.of("pipeline"),
-            List.of("incident", "adoption"),
+            List.of("call"),
+            List.of("access"),
+            List.of("recall", "capture", "account"),
+            List.of("edit"),
+            List.of("incident", "transfer"),
             List.of("personal"),
             List.of("agent", "admin", "operations", "demo"));
 
@@ -87,7 +90,7 @@ class ArchitectureTest {
                 .resideOutsideOfPackages("dev.memgate.outbox..", "dev.memgate.store..")
                 .should()
                 .dependOnClassesThat()
-                .areAssignableTo(Intake.class)
+                .areAssignableTo(StoreWriter.class)
                 .check(MAIN);
     }
 
@@ -108,10 +111,10 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackage("dev.memgate.incident..")
                 .and()
-                .doNotBelongToAnyOf(IncidentSides.class, Histories.class)
+                .doNotBelongToAnyOf(IncidentSides.class, DocumentHistories.class)
                 .should()
                 .dependOnClassesThat()
-                .belongToAnyOf(IncidentSides.class, Histories.class)
+                .belongToAnyOf(IncidentSides.class, DocumentHistories.class)
                 .check(MAIN);
     }
 
@@ -119,10 +122,10 @@ class ArchitectureTest {
     void onlyAdoptionReadsANamespaceByItsName() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("dev.memgate.adoption..", "dev.memgate.pool..", "dev.memgate.store..")
+                .resideOutsideOfPackages("dev.memgate.transfer..", "dev.memgate.pool..", "dev.memgate.store..")
                 .should()
                 .dependOnClassesThat()
-                .belongToAnyOf(AdoptionTable.class, Namespaces.class)
+                .belongToAnyOf(AdoptionTable.class, UpstreamNamespaces.class)
                 .check(MAIN);
     }
 

@@ -8,10 +8,10 @@ import java.lang.annotation.Target;
 /** Who may call an {@code /api} route. A route without it is served to nobody. */
 @Target(ElementType.METHOD)
 @Retention(RetentionPolicy.RUNTIME)
-@interface Allowed {
+public @interface Allowed {
 
     /** Any one of these is enough. */
-    Access[] to();
+    RouteAudience[] to();
 
     /** What the audit log calls the route's changes and refusals, as {@code noun.verb}. */
     String action();

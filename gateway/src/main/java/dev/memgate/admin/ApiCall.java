@@ -2,18 +2,18 @@ package dev.memgate.admin;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.memgate.audit.Actor;
+import dev.memgate.audit.AuditActor;
 import dev.memgate.audit.AuditEvent;
 import dev.memgate.audit.AuditLog;
-import dev.memgate.http.Bodies;
-import dev.memgate.http.Forms;
-import dev.memgate.http.Origin;
-import dev.memgate.http.Replies;
-import dev.memgate.input.Fields;
+import dev.memgate.http.FormFields;
+import dev.memgate.http.HttpReplies;
+import dev.memgate.http.RequestBodies;
+import dev.memgate.http.RequestOrigin;
 import dev.memgate.input.Json;
+import dev.memgate.input.JsonFields;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
-import dev.memgate.team.Names;
+import dev.memgate.team.NameRules;
 import dev.memgate.team.Role;
 import dev.memgate.team.Team;
 import java.util.Map;
@@ -28,13 +28,13 @@ import reactor.core.publisher.Mono;
 import tools.jackson.databind.JsonNode;
 
 /** One {@code /api} request that {@link ApiGate} has let in. A route takes it as its parameter. */
-final class ApiCall {
+public final class ApiCall {
 
     private static final int MAX_BODY_BYTES = 1 << 20;
 
     private final ServerWebExchange exchange;
-    private final Requester requester;
-    private final Requesters requesters;
+    private final ApiRequester requester;
+    private final ApiAuthenticator authenticator;
     private final String action;
     private final @Nullable Team team;
     private final AuditLog audit;
@@ -42,26 +42,26 @@ final class ApiCall {
 
     ApiCall(
             ServerWebExchange exchange,
-            Requester requester,
-            Requesters requesters,
+            ApiRequester requester,
+            ApiAuthenticator authenticator,
             String action,
             @Nullable Team team,
             AuditLog audit,
             TransactionalOperator transactions) {
         this.exchange = exchange;
         this.requester = requester;
-        this.requesters = requesters;
+        this.authenticator = authenticator;
         this.action = action;
         this.team = team;
         this.audit = audit;
         this.transactions = transactions;
     }
 
-    ServerWebExchange exchange() {
+    public ServerWebExchange exchange() {
         return exchange;
     }
 
-    Requester requester() {
+    public ApiRequester requester() {
         return requester;
     }
 
@@ -69,82 +69,82 @@ final class ApiCall {
         return action;
     }
 
-    boolean is(Access access) {
+    public boolean is(RouteAudience access) {
         return access.admits(requester.rights(), team);
     }
 
     /** Whether the requester is an admin or an owner of that team. */
-    boolean manages(UUID teamId) {
-        return is(Access.ADMIN) || requester.rights().roleIn(teamId) == Role.OWNER;
+    public boolean manages(UUID teamId) {
+        return is(RouteAudience.ADMIN) || requester.rights().roleIn(teamId) == Role.OWNER;
     }
 
     /** The team that the path names. */
-    Team team() {
+    public Team team() {
         if (team == null) {
             throw notFound("team");
         }
         return team;
     }
 
-    String path(String variable) {
+    public String path(String variable) {
         return requireNonNull(pathVariables(exchange).get(variable), variable);
     }
 
     /** The path's {@code {id}}. One that is malformed is as missing as any other. */
-    UUID id(String noun) {
-        UUID id = Names.id(path("id"));
+    public UUID id(String noun) {
+        UUID id = NameRules.id(path("id"));
         if (id == null) {
             throw notFound(noun);
         }
         return id;
     }
 
-    Fields query() {
-        return Forms.query(exchange.getRequest());
+    public JsonFields query() {
+        return FormFields.query(exchange.getRequest());
     }
 
-    Mono<Fields> body() {
-        return Bodies.read(exchange.getRequest(), MAX_BODY_BYTES)
-                .delayUntil(bytes -> requesters.confirm(exchange, requester))
+    public Mono<JsonFields> body() {
+        return RequestBodies.read(exchange.getRequest(), MAX_BODY_BYTES)
+                .delayUntil(bytes -> authenticator.confirm(exchange, requester))
                 .map(Json::body);
     }
 
     /** Does the work and records it in one transaction, so that neither happens without the other. */
-    <T> Mono<T> change(Mono<T> work, Function<T, Change> describe) {
+    public <T> Mono<T> change(Mono<T> work, Function<T, AuditedChange> describe) {
         return work.single()
                 .delayUntil(result -> audit.recordInTransaction(event(AuditEvent.OK, describe.apply(result))))
                 .as(transactions::transactional);
     }
 
     /** Records a read that matters, such as an export. Complete it before replying. */
-    Mono<Void> record(Change what) {
+    public Mono<Void> record(AuditedChange what) {
         return audit.record(event(AuditEvent.OK, what));
     }
 
     Mono<Void> recordRefusal(Problem problem) {
-        return audit.record(event(problem.error().code(), Change.of()));
+        return audit.record(event(problem.error().code(), AuditedChange.of()));
     }
 
-    private AuditEvent event(String outcome, Change change) {
-        Actor actor = requester.actor(change.team() == null ? team : change.team());
-        return AuditEvent.of(Origin.of(exchange), actor, action, outcome, change.ids(), change.details());
+    private AuditEvent event(String outcome, AuditedChange change) {
+        AuditActor actor = requester.actor(change.team() == null ? team : change.team());
+        return AuditEvent.of(RequestOrigin.of(exchange), actor, action, outcome, change.ids(), change.details());
     }
 
-    Mono<Void> reply(JsonNode body) {
-        return Replies.json(exchange, 200, body);
+    public Mono<Void> reply(JsonNode body) {
+        return HttpReplies.json(exchange, 200, body);
     }
 
     /** Replies with the page of the items that the request asks for, and the cursor of the next. */
-    Mono<Void> replyList(String key, Flux<? extends JsonNode> items) {
-        Paging paging = Paging.optional(query());
+    public Mono<Void> replyList(String key, Flux<? extends JsonNode> items) {
+        PageRequest paging = PageRequest.optional(query());
         return paging.page(key, paging.within(items)).flatMap(this::reply);
     }
 
-    Mono<Void> noContent() {
-        return Mono.defer(() -> Replies.json(exchange, 204, new byte[0]));
+    public Mono<Void> noContent() {
+        return Mono.defer(() -> HttpReplies.json(exchange, 204, new byte[0]));
     }
 
-    static Problem notFound(String noun) {
+    public static Problem notFound(String noun) {
         return Problem.of(CallError.NOT_FOUND, "There is no such " + noun + ".");
     }
 

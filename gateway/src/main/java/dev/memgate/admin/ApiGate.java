@@ -1,10 +1,10 @@
 package dev.memgate.admin;
 
 import dev.memgate.audit.AuditLog;
-import dev.memgate.http.Failures;
-import dev.memgate.http.Origin;
-import dev.memgate.http.Replies;
+import dev.memgate.http.FailureReports;
+import dev.memgate.http.HttpReplies;
 import dev.memgate.http.RequestIds;
+import dev.memgate.http.RequestOrigin;
 import dev.memgate.identity.IdentityError;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
@@ -33,19 +33,19 @@ class ApiGate implements WebFilter {
     private static final PathPattern API = PathPatternParser.defaultInstance.parse("/api/**");
 
     private final RequestMappingHandlerMapping routes;
-    private final Requesters requesters;
+    private final ApiAuthenticator authenticator;
     private final Teams teams;
     private final AuditLog audit;
     private final TransactionalOperator transactions;
 
     ApiGate(
             @Qualifier("requestMappingHandlerMapping") RequestMappingHandlerMapping routes,
-            Requesters requesters,
+            ApiAuthenticator authenticator,
             Teams teams,
             AuditLog audit,
             TransactionalOperator transactions) {
         this.routes = routes;
-        this.requesters = requesters;
+        this.authenticator = authenticator;
         this.teams = teams;
         this.audit = audit;
         this.transactions = transactions;
@@ -56,7 +56,7 @@ class ApiGate implements WebFilter {
         if (!API.matches(exchange.getRequest().getPath().pathWithinApplication())) {
             return chain.filter(exchange);
         }
-        return requesters
+        return authenticator
                 .of(exchange)
                 .flatMap(requester -> declaration(exchange).flatMap(allowed -> admit(exchange, requester, allowed)))
                 .then(Mono.defer(() -> chain.filter(exchange)))
@@ -71,15 +71,21 @@ class ApiGate implements WebFilter {
                 .switchIfEmpty(Mono.error(Problem.of(CallError.UNKNOWN_ROUTE, "The admin API has no such route.")));
     }
 
-    private Mono<Void> admit(ServerWebExchange exchange, Requester requester, Allowed allowed) {
+    private Mono<Void> admit(ServerWebExchange exchange, ApiRequester requester, Allowed allowed) {
         return Mono.justOrEmpty(ApiCall.pathVariables(exchange).get("team"))
                 .flatMap(teams::named)
                 .singleOptional()
                 .flatMap(team -> {
                     var call = new ApiCall(
-                            exchange, requester, requesters, allowed.action(), team.orElse(null), audit, transactions);
+                            exchange,
+                            requester,
+                            authenticator,
+                            allowed.action(),
+                            team.orElse(null),
+                            audit,
+                            transactions);
                     exchange.getAttributes().put(CALL, call);
-                    requesters.requireIntent(exchange, requester);
+                    authenticator.requireIntent(exchange, requester);
                     return Arrays.stream(allowed.to()).anyMatch(call::is)
                             ? Mono.empty()
                             : Mono.error(forbidden(allowed));
@@ -87,17 +93,18 @@ class ApiGate implements WebFilter {
     }
 
     private static Problem forbidden(Allowed allowed) {
-        String who = Arrays.stream(allowed.to()).map(Access::description).collect(Collectors.joining(" or "));
+        String who = Arrays.stream(allowed.to()).map(RouteAudience::description).collect(Collectors.joining(" or "));
         return Problem.of(CallError.FORBIDDEN, "Only " + who + " may do that.");
     }
 
     private Mono<Void> refuse(ServerWebExchange exchange, Throwable failure) {
-        Problem problem = Failures.toProblem(failure, RequestIds.of(exchange));
-        Mono<Void> reply = Mono.defer(() -> Replies.problem(exchange, problem));
+        Problem problem = FailureReports.toProblem(failure, RequestIds.of(exchange));
+        Mono<Void> reply = Mono.defer(() -> HttpReplies.problem(exchange, problem));
         ApiCall call = exchange.getAttribute(CALL);
         if (call == null) {
             if (problem.error() instanceof IdentityError) {
-                audit.countUnauthenticated(Origin.of(exchange), problem.error().code());
+                audit.countUnauthenticated(
+                        RequestOrigin.of(exchange), problem.error().code());
             }
             return reply;
         }

@@ -3,20 +3,21 @@ package dev.memgate.admin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.memgate.http.Origin;
-import dev.memgate.http.Replies;
+import dev.memgate.call.Call;
+import dev.memgate.call.CallPath;
+import dev.memgate.call.CallResult;
+import dev.memgate.call.IncomingCall;
+import dev.memgate.http.HttpReplies;
+import dev.memgate.http.RequestOrigin;
+import dev.memgate.identity.BrowserSessions;
 import dev.memgate.identity.Caller;
-import dev.memgate.identity.Sessions;
 import dev.memgate.memory.Problem;
-import dev.memgate.pipeline.Answer;
-import dev.memgate.pipeline.Arrival;
-import dev.memgate.pipeline.Call;
-import dev.memgate.pipeline.Pipeline;
 import dev.memgate.team.Member;
 import dev.memgate.team.Role;
 import dev.memgate.team.Team;
 import java.util.UUID;
 import java.util.function.Function;
+import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -25,47 +26,46 @@ import reactor.core.publisher.Mono;
  * stands in for the token, so an organisation role opens nothing here.
  */
 @Component
-class ConsoleCalls {
+@RequiredArgsConstructor
+public class ConsoleCalls {
 
-    static final String CLI = "console";
+    public static final String CLI = "console";
     private static final String MACHINE = "browser";
 
-    private final Pipeline pipeline;
-    private final Sessions sessions;
-
-    ConsoleCalls(Pipeline pipeline, Sessions sessions) {
-        this.pipeline = pipeline;
-        this.sessions = sessions;
-    }
+    private final CallPath callPath;
+    private final BrowserSessions sessions;
 
     /** Under the member's recall limits. */
-    <T> Mono<Void> read(ApiCall call, Function<Call, Mono<T>> operation, Function<Answer<T>, Mono<Void>> reply) {
-        return answer(call, pipeline.read(arrival(call), operation), reply);
+    public <T> Mono<Void> read(
+            ApiCall call, Function<Call, Mono<T>> operation, Function<CallResult<T>, Mono<Void>> reply) {
+        return answer(call, callPath.read(arrival(call), operation), reply);
     }
 
-    <T> Mono<Void> change(ApiCall call, Function<Call, Mono<T>> operation, Function<Answer<T>, Mono<Void>> reply) {
+    public <T> Mono<Void> change(
+            ApiCall call, Function<Call, Mono<T>> operation, Function<CallResult<T>, Mono<Void>> reply) {
         return answer(call, step(call, operation), reply);
     }
 
     /** One of the many calls of a long job, with no recall deadline. */
-    <T> Mono<Answer<T>> step(ApiCall call, Function<Call, Mono<T>> operation) {
-        return pipeline.change(arrival(call), operation);
+    public <T> Mono<CallResult<T>> step(ApiCall call, Function<Call, Mono<T>> operation) {
+        return callPath.change(arrival(call), operation);
     }
 
     /** The pipeline has recorded a refusal of its own, so it does not go back to the gate to be recorded again. */
-    private static <T> Mono<Void> answer(ApiCall call, Mono<Answer<T>> answer, Function<Answer<T>, Mono<Void>> reply) {
+    private static <T> Mono<Void> answer(
+            ApiCall call, Mono<CallResult<T>> answer, Function<CallResult<T>, Mono<Void>> reply) {
         return answer.map(reply)
-                .onErrorResume(Problem.class, problem -> Mono.just(Replies.problem(call.exchange(), problem)))
+                .onErrorResume(Problem.class, problem -> Mono.just(HttpReplies.problem(call.exchange(), problem)))
                 .flatMap(sending -> sending);
     }
 
-    private Arrival arrival(ApiCall call) {
+    private IncomingCall arrival(ApiCall call) {
         Team team = call.team();
         Member person = requireNonNull(call.requester().person());
         Role role = requireNonNull(call.requester().rights().roleIn(team.id()));
         UUID session = UUID.nameUUIDFromBytes((team.id() + sessions.browser(call.exchange())).getBytes(UTF_8));
         var caller = new Caller(
                 team.id(), team.name(), person.id(), person.name(), person.email(), role, session, CLI, MACHINE);
-        return new Arrival(caller, Origin.of(call.exchange()), call.action(), null);
+        return new IncomingCall(caller, RequestOrigin.of(call.exchange()), call.action(), null);
     }
 }

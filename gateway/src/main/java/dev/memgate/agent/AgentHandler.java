@@ -3,20 +3,20 @@ package dev.memgate.agent;
 import static java.util.Objects.requireNonNull;
 
 import dev.memgate.audit.AuditLog;
-import dev.memgate.http.Failures;
-import dev.memgate.http.Origin;
-import dev.memgate.http.Replies;
+import dev.memgate.call.CallPath;
+import dev.memgate.call.CallResult;
+import dev.memgate.call.IncomingCall;
+import dev.memgate.http.FailureReports;
+import dev.memgate.http.HttpReplies;
 import dev.memgate.http.RequestIds;
 import dev.memgate.http.RequestLog;
+import dev.memgate.http.RequestOrigin;
 import dev.memgate.http.Timeouts;
 import dev.memgate.identity.Caller;
 import dev.memgate.identity.Tokens;
 import dev.memgate.limit.RecallSettings;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
-import dev.memgate.pipeline.Answer;
-import dev.memgate.pipeline.Arrival;
-import dev.memgate.pipeline.Pipeline;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,22 +40,27 @@ import reactor.core.publisher.Mono;
 class AgentHandler implements HttpHandlerDecoratorFactory {
     private static final List<String> HEALTH = List.of("v3", "health");
 
-    private final Map<String, Door> doors = new HashMap<>();
-    private final Map<Door, List<Route>> routes = new HashMap<>();
+    private final Map<String, AgentDoor> doors = new HashMap<>();
+    private final Map<AgentDoor, List<AgentRoute>> routes = new HashMap<>();
     private final Tokens tokens;
-    private final Pipeline pipeline;
+    private final CallPath callPath;
     private final AuditLog audit;
     private final BodyRoom room;
     private final RecallSettings settings;
 
     AgentHandler(
-            List<Door> all, Tokens tokens, Pipeline pipeline, AuditLog audit, BodyRoom room, RecallSettings settings) {
-        for (Door door : all) {
+            List<AgentDoor> all,
+            Tokens tokens,
+            CallPath callPath,
+            AuditLog audit,
+            BodyRoom room,
+            RecallSettings settings) {
+        for (AgentDoor door : all) {
             door.roots().forEach(root -> doors.put(root, door));
             routes.put(door, door.routes());
         }
         this.tokens = tokens;
-        this.pipeline = pipeline;
+        this.callPath = callPath;
         this.audit = audit;
         this.room = room;
         this.settings = settings;
@@ -64,18 +69,18 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
     @Override
     public HttpHandler apply(HttpHandler others) {
         return (http, response) -> {
-            List<String> path = Route.split(http.getPath().value());
-            Door door = path.isEmpty() || path.equals(HEALTH) ? null : doors.get(path.get(0));
+            List<String> path = AgentRoute.split(http.getPath().value());
+            AgentDoor door = path.isEmpty() || path.equals(HEALTH) ? null : doors.get(path.get(0));
             if (door == null) {
                 return others.handle(http, response);
             }
-            for (Route route : requireNonNull(routes.get(door))) {
+            for (AgentRoute route : requireNonNull(routes.get(door))) {
                 Map<String, String> variables = route.match(http.getMethod(), path);
                 if (variables != null) {
                     return new Visit(http, response, door, route, variables).serve();
                 }
             }
-            return new Visit(http, response, door, Route.UNKNOWN, Map.of()).serve();
+            return new Visit(http, response, door, AgentRoute.UNKNOWN, Map.of()).serve();
         };
     }
 
@@ -83,10 +88,10 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
     private final class Visit {
         private final ServerHttpRequest http;
         private final ServerHttpResponse response;
-        private final Door door;
-        private final Route route;
+        private final AgentDoor door;
+        private final AgentRoute route;
         private final Map<String, String> variables;
-        private final Origin origin;
+        private final RequestOrigin origin;
         private final Tokens.Presented token;
         private final long start = System.nanoTime();
 
@@ -96,15 +101,15 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
         Visit(
                 ServerHttpRequest http,
                 ServerHttpResponse response,
-                Door door,
-                Route route,
+                AgentDoor door,
+                AgentRoute route,
                 Map<String, String> variables) {
             this.http = http;
             this.response = response;
             this.door = door;
             this.route = route;
             this.variables = variables;
-            this.origin = Origin.of(http, RequestIds.assign(response));
+            this.origin = RequestOrigin.of(http, RequestIds.assign(response));
             this.token = tokens.presented(http.getHeaders().getFirst(HttpHeaders.AUTHORIZATION));
         }
 
@@ -118,15 +123,15 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
                                             origin, problem.error().code()));
             return caller.flatMap(this::answer)
                     .map(this::send)
-                    .onErrorResume(failure -> Mono.just(refuse(Failures.toProblem(failure, origin.requestId()))))
+                    .onErrorResume(failure -> Mono.just(refuse(FailureReports.toProblem(failure, origin.requestId()))))
                     .flatMap(sending -> sending);
         }
 
-        private Mono<Answer<Reply>> answer(Caller caller) {
-            var arrival = new Arrival(caller, origin, route.action(), retryCount(http));
+        private Mono<CallResult<AgentReply>> answer(Caller caller) {
+            var arrival = new IncomingCall(caller, origin, route.action(), retryCount(http));
             return room.with(http, caller.teamId(), body -> {
                 Mono<byte[]> confirmed = body.flatMap(bytes -> confirm(caller, bytes));
-                return route.server().apply(new Inbound(pipeline, arrival, http, variables, confirmed, spent));
+                return route.server().apply(new UnreadRequest(callPath, arrival, http, variables, confirmed, spent));
             });
         }
 
@@ -146,7 +151,7 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
                     : Mono.error(Problem.of(CallError.FORBIDDEN, "Your role changed while the request was arriving.")));
         }
 
-        private Mono<Void> send(Answer<Reply> answer) {
+        private Mono<Void> send(CallResult<AgentReply> answer) {
             if (answer.stale()) {
                 response.getHeaders().set("x-memgate-stale", "true");
             }
@@ -164,7 +169,7 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
                 response.getHeaders().set("x-should-retry", "false");
             }
             RequestLog.write(http, origin.requestId(), status, start);
-            return Replies.problem(response, problem, door.errorBody(problem, origin.requestId()));
+            return HttpReplies.problem(response, problem, door.errorBody(problem, origin.requestId()));
         }
     }
 

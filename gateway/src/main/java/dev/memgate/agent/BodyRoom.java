@@ -1,6 +1,6 @@
 package dev.memgate.agent;
 
-import dev.memgate.http.Bodies;
+import dev.memgate.http.RequestBodies;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import java.time.Duration;
@@ -33,7 +33,7 @@ class BodyRoom {
     /** Reads the body, and holds room for it until the work is done. */
     <T> Mono<T> with(ServerHttpRequest request, UUID team, Function<Mono<byte[]>, Mono<T>> work) {
         var held = new AtomicLong();
-        Mono<byte[]> body = Bodies.read(request, MAX_BODY_BYTES, size -> {
+        Mono<byte[]> body = RequestBodies.read(request, MAX_BODY_BYTES, size -> {
             if (size > FREE_BYTES && !take(team, size - FREE_BYTES - held.get(), held)) {
                 throw Problem.retryLater(
                         CallError.BUSY, "Too many large bodies are arriving at once.", Duration.ofSeconds(1));

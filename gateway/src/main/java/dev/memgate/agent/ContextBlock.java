@@ -1,7 +1,7 @@
 package dev.memgate.agent;
 
-import dev.memgate.input.Text;
-import dev.memgate.memory.Finding;
+import dev.memgate.input.InputText;
+import dev.memgate.memory.BriefFinding;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -25,7 +25,7 @@ public final class ContextBlock {
     private ContextBlock() {}
 
     /** As many findings as fit, in their order. Empty when there are none. */
-    public static String of(List<Finding> findings, int maxLength) {
+    public static String of(List<BriefFinding> findings, int maxLength) {
         return ofLines(findings.stream().map(ContextBlock::line).toList(), maxLength);
     }
 
@@ -37,13 +37,15 @@ public final class ContextBlock {
             if (line.length() <= room) {
                 block.append(line).append('\n');
             } else if (room >= SHORTEST_CUT_LINE) {
-                block.append(Text.cut(line, room - CUT.length())).append(CUT).append('\n');
+                block.append(InputText.cut(line, room - CUT.length()))
+                        .append(CUT)
+                        .append('\n');
             }
         }
         return lines.isEmpty() ? "" : block.append(CLOSING).toString();
     }
 
-    private static String line(Finding finding) {
+    private static String line(BriefFinding finding) {
         return "[%s, %s, in %s%s] %s"
                 .formatted(
                         finding.byline(),

@@ -1,11 +1,11 @@
 package dev.memgate.agent;
 
-import dev.memgate.input.Fields;
-import dev.memgate.input.Text;
-import dev.memgate.memory.Filter;
-import dev.memgate.memory.Listing;
+import dev.memgate.input.InputText;
+import dev.memgate.input.JsonFields;
+import dev.memgate.memory.ListRequest;
+import dev.memgate.memory.MetadataFilter;
 import dev.memgate.memory.Problem;
-import dev.memgate.memory.Stamp;
+import dev.memgate.memory.ProvenanceStamp;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -28,28 +28,29 @@ public final class ReadFields {
     private static final int MAX_BUCKETS = 50;
     private static final Pattern FILTER_KEY = Pattern.compile("[A-Za-z0-9_.-]+");
     private static final Pattern BUCKET = Pattern.compile("[a-z0-9][a-z0-9_-]*");
-    private static final Map<String, Listing.Sort> SORTS = Map.of(
+    private static final Map<String, ListRequest.Sort> SORTS = Map.of(
             "createdAt",
-            Listing.Sort.CREATED_AT,
+            ListRequest.Sort.CREATED_AT,
             "updatedAt",
-            Listing.Sort.UPDATED_AT,
+            ListRequest.Sort.UPDATED_AT,
             "position",
-            Listing.Sort.POSITION);
+            ListRequest.Sort.POSITION);
 
     private ReadFields() {}
 
-    public static Listing listing(Fields paging, Filter filter, int maxLimit, boolean includeForgotten) {
+    public static ListRequest listing(
+            JsonFields paging, MetadataFilter filter, int maxLimit, boolean includeForgotten) {
         int limit = paging.integer("limit", 1, maxLimit, DEFAULT_LIMIT);
-        return new Listing(
+        return new ListRequest(
                 filter,
-                paging.choice("sort", SORTS, Listing.Sort.CREATED_AT),
+                paging.choice("sort", SORTS, ListRequest.Sort.CREATED_AT),
                 paging.choice("order", Map.of("asc", true, "desc", false), false),
                 (paging.integer("page", 1, MAX_PAGE, 1) - 1) * limit,
                 limit,
                 includeForgotten);
     }
 
-    public static List<String> buckets(Fields body) {
+    public static List<String> buckets(JsonFields body) {
         List<String> buckets = body.texts("buckets", MAX_BUCKETS, 64);
         if (!buckets.stream().allMatch(bucket -> BUCKET.matcher(bucket).matches())) {
             throw Problem.invalid("buckets", "must be names in lower case, such as preferences");
@@ -57,29 +58,29 @@ public final class ReadFields {
         return buckets;
     }
 
-    public static String filterKey(Fields condition, String key) {
+    public static String filterKey(JsonFields condition, String key) {
         String name = condition.text(key, 64);
         if (!FILTER_KEY.matcher(name).matches()) {
             throw Problem.invalid(condition.path(key), "may hold only letters, digits, _, . and -");
         }
-        if (Stamp.isReserved(name)) {
+        if (ProvenanceStamp.isReserved(name)) {
             throw Problem.invalid(condition.path(key), "is reserved for the gateway");
         }
         return name;
     }
 
     /** Text to compare with, which may be empty. */
-    public static String filterText(Fields condition) {
+    public static String filterText(JsonFields condition) {
         JsonNode value = condition.raw("value");
         if (!value.isString() || value.asString().length() > MAX_FILTER_VALUE_LENGTH) {
             throw Problem.invalid(
                     condition.path("value"), "must be text of at most " + MAX_FILTER_VALUE_LENGTH + " characters");
         }
-        return Text.repair(value.asString());
+        return InputText.repair(value.asString());
     }
 
     /** A number to compare with, which may be written as text. */
-    public static Number filterNumber(Fields condition) {
+    public static Number filterNumber(JsonFields condition) {
         JsonNode value = condition.raw("value");
         try {
             if (value.isValueNode() && value.asString().length() <= 100) {
@@ -98,7 +99,7 @@ public final class ReadFields {
     }
 
     /** Refuses a filter that the upstream would. */
-    public static Filter withinLimits(Filter filter, String field) {
+    public static MetadataFilter withinLimits(MetadataFilter filter, String field) {
         if (conditions(filter) > MAX_CONDITIONS || depth(filter) > MAX_FILTER_DEPTH) {
             throw Problem.invalid(
                     field, "may have at most %d conditions and %d levels".formatted(MAX_CONDITIONS, MAX_FILTER_DEPTH));
@@ -106,19 +107,20 @@ public final class ReadFields {
         return filter;
     }
 
-    private static int conditions(Filter filter) {
-        return filter instanceof Filter.Condition
+    private static int conditions(MetadataFilter filter) {
+        return filter instanceof MetadataFilter.Condition
                 ? 1
                 : operands(filter).mapToInt(ReadFields::conditions).sum();
     }
 
-    private static int depth(Filter filter) {
-        return filter instanceof Filter.Condition
+    private static int depth(MetadataFilter filter) {
+        return filter instanceof MetadataFilter.Condition
                 ? 0
                 : 1 + operands(filter).mapToInt(ReadFields::depth).max().orElse(0);
     }
 
-    private static Stream<Filter> operands(Filter group) {
-        return (group instanceof Filter.All all ? all.operands() : ((Filter.Any) group).operands()).stream();
+    private static Stream<MetadataFilter> operands(MetadataFilter group) {
+        return (group instanceof MetadataFilter.All all ? all.operands() : ((MetadataFilter.Any) group).operands())
+                .stream();
     }
 }

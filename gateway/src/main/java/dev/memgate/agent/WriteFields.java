@@ -1,12 +1,12 @@
 package dev.memgate.agent;
 
-import dev.memgate.input.Fields;
-import dev.memgate.input.Text;
-import dev.memgate.memory.Draft;
+import dev.memgate.input.InputText;
+import dev.memgate.input.JsonFields;
 import dev.memgate.memory.IngestOptions;
 import dev.memgate.memory.Metadata;
 import dev.memgate.memory.Problem;
-import dev.memgate.memory.Stamp;
+import dev.memgate.memory.ProvenanceStamp;
+import dev.memgate.memory.WriteDraft;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.LinkedHashMap;
@@ -26,8 +26,8 @@ public record WriteFields(String customId, String context, String group, String 
     private static final int MAX_METADATA_LENGTH = 64 * 1024;
     private static final int MAX_DATE_LENGTH = 40;
 
-    public Draft draft(String tag, Fields body, Metadata inherited, IngestOptions defaults) {
-        return Draft.text(
+    public WriteDraft draft(String tag, JsonFields body, Metadata inherited, IngestOptions defaults) {
+        return WriteDraft.text(
                 tag,
                 body.optionalText(customId, MAX_ID_LENGTH),
                 content(body, "content"),
@@ -36,11 +36,11 @@ public record WriteFields(String customId, String context, String group, String 
     }
 
     /** As a draft whose content is empty when it is to stay as it is. */
-    public Draft patch(String tag, Fields body) {
+    public WriteDraft patch(String tag, JsonFields body) {
         if (Stream.of("content", "metadata", date).noneMatch(body::has)) {
             throw Problem.invalid("content", "is required when there is neither metadata nor " + date);
         }
-        return Draft.text(
+        return WriteDraft.text(
                 tag,
                 body.optionalText(customId, MAX_ID_LENGTH),
                 body.has("content") ? content(body, "content") : "",
@@ -48,9 +48,9 @@ public record WriteFields(String customId, String context, String group, String 
                 options(body, IngestOptions.NONE));
     }
 
-    public Draft file(String tag, Form form) {
-        Fields fields = form.fields();
-        return Draft.file(
+    public WriteDraft file(String tag, UploadedForm form) {
+        JsonFields fields = form.fields();
+        return WriteDraft.file(
                 tag,
                 fields.optionalText(customId, MAX_ID_LENGTH),
                 form.upload(),
@@ -58,7 +58,7 @@ public record WriteFields(String customId, String context, String group, String 
                 options(fields, IngestOptions.NONE));
     }
 
-    public IngestOptions options(Fields body, IngestOptions defaults) {
+    public IngestOptions options(JsonFields body, IngestOptions defaults) {
         String guidance = body.optionalText(context, Integer.MAX_VALUE);
         String when = date(body, date);
         return new IngestOptions(
@@ -69,13 +69,13 @@ public record WriteFields(String customId, String context, String group, String 
                 body.choice("dreaming", Map.of("dynamic", false, "instant", true), defaults.instant()));
     }
 
-    public static String content(Fields body, String key) {
+    public static String content(JsonFields body, String key) {
         return body.text(key, Integer.MAX_VALUE);
     }
 
     /** The upstream takes only flat values, so a nested one is kept as its JSON text. Reserved keys are dropped. */
-    public static Metadata metadata(Fields body, String key) {
-        Fields given = body.object(key);
+    public static Metadata metadata(JsonFields body, String key) {
+        JsonFields given = body.object(key);
         if (given.keys().size() > MAX_METADATA_KEYS
                 || (body.has(key) && body.raw(key).toString().length() > MAX_METADATA_LENGTH)) {
             throw Problem.invalid(
@@ -84,14 +84,14 @@ public record WriteFields(String customId, String context, String group, String 
         }
         Map<String, Object> values = new LinkedHashMap<>();
         for (String name : given.keys()) {
-            if (given.has(name) && !Stamp.isReserved(name)) {
-                values.put(Text.repair(name), flat(given.raw(name), body.path(key)));
+            if (given.has(name) && !ProvenanceStamp.isReserved(name)) {
+                values.put(InputText.repair(name), flat(given.raw(name), body.path(key)));
             }
         }
         return new Metadata(values);
     }
 
-    public static @Nullable String date(Fields body, String key) {
+    public static @Nullable String date(JsonFields body, String key) {
         String text = body.optionalText(key, MAX_DATE_LENGTH);
         if (text == null) {
             return null;
@@ -117,8 +117,10 @@ public record WriteFields(String customId, String context, String group, String 
             return value.numberValue();
         }
         if (value.isArray() && value.valueStream().allMatch(JsonNode::isString)) {
-            return value.valueStream().map(item -> Text.repair(item.asString())).toList();
+            return value.valueStream()
+                    .map(item -> InputText.repair(item.asString()))
+                    .toList();
         }
-        return Text.repair(value.isString() ? value.asString() : value.toString());
+        return InputText.repair(value.isString() ? value.asString() : value.toString());
     }
 }

@@ -1,6 +1,6 @@
 package dev.memgate.audit;
 
-import dev.memgate.http.Origin;
+import dev.memgate.http.RequestOrigin;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param details further short facts, none of them free text from an agent
  */
 public record AuditEvent(
-        Origin origin,
-        Actor actor,
+        RequestOrigin origin,
+        AuditActor actor,
         String action,
         String outcome,
         @Nullable Long policyVersion,
@@ -40,8 +40,8 @@ public record AuditEvent(
 
     /** An event that touches no pool: a sign-in, an admin change, or a refusal of either. */
     public static AuditEvent of(
-            Origin origin,
-            Actor actor,
+            RequestOrigin origin,
+            AuditActor actor,
             String action,
             String outcome,
             List<String> changed,

@@ -2,8 +2,8 @@ package dev.memgate.audit;
 
 import dev.memgate.database.DatabaseSettings;
 import dev.memgate.database.GroupCommit;
-import dev.memgate.http.Failures;
-import dev.memgate.http.Origin;
+import dev.memgate.http.FailureReports;
+import dev.memgate.http.RequestOrigin;
 import dev.memgate.http.Timeouts;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
@@ -22,7 +22,7 @@ import reactor.core.publisher.Mono;
 
 /** Takes events. A caller that waits for it before answering gives nothing away that the log does not hold. */
 @Component
-@Import(Inbox.class) // So that a jar command, which scans no package, can use it.
+@Import(AuditInbox.class) // So that a jar command, which scans no package, can use it.
 public class AuditLog {
 
     private static final Logger log = LoggerFactory.getLogger(AuditLog.class);
@@ -32,14 +32,14 @@ public class AuditLog {
 
     private static final int MAX_GROUP = 500;
 
-    private final Inbox inbox;
+    private final AuditInbox inbox;
     private final Duration deadline;
     private final Clock clock;
-    private final GroupCommit<Inbox.Entry> commits;
-    private final Noise noise = new Noise();
+    private final GroupCommit<AuditInbox.Entry> commits;
+    private final RefusalCounts refusalCounts = new RefusalCounts();
     private final Counter failures;
 
-    AuditLog(Inbox inbox, DatabaseSettings database, Clock clock, MeterRegistry meters) {
+    AuditLog(AuditInbox inbox, DatabaseSettings database, Clock clock, MeterRegistry meters) {
         this.inbox = inbox;
         this.deadline = database.timeout();
         this.clock = clock;
@@ -54,12 +54,12 @@ public class AuditLog {
      * caller's transaction. Refusals past a rate are counted instead, and complete at once.
      */
     public Mono<Void> record(AuditEvent event) {
-        return Mono.defer(() -> noise.absorbs(event) ? Mono.empty() : commit(event));
+        return Mono.defer(() -> refusalCounts.absorbs(event) ? Mono.empty() : commit(event));
     }
 
     /** Counts a refusal that the gateway is too busy to give an event of its own. False if it must be recorded. */
     public boolean count(AuditEvent refusal) {
-        return noise.counts(refusal);
+        return refusalCounts.counts(refusal);
     }
 
     /** Joins the caller's transaction, so the change and its event commit together or not at all. */
@@ -74,13 +74,13 @@ public class AuditLog {
     }
 
     /** Counts a call that proved no identity. The code is one of the gateway's own. */
-    public void countUnauthenticated(Origin origin, String code) {
-        noise.countUnauthenticated(origin.address(), code);
+    public void countUnauthenticated(RequestOrigin origin, String code) {
+        refusalCounts.countUnauthenticated(origin.address(), code);
     }
 
     /** Records the sums of what was only counted. */
     Mono<Void> recordCounts() {
-        return Flux.defer(() -> Flux.fromIterable(noise.drain()))
+        return Flux.defer(() -> Flux.fromIterable(refusalCounts.drain()))
                 .flatMapDelayError(this::commit, 256, 1)
                 .then();
     }
@@ -92,7 +92,7 @@ public class AuditLog {
     private Mono<Void> withinDeadline(Mono<Void> write) {
         return Timeouts.after(deadline, write).onErrorMap(failure -> {
             failures.increment();
-            log.warn("An audit event could not be written: {}", Failures.describe(failure));
+            log.warn("An audit event could not be written: {}", FailureReports.describe(failure));
             return failure instanceof Problem
                     ? failure
                     : Problem.of(CallError.DATABASE_UNAVAILABLE, "The call could not be recorded in the audit log.");

@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param since the first moment that counts
  * @param until the first moment that does not
  */
-public record AuditQuery(List<Map.Entry<Term, String>> terms, Instant since, Instant until) {
+public record AuditQuery(List<Map.Entry<AuditSearchTerm, String>> terms, Instant since, Instant until) {
 
     public static final AuditQuery ALL =
             new AuditQuery(List.of(), Instant.EPOCH, Instant.parse("9999-12-31T00:00:00Z"));
 
     /** Narrows the query. Nothing widens one, so a caller's scope cannot be undone by a filter. */
-    public AuditQuery with(Term term, String value) {
+    public AuditQuery with(AuditSearchTerm term, String value) {
         return new AuditQuery(
                 Stream.concat(terms.stream(), Stream.of(Map.entry(term, value))).toList(), since, until);
     }

@@ -1,7 +1,7 @@
 package dev.memgate.audit;
 
-import dev.memgate.database.Columns;
-import dev.memgate.http.Failures;
+import dev.memgate.database.SqlColumns;
+import dev.memgate.http.FailureReports;
 import dev.memgate.input.Json;
 import dev.memgate.memory.Problem;
 import io.r2dbc.spi.Readable;
@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,6 +23,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Finds sealed events, a segment at a time. Every call first seals what is waiting, so it sees what came before it. */
 @Component
+@RequiredArgsConstructor
 public class AuditSearch {
 
     private static final Logger log = LoggerFactory.getLogger(AuditSearch.class);
@@ -54,8 +56,8 @@ public class AuditSearch {
             """.formatted("segment = :segment AND time >= :since AND (time, seq) < (:beforeTime, :beforeSeq)");
 
     private final DatabaseClient database;
-    private final Segments segments;
-    private final Sealer sealer;
+    private final ChainSegments segments;
+    private final AuditSealer sealer;
 
     /** Some events, and the cursor of the following page, which is null on the last. */
     public record Page(List<ObjectNode> events, @Nullable String next) {}
@@ -79,16 +81,11 @@ public class AuditSearch {
 
     private record Found(Place place, ObjectNode event) {}
 
-    AuditSearch(DatabaseClient database, Segments segments, Sealer sealer) {
-        this.database = database;
-        this.segments = segments;
-        this.sealer = sealer;
-    }
-
     /** A page of events, newest first. It works on while the log cannot be written, which is when it is most wanted. */
     public Mono<Page> page(AuditQuery query, @Nullable String cursor, int limit) {
         return sealer.seal()
-                .doOnError(failure -> log.warn("A search goes without unsealed events: {}", Failures.describe(failure)))
+                .doOnError(failure ->
+                        log.warn("A search goes without unsealed events: {}", FailureReports.describe(failure)))
                 .onErrorComplete()
                 .then(Mono.defer(() -> find(query, cursor, limit)));
     }
@@ -136,12 +133,13 @@ public class AuditSearch {
                 .bind("terms", query.keys())
                 .bind("limit", limit)
                 .map(row -> new Found(
-                        new Place(before.segment(), Columns.instant(row, "time"), Columns.number(row, "seq")),
+                        new Place(before.segment(), SqlColumns.instant(row, "time"), SqlColumns.number(row, "seq")),
                         event(row)))
                 .all();
     }
 
     private static ObjectNode event(Readable row) {
-        return Json.object().put("seq", Columns.number(row, "seq")).setAll((ObjectNode) Columns.json(row, "body"));
+        return Json.object().put("seq", SqlColumns.number(row, "seq")).setAll((ObjectNode)
+                SqlColumns.json(row, "body"));
     }
 }

@@ -1,5 +1,6 @@
 package dev.memgate.audit;
 
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
@@ -8,6 +9,7 @@ import reactor.core.scheduler.Schedulers;
 
 /** Checks the whole chain in place, as {@code verify-audit} checks an export of it. */
 @Component
+@RequiredArgsConstructor
 public class ChainCheck {
 
     /** How many events have passed so far. The last report has a verdict. */
@@ -16,10 +18,6 @@ public class ChainCheck {
     public record Verdict(boolean verified, String message) {}
 
     private final ChainExport export;
-
-    ChainCheck(ChainExport export) {
-        this.export = export;
-    }
 
     public Flux<Progress> run() {
         return export.open(null).flatMapMany(text -> {

@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
@@ -20,6 +21,7 @@ import reactor.core.publisher.Mono;
 
 /** The chain as JSON Lines that {@link ExportVerifier} can check. It holds one page in memory at a time. */
 @Component
+@RequiredArgsConstructor
 public class ChainExport {
 
     static final int FORMAT = 1;
@@ -27,17 +29,10 @@ public class ChainExport {
     private static final int PAGE = 500;
     private static final Pattern CURSOR = Pattern.compile("(\\d{1,18})(?:-([0-9a-f]{64}))?");
 
-    private final Sealer sealer;
-    private final Segments segments;
-    private final Checkpoints checkpoints;
+    private final AuditSealer sealer;
+    private final ChainSegments segments;
+    private final ChainCheckpoints checkpoints;
     private final Clock clock;
-
-    ChainExport(Sealer sealer, Segments segments, Checkpoints checkpoints, Clock clock) {
-        this.sealer = sealer;
-        this.segments = segments;
-        this.checkpoints = checkpoints;
-        this.clock = clock;
-    }
 
     /**
      * Fixes the range, which takes in all that was committed before the call, and gives its text in pieces. A bad
@@ -49,14 +44,14 @@ public class ChainExport {
         return sealer.seal()
                 .then(sealer.head())
                 .flatMap(head -> checkpoints
-                        .last(Checkpoint.DROPPED, Long.MAX_VALUE)
-                        .map(Checkpoint::link)
-                        .defaultIfEmpty(Link.START)
+                        .last(ChainCheckpoint.DROPPED, Long.MAX_VALUE)
+                        .map(ChainCheckpoint::link)
+                        .defaultIfEmpty(ChainLink.START)
                         .flatMap(floor -> cursor == null ? Mono.just(floor) : resume(cursor, floor))
                         .map(start -> Flux.defer(() -> new Writer(start, head).text())));
     }
 
-    private Mono<Link> resume(String cursor, Link floor) {
+    private Mono<ChainLink> resume(String cursor, ChainLink floor) {
         Matcher parts = CURSOR.matcher(cursor.strip().toLowerCase(Locale.ROOT));
         if (!parts.matches()) {
             throw Problem.invalid("cursor", "must be the next of an export's trailer, or the seq of an event");
@@ -69,7 +64,7 @@ public class ChainExport {
                             .formatted(floor.seq()));
         }
         String hash = parts.group(2);
-        Mono<Link> held = seq == floor.seq()
+        Mono<ChainLink> held = seq == floor.seq()
                 ? Mono.just(floor)
                 : segments.read(seq - 1, seq, 1)
                         .mapNotNull(
@@ -84,12 +79,12 @@ public class ChainExport {
     /** Writes the rows as they are. The trailer vouches for the file; only the sealer's checkpoints vouch for events. */
     private final class Writer {
 
-        private final MessageDigest digest = Link.sha256();
-        private final Link start;
-        private final Sealer.Head head;
+        private final MessageDigest digest = ChainLink.sha256();
+        private final ChainLink start;
+        private final AuditSealer.Head head;
         private long written;
 
-        Writer(Link start, Sealer.Head head) {
+        Writer(ChainLink start, AuditSealer.Head head) {
             this.start = start;
             this.head = head;
             this.written = start.seq();
@@ -126,12 +121,12 @@ public class ChainExport {
             });
         }
 
-        private String lines(List<Segments.Sealed> events, Map<Long, String> signed) {
+        private String lines(List<ChainSegments.Sealed> events, Map<Long, String> signed) {
             var text = new StringBuilder();
-            for (Segments.Sealed event : events) {
+            for (ChainSegments.Sealed event : events) {
                 text.append(digested(event.link().line(event.body())));
                 // By now the sealer may have replaced the head's checkpoint with a later one.
-                Checkpoint last = head.checkpoint();
+                ChainCheckpoint last = head.checkpoint();
                 String checkpoint =
                         last != null && last.link().seq() == event.link().seq()
                                 ? last.line()

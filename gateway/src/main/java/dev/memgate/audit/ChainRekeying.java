@@ -1,11 +1,12 @@
 package dev.memgate.audit;
 
-import dev.memgate.http.Origin;
+import dev.memgate.http.RequestOrigin;
 import dev.memgate.secret.Rekeying;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -15,38 +16,35 @@ import reactor.core.publisher.Mono;
  * hold, and nothing that the old key signs afterwards counts.
  */
 @Component
+@RequiredArgsConstructor
 class ChainRekeying implements Rekeying {
 
     private final Clock clock;
 
-    ChainRekeying(Clock clock) {
-        this.clock = clock;
-    }
-
     @Override
     public Mono<Void> apply(Rotation rotation) {
         DatabaseClient database = rotation.database();
-        var from = new Checkpoints(database, rotation.from());
-        var to = new Checkpoints(database, rotation.to());
+        var from = new ChainCheckpoints(database, rotation.from());
+        var to = new ChainCheckpoints(database, rotation.to());
         // Events that a killed gateway left waiting carry the old secret's tags.
-        var lastSealer = new Sealer(
+        var lastSealer = new AuditSealer(
                 database,
                 rotation.transactions(),
-                new Inbox(database, rotation.from()),
-                new Segments(database),
+                new AuditInbox(database, rotation.from()),
+                new ChainSegments(database),
                 from,
                 clock,
                 new SimpleMeterRegistry());
         var event = AuditEvent.of(
-                Origin.gateway(),
-                Actor.GATEWAY,
+                RequestOrigin.gateway(),
+                AuditActor.GATEWAY,
                 "secret.rotate",
                 AuditEvent.OK,
                 List.of(),
                 Map.of(
                         "previousKey", from.key().verifyingKey().fingerprint(),
                         "key", to.key().verifyingKey().fingerprint()));
-        var inbox = new Inbox(database, rotation.to());
+        var inbox = new AuditInbox(database, rotation.to());
         return lastSealer
                 .seal()
                 .then(to.takeOver(from.key().verifyingKey()))

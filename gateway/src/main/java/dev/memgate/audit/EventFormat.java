@@ -1,8 +1,8 @@
 package dev.memgate.audit;
 
-import dev.memgate.http.Origin;
+import dev.memgate.http.RequestOrigin;
+import dev.memgate.input.InputText;
 import dev.memgate.input.Json;
-import dev.memgate.input.Text;
 import java.io.StringWriter;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -52,8 +52,8 @@ final class EventFormat {
         return text.toString();
     }
 
-    static Actor actor(JsonNode body) {
-        return new Actor(
+    static AuditActor actor(JsonNode body) {
+        return new AuditActor(
                 uuid(body, "teamId"),
                 text(body, "team"),
                 uuid(body, "memberId"),
@@ -71,7 +71,7 @@ final class EventFormat {
         return body.has(key) ? UUID.fromString(body.path(key).asString()) : null;
     }
 
-    private static void putActor(JsonGenerator body, Actor actor) {
+    private static void putActor(JsonGenerator body, AuditActor actor) {
         put(body, "teamId", actor.teamId());
         put(body, "team", actor.team());
         put(body, "memberId", actor.memberId());
@@ -81,9 +81,9 @@ final class EventFormat {
         put(body, "machine", actor.machine());
     }
 
-    private static void putOrigin(JsonGenerator body, Origin origin, @Nullable String tokenCli) {
+    private static void putOrigin(JsonGenerator body, RequestOrigin origin, @Nullable String tokenCli) {
         put(body, "source", origin.source());
-        Source source = origin.source() == null ? null : Source.parse(origin.source());
+        ClaimedSource source = origin.source() == null ? null : ClaimedSource.parse(origin.source());
         if (source != null) {
             put(body, "sourceCli", source.cli());
             put(body, "sourceMachine", source.machine());
@@ -125,6 +125,6 @@ final class EventFormat {
 
     /** Whatever the text, PostgreSQL takes it and gives back the same bytes, so no event can fail its group. */
     private static String clean(String text) {
-        return Text.repair(Text.cut(text, MAX_TEXT_LENGTH));
+        return InputText.repair(InputText.cut(text, MAX_TEXT_LENGTH));
     }
 }

@@ -9,24 +9,24 @@ import tools.jackson.databind.JsonNode;
 
 /** The index keys of one batch of events, given their bodies. Most values recur in a batch, and are hashed once. */
 final class EventKeys {
-    private final Map<Term, Map<String, Long>> known = new EnumMap<>(Term.class);
+    private final Map<AuditSearchTerm, Map<String, Long>> known = new EnumMap<>(AuditSearchTerm.class);
 
     Set<Long> of(JsonNode event) {
         var keys = new LinkedHashSet<Long>();
-        add(keys, Term.TEAM, event.path("team"));
-        add(keys, Term.TEAM, event.path("teamId"));
-        add(keys, Term.MEMBER, event.path("member"));
-        add(keys, Term.MEMBER, event.path("memberId"));
-        add(keys, Term.TOKEN, event.path("tokenId"));
-        add(keys, Term.MACHINE, event.path("machine"));
-        add(keys, Term.CLI, event.path("cli"));
-        add(keys, Term.SOURCE, event.path("source"));
-        add(keys, Term.SOURCE_MISMATCH, event.path("sourceMismatch"));
-        add(keys, Term.ACTION, event.path("action"));
-        add(keys, Term.OUTCOME, event.path("outcome"));
-        add(keys, Term.REQUEST, event.path("requestId"));
-        event.path("pools").forEach(use -> add(keys, Term.POOL, use.path("pool")));
-        event.path("changed").forEach(id -> add(keys, Term.DOCUMENT, id));
+        add(keys, AuditSearchTerm.TEAM, event.path("team"));
+        add(keys, AuditSearchTerm.TEAM, event.path("teamId"));
+        add(keys, AuditSearchTerm.MEMBER, event.path("member"));
+        add(keys, AuditSearchTerm.MEMBER, event.path("memberId"));
+        add(keys, AuditSearchTerm.TOKEN, event.path("tokenId"));
+        add(keys, AuditSearchTerm.MACHINE, event.path("machine"));
+        add(keys, AuditSearchTerm.CLI, event.path("cli"));
+        add(keys, AuditSearchTerm.SOURCE, event.path("source"));
+        add(keys, AuditSearchTerm.SOURCE_MISMATCH, event.path("sourceMismatch"));
+        add(keys, AuditSearchTerm.ACTION, event.path("action"));
+        add(keys, AuditSearchTerm.OUTCOME, event.path("outcome"));
+        add(keys, AuditSearchTerm.REQUEST, event.path("requestId"));
+        event.path("pools").forEach(use -> add(keys, AuditSearchTerm.POOL, use.path("pool")));
+        event.path("changed").forEach(id -> add(keys, AuditSearchTerm.DOCUMENT, id));
         keys.addAll(received(event));
         return keys;
     }
@@ -34,24 +34,24 @@ final class EventKeys {
     /** The keys of the documents, and the sides, whose text an event gave out. */
     Set<Long> received(JsonNode event) {
         var keys = new LinkedHashSet<Long>();
-        event.path("returned").forEach(id -> add(keys, Term.DOCUMENT, id));
-        event.path("unattributedSides").forEach(side -> add(keys, Term.UNATTRIBUTED_SIDE, side));
+        event.path("returned").forEach(id -> add(keys, AuditSearchTerm.DOCUMENT, id));
+        event.path("unattributedSides").forEach(side -> add(keys, AuditSearchTerm.UNATTRIBUTED_SIDE, side));
         return keys;
     }
 
     /** One key for all the events of a token, or of a member who used none. */
     long actor(JsonNode event) {
         String field = event.has("tokenId") ? "tokenId" : event.has("memberId") ? "memberId" : "member";
-        return key(Term.MEMBER, event.path(field).asString(""));
+        return key(AuditSearchTerm.MEMBER, event.path(field).asString(""));
     }
 
-    private void add(Set<Long> keys, Term term, JsonNode value) {
+    private void add(Set<Long> keys, AuditSearchTerm term, JsonNode value) {
         if (!value.isMissingNode()) {
             keys.add(key(term, value.asString()));
         }
     }
 
-    private Long key(Term term, String value) {
+    private Long key(AuditSearchTerm term, String value) {
         return known.computeIfAbsent(term, first -> new HashMap<>()).computeIfAbsent(value, term::key);
     }
 }

@@ -12,10 +12,10 @@ import tools.jackson.databind.JsonNode;
 /** Checks an export line by line, in constant memory, with nothing but the key that the export carries. */
 final class ExportVerifier {
 
-    private final MessageDigest digest = Link.sha256();
+    private final MessageDigest digest = ChainLink.sha256();
     private @Nullable VerifyingKey key;
-    private Link start = Link.START;
-    private Link last = Link.START;
+    private ChainLink start = ChainLink.START;
+    private ChainLink last = ChainLink.START;
     private long vouchedUpTo;
     private long lineNumber;
     private boolean ended;
@@ -30,7 +30,7 @@ final class ExportVerifier {
     }
 
     /** An export that verified: the events after {@code start} up to {@code last}. */
-    record Verified(VerifyingKey key, Link start, Link last) {}
+    record Verified(VerifyingKey key, ChainLink start, ChainLink last) {}
 
     /** Takes the next line, without its ending. */
     void read(String line) throws Fault {
@@ -48,7 +48,7 @@ final class ExportVerifier {
         } else {
             switch (type) {
                 case "event" -> event(fields, line);
-                case Checkpoint.SEALED -> checkpoint(Checkpoint.read(type, line, key));
+                case ChainCheckpoint.SEALED -> checkpoint(ChainCheckpoint.read(type, line, key));
                 case "trailer" -> trailer(fields, key.signed(line));
                 default ->
                     throw fault("the line after event %d is no event, checkpoint or trailer".formatted(last.seq()));
@@ -99,7 +99,7 @@ final class ExportVerifier {
             throw fault("the header was edited");
         }
         key = carried;
-        start = new Link(
+        start = new ChainLink(
                 fields.path("after").asLong(0), fields.path("previousHash").asString(""));
         last = start;
         vouchedUpTo = start.seq();
@@ -112,14 +112,14 @@ final class ExportVerifier {
             throw fault("event %d stands where event %d belongs: events were %s"
                     .formatted(found, expected, found > expected ? "removed or reordered" : "repeated or reordered"));
         }
-        Link next = last.follow(line);
+        ChainLink next = last.follow(line);
         if (next == null) {
             throw fault("event %d was edited: it does not match its hash".formatted(expected));
         }
         last = next;
     }
 
-    private void checkpoint(@Nullable Checkpoint checkpoint) throws Fault {
+    private void checkpoint(@Nullable ChainCheckpoint checkpoint) throws Fault {
         if (checkpoint == null) {
             throw fault("the checkpoint after event %d was edited, or signed with another key".formatted(last.seq()));
         }

@@ -33,7 +33,7 @@ record VerifyingKey(PublicKey key) {
     }
 
     String fingerprint() {
-        return HexFormat.of().formatHex(Link.sha256().digest(key.getEncoded()));
+        return HexFormat.of().formatHex(ChainLink.sha256().digest(key.getEncoded()));
     }
 
     boolean signed(String line) {

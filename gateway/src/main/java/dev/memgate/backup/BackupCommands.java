@@ -1,19 +1,19 @@
 package dev.memgate.backup;
 
-import dev.memgate.audit.Actor;
+import dev.memgate.audit.AuditActor;
 import dev.memgate.audit.AuditEvent;
 import dev.memgate.audit.AuditLog;
-import dev.memgate.command.Command;
 import dev.memgate.command.CommandContext;
+import dev.memgate.command.JarCommand;
 import dev.memgate.database.DatabaseSettings;
 import dev.memgate.database.Migrations;
-import dev.memgate.database.Postgres;
-import dev.memgate.http.Failures;
-import dev.memgate.http.Origin;
+import dev.memgate.database.PostgresServer;
+import dev.memgate.http.FailureReports;
+import dev.memgate.http.RequestOrigin;
+import dev.memgate.secret.GatewaySecret;
 import dev.memgate.secret.GivenSecrets;
-import dev.memgate.secret.Secret;
 import dev.memgate.settings.BadSetting;
-import dev.memgate.settings.Home;
+import dev.memgate.settings.DataHome;
 import dev.memgate.settings.StartFailures;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.BufferedInputStream;
@@ -40,10 +40,10 @@ public record BackupCommands(Map<String, String> variables) {
 
     private interface Work {
         void run(Path file, BeanFactory settings, PrintStream out, PrintStream err)
-                throws IOException, SQLException, GeneralSecurityException, Refusal;
+                throws IOException, SQLException, GeneralSecurityException, BackupRefusal;
     }
 
-    public Command backup() {
+    public JarCommand backup() {
         return command(
                 "backup FILE",
                 "Writes the whole database to an encrypted file. The gateway may be running.",
@@ -51,7 +51,7 @@ public record BackupCommands(Map<String, String> variables) {
                 this::backUp);
     }
 
-    public Command restore() {
+    public JarCommand restore() {
         return command(
                 "restore FILE",
                 "Fills an empty install from a backup. It needs the secret that the backup was made with.",
@@ -65,17 +65,17 @@ public record BackupCommands(Map<String, String> variables) {
     }
 
     private void backUp(Path file, BeanFactory settings, PrintStream out, PrintStream err)
-            throws IOException, SQLException, GeneralSecurityException, Refusal {
+            throws IOException, SQLException, GeneralSecurityException, BackupRefusal {
         if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
-            throw new Refusal(file + " exists already. Name a new file.");
+            throw new BackupRefusal(file + " exists already. Name a new file.");
         }
         GivenSecrets secrets = settings.getBean(GivenSecrets.class);
-        try (Postgres postgres =
-                Postgres.visit(settings.getBean(DatabaseSettings.class), settings.getBean(Home.class))) {
-            Manifest manifest;
-            try (Sql sql = Sql.connect(postgres.address())) {
-                Snapshot snapshot = Snapshot.take(sql);
-                Secret secret = secrets.withFingerprint(snapshot.secretFingerprint())
+        try (PostgresServer postgres =
+                PostgresServer.visit(settings.getBean(DatabaseSettings.class), settings.getBean(DataHome.class))) {
+            BackupManifest manifest;
+            try (BackupConnection sql = BackupConnection.connect(postgres.address())) {
+                DatabaseSnapshot snapshot = DatabaseSnapshot.take(sql);
+                GatewaySecret secret = secrets.withFingerprint(snapshot.secretFingerprint())
                         .orElseThrow(() -> secrets.notThoseOf("this database"));
                 long rows = BackupWriter.write(snapshot, secret, file);
                 manifest = snapshot.manifest();
@@ -92,16 +92,16 @@ public record BackupCommands(Map<String, String> variables) {
     }
 
     private void restoreFrom(Path file, BeanFactory settings, PrintStream out, PrintStream err)
-            throws IOException, SQLException, GeneralSecurityException, Refusal {
+            throws IOException, SQLException, GeneralSecurityException, BackupRefusal {
         if (!Files.exists(file)) {
-            throw new Refusal("There is no file " + file + ".");
+            throw new BackupRefusal("There is no file " + file + ".");
         }
         // Unlike a channel's stream, this one also reads a pipe.
         try (InputStream bytes = new BufferedInputStream(new FileInputStream(file.toFile()))) {
             BackupReader backup = BackupReader.open(bytes, settings.getBean(GivenSecrets.class));
-            try (Postgres postgres =
-                    Postgres.start(settings.getBean(DatabaseSettings.class), settings.getBean(Home.class))) {
-                Restoration.Result result = Restoration.run(backup, postgres.address());
+            try (PostgresServer postgres =
+                    PostgresServer.start(settings.getBean(DatabaseSettings.class), settings.getBean(DataHome.class))) {
+                BackupRestorer.Result result = BackupRestorer.run(backup, postgres.address());
                 out.printf(
                         "Restored %d rows as of %s.%n",
                         result.rows(), backup.manifest().time());
@@ -115,10 +115,10 @@ public record BackupCommands(Map<String, String> variables) {
     }
 
     /** Migrates, and records the event. The work itself is done by now, so a failure here does not fail the command. */
-    private void record(String action, Manifest manifest, PrintStream err) {
+    private void record(String action, BackupManifest manifest, PrintStream err) {
         var event = AuditEvent.of(
-                Origin.gateway(),
-                Actor.GATEWAY,
+                RequestOrigin.gateway(),
+                AuditActor.GATEWAY,
                 action,
                 AuditEvent.OK,
                 List.of(),
@@ -126,12 +126,12 @@ public record BackupCommands(Map<String, String> variables) {
         try (var context = CommandContext.open(variables, AuditLog.class, SimpleMeterRegistry.class)) {
             context.getBean(AuditLog.class).record(event).block();
         } catch (RuntimeException failure) {
-            err.println(UNRECORDED + StartFailures.explain(failure).orElseGet(() -> Failures.describe(failure)));
+            err.println(UNRECORDED + StartFailures.explain(failure).orElseGet(() -> FailureReports.describe(failure)));
         }
     }
 
-    private Command command(String usage, String summary, String failed, Work work) {
-        return new Command(usage, summary, (arguments, out, err) -> {
+    private JarCommand command(String usage, String summary, String failed, Work work) {
+        return new JarCommand(usage, summary, (arguments, out, err) -> {
             if (arguments.size() != 1
                     || arguments.get(0).isBlank()
                     || arguments.get(0).startsWith("-")) {
@@ -141,7 +141,7 @@ public record BackupCommands(Map<String, String> variables) {
             try (var settings = CommandContext.openSettings(variables)) {
                 work.run(Path.of(arguments.get(0)).toAbsolutePath(), settings, out, err);
                 return 0;
-            } catch (Refusal | BadSetting e) {
+            } catch (BackupRefusal | BadSetting e) {
                 err.println(failed + " " + e.getMessage());
             } catch (IOException | InvalidPathException e) {
                 err.printf("%s Cannot use %s: %s.%n", failed, arguments.get(0), reason(e));

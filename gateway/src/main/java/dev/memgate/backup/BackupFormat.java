@@ -2,7 +2,7 @@ package dev.memgate.backup;
 
 import com.google.crypto.tink.StreamingAead;
 import com.google.crypto.tink.subtle.AesGcmHkdfStreaming;
-import dev.memgate.secret.Secret;
+import dev.memgate.secret.GatewaySecret;
 import java.security.GeneralSecurityException;
 
 /** What the writer and the reader agree on. docs/backup.md describes it; any change needs a new version. */
@@ -18,12 +18,12 @@ final class BackupFormat {
     private BackupFormat() {}
 
     /** The one line that is not encrypted, though it is authenticated. */
-    static String header(Secret secret) {
+    static String header(GatewaySecret secret) {
         return MAGIC + " " + VERSION + " " + secret.fingerprint() + "\n";
     }
 
     /** Each segment is authenticated with its position, and the last as the last, so no cut or splice passes. */
-    static StreamingAead cipher(Secret secret) throws GeneralSecurityException {
+    static StreamingAead cipher(GatewaySecret secret) throws GeneralSecurityException {
         return new AesGcmHkdfStreaming(secret.derive("backup"), "HmacSha256", KEY_BYTES, SEGMENT_BYTES, 0);
     }
 }

@@ -3,8 +3,8 @@ package dev.memgate.backup;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.memgate.input.Json;
+import dev.memgate.secret.GatewaySecret;
 import dev.memgate.secret.GivenSecrets;
-import dev.memgate.secret.Secret;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -24,27 +24,30 @@ final class BackupReader {
 
     private final InputStream decrypted;
     private final DataInputStream frames;
-    private final Manifest manifest;
+    private final BackupManifest manifest;
 
-    private BackupReader(InputStream decrypted) throws IOException, Refusal {
+    private BackupReader(InputStream decrypted) throws IOException, BackupRefusal {
         this.decrypted = decrypted;
         this.frames = new DataInputStream(new BufferedInputStream(
                 new GZIPInputStream(decrypted, BackupFormat.BUFFER_BYTES), BackupFormat.BUFFER_BYTES));
-        this.manifest = Json.MAPPER.readValue(frame(frames), Manifest.class);
+        this.manifest = Json.MAPPER.readValue(frame(frames), BackupManifest.class);
     }
 
     static BackupReader open(InputStream file, GivenSecrets secrets)
-            throws IOException, GeneralSecurityException, Refusal {
+            throws IOException, GeneralSecurityException, BackupRefusal {
         byte[] header = firstLine(file);
         String line = new String(header, US_ASCII);
         Matcher fields = HEADER.matcher(line);
         if (!fields.matches()) {
-            throw line.startsWith(BackupFormat.MAGIC) ? damaged() : new Refusal("The file is not a Memgate backup.");
+            throw line.startsWith(BackupFormat.MAGIC)
+                    ? damaged()
+                    : new BackupRefusal("The file is not a Memgate backup.");
         }
         if (Integer.parseInt(fields.group(1)) > BackupFormat.VERSION) {
             throw newerRelease("format " + fields.group(1));
         }
-        Secret secret = secrets.withFingerprint(fields.group(2)).orElseThrow(() -> secrets.notThoseOf("this backup"));
+        GatewaySecret secret =
+                secrets.withFingerprint(fields.group(2)).orElseThrow(() -> secrets.notThoseOf("this backup"));
         try {
             return new BackupReader(BackupFormat.cipher(secret).newDecryptingStream(file, header));
         } catch (IOException e) {
@@ -52,23 +55,24 @@ final class BackupReader {
         }
     }
 
-    static Refusal newerRelease(String feature) {
-        return new Refusal("The backup has %s, so it is from a newer release of Memgate. Restore it with that one."
-                .formatted(feature));
+    static BackupRefusal newerRelease(String feature) {
+        return new BackupRefusal(
+                "The backup has %s, so it is from a newer release of Memgate. Restore it with that one."
+                        .formatted(feature));
     }
 
-    Manifest manifest() {
+    BackupManifest manifest() {
         return manifest;
     }
 
     /** The next row of the present table. Null ends that table and begins the next. */
-    byte @Nullable [] row() throws Refusal {
+    byte @Nullable [] row() throws BackupRefusal {
         byte[] row = frame(frames);
         return row.length == 0 ? null : row;
     }
 
     /** Only the file's very end shows that nothing was cut off or added. */
-    void requireEnd() throws Refusal {
+    void requireEnd() throws BackupRefusal {
         try {
             if (frames.read() != -1 || decrypted.read() != -1) {
                 throw damaged();
@@ -78,7 +82,7 @@ final class BackupReader {
         }
     }
 
-    private static byte[] frame(DataInputStream frames) throws Refusal {
+    private static byte[] frame(DataInputStream frames) throws BackupRefusal {
         try {
             byte[] bytes = new byte[frames.readInt()];
             frames.readFully(bytes);
@@ -99,7 +103,7 @@ final class BackupReader {
         return line.toByteArray();
     }
 
-    private static Refusal damaged() {
-        return new Refusal("The backup is damaged: it was cut off or altered, or cannot be read to its end.");
+    private static BackupRefusal damaged() {
+        return new BackupRefusal("The backup is damaged: it was cut off or altered, or cannot be read to its end.");
     }
 }

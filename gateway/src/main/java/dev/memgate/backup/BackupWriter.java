@@ -5,8 +5,8 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
 import dev.memgate.input.Json;
-import dev.memgate.secret.Secret;
-import dev.memgate.settings.Home;
+import dev.memgate.secret.GatewaySecret;
+import dev.memgate.settings.DataHome;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -25,7 +25,7 @@ final class BackupWriter {
     private BackupWriter() {}
 
     /** Gives the number of rows. */
-    static long write(Snapshot snapshot, Secret secret, Path file)
+    static long write(DatabaseSnapshot snapshot, GatewaySecret secret, Path file)
             throws IOException, SQLException, GeneralSecurityException {
         Path directory = requireNonNull(file.getParent());
         // A temporary file is born readable by its owner alone.
@@ -40,14 +40,14 @@ final class BackupWriter {
                 written.force(true);
             }
             Files.move(draft, file);
-            Home.sync(directory);
+            DataHome.sync(directory);
             return rows;
         } finally {
             Files.deleteIfExists(draft);
         }
     }
 
-    private static long write(Snapshot snapshot, Secret secret, OutputStream file)
+    private static long write(DatabaseSnapshot snapshot, GatewaySecret secret, OutputStream file)
             throws IOException, SQLException, GeneralSecurityException {
         byte[] header = BackupFormat.header(secret).getBytes(US_ASCII);
         file.write(header);
@@ -55,7 +55,7 @@ final class BackupWriter {
         var out = new DataOutputStream(new BufferedOutputStream(new QuickGzip(encrypted), BackupFormat.BUFFER_BYTES));
         frame(out, Json.MAPPER.writeValueAsBytes(snapshot.manifest()));
         long rows = 0;
-        for (Manifest.Table table : snapshot.manifest().tables()) {
+        for (BackupManifest.Table table : snapshot.manifest().tables()) {
             rows += snapshot.copy(table, row -> frame(out, row));
             out.writeInt(0);
         }

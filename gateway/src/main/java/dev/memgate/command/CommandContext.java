@@ -3,8 +3,8 @@ package dev.memgate.command;
 import dev.memgate.database.DatabaseConfiguration;
 import dev.memgate.secret.GivenSecrets;
 import dev.memgate.secret.SecretConfiguration;
-import dev.memgate.settings.Home;
-import dev.memgate.settings.Variables;
+import dev.memgate.settings.DataHome;
+import dev.memgate.settings.EnvironmentVariables;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
@@ -37,12 +37,12 @@ public final class CommandContext {
         application.setWebApplicationType(WebApplicationType.NONE);
         var quiet = new HashMap<>(variables);
         quiet.put("MEMGATE_LOG_LEVEL", "warn");
-        return Variables.configure(application, quiet).run();
+        return EnvironmentVariables.configure(application, quiet).run();
     }
 
     // Neither is a @Configuration, which the gateway's component scan would pick up.
     @ConfigurationPropertiesScan("dev.memgate")
-    @Import({Home.class, GivenSecrets.class})
+    @Import({DataHome.class, GivenSecrets.class})
     static class Settings {}
 
     @Import({Settings.class, DatabaseConfiguration.class, SecretConfiguration.class})

@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Decides from the arguments whether to serve or to run a command, and reports what stops either. */
-public record CommandLine(List<Command> commands, Consumer<List<String>> serve) {
+public record CommandLine(List<JarCommand> commands, Consumer<List<String>> serve) {
 
     /** Spring Boot's way to give a setting as an argument, such as {@code --server.port=9000}. */
     private static final Pattern PROPERTY = Pattern.compile("--[\\w-]+\\.[^=]+=.*");
@@ -37,7 +37,7 @@ public record CommandLine(List<Command> commands, Consumer<List<String>> serve) 
             out.print(help());
             return 0;
         }
-        for (Command command : commands) {
+        for (JarCommand command : commands) {
             if (command.name().equals(name)) {
                 return command.action().run(arguments.subList(1, arguments.size()), out, err);
             }

@@ -2,7 +2,7 @@ package dev.memgate.database;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.memgate.settings.Home;
+import dev.memgate.settings.DataHome;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -81,7 +81,7 @@ final class DataDirectory {
                 "--builtin-locale=C.UTF-8",
                 "--no-instructions");
         Files.move(draft, data, StandardCopyOption.ATOMIC_MOVE);
-        Home.sync(requireNonNull(data.getParent()));
+        DataHome.sync(requireNonNull(data.getParent()));
     }
 
     /** Starts through pg_ctl, whose server has a session of its own and so outlasts the Ctrl-C that drains the gateway. */

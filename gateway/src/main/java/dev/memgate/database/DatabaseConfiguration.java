@@ -1,6 +1,6 @@
 package dev.memgate.database;
 
-import dev.memgate.settings.Home;
+import dev.memgate.settings.DataHome;
 import io.r2dbc.pool.ConnectionPool;
 import io.r2dbc.spi.ConnectionFactory;
 import java.util.Optional;
@@ -18,32 +18,37 @@ public class DatabaseConfiguration {
     public record Visitor() {}
 
     @Bean
-    Postgres postgres(DatabaseSettings settings, Home home, Optional<Visitor> visitor) {
-        return visitor.isPresent() ? Postgres.visit(settings, home) : Postgres.start(settings, home);
+    PostgresServer postgres(DatabaseSettings settings, DataHome home, Optional<Visitor> visitor) {
+        return visitor.isPresent() ? PostgresServer.visit(settings, home) : PostgresServer.start(settings, home);
     }
 
     @Bean
-    Connections connections(Postgres postgres, DatabaseSettings settings) {
+    DatabaseConnections connections(PostgresServer postgres, DatabaseSettings settings) {
         Migrations.apply(postgres.address(), settings.variable());
-        var connections = new Connections(postgres.address(), settings.timeout());
+        var connections = new DatabaseConnections(postgres.address(), settings.timeout());
         connections.warmUp(settings.variable());
         return connections;
     }
 
     @Bean
-    Unpooled unpooled(Connections connections) {
+    UnpooledDatabase unpooled(DatabaseConnections connections) {
         ConnectionFactory factory = connections.asFactory();
-        return new Unpooled(DatabaseClient.create(factory), TransactionalOperator.create(new Transactions(factory)));
+        return new UnpooledDatabase(
+                DatabaseClient.create(factory), TransactionalOperator.create(new SafeTransactionManager(factory)));
     }
 
     @Bean
-    Heartbeat heartbeat(Postgres postgres, Connections connections, ConnectionCheck check, DatabaseSettings settings) {
-        return new Heartbeat(postgres.address(), connections, check, settings.timeout());
+    DatabaseHeartbeat heartbeat(
+            PostgresServer postgres,
+            DatabaseConnections connections,
+            ConnectionCheck check,
+            DatabaseSettings settings) {
+        return new DatabaseHeartbeat(postgres.address(), connections, check, settings.timeout());
     }
 
     @Bean
-    Leadership leadership(Postgres postgres, Heartbeat heartbeat, DatabaseSettings settings) {
-        var leadership = new Leadership(postgres.address(), heartbeat, settings.timeout());
+    JobLeadership leadership(PostgresServer postgres, DatabaseHeartbeat heartbeat, DatabaseSettings settings) {
+        var leadership = new JobLeadership(postgres.address(), heartbeat, settings.timeout());
         // Or it would keep jobs that it cannot do from the replicas that can.
         heartbeat.whenRefused(leadership::close);
         return leadership;
@@ -51,8 +56,11 @@ public class DatabaseConfiguration {
 
     @Bean(destroyMethod = "dispose")
     ConnectionPool connectionFactory(
-            Connections connections, ConnectionCheck check, Heartbeat heartbeat, DatabaseSettings settings) {
-        return new Pool(connections.checkedBy(check), heartbeat, settings);
+            DatabaseConnections connections,
+            ConnectionCheck check,
+            DatabaseHeartbeat heartbeat,
+            DatabaseSettings settings) {
+        return new DatabasePool(connections.checkedBy(check), heartbeat, settings);
     }
 
     @Bean
@@ -62,7 +70,7 @@ public class DatabaseConfiguration {
 
     @Bean
     ReactiveTransactionManager transactionManager(ConnectionFactory connectionFactory) {
-        return new Transactions(connectionFactory);
+        return new SafeTransactionManager(connectionFactory);
     }
 
     @Bean

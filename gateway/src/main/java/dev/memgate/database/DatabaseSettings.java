@@ -1,7 +1,7 @@
 package dev.memgate.database;
 
 import dev.memgate.settings.BadSetting;
-import dev.memgate.settings.Home;
+import dev.memgate.settings.DataHome;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -33,7 +33,7 @@ public record DatabaseSettings(
 
     /** The setting to blame when the database cannot be used. */
     public String variable() {
-        return url == null ? Home.VARIABLE : DatabaseAddress.VARIABLE;
+        return url == null ? DataHome.VARIABLE : DatabaseAddress.VARIABLE;
     }
 
     /** Beyond the pool: the heartbeat, leadership, migrations, a command, and PostgreSQL's own reserve. */

@@ -4,7 +4,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.memgate.settings.BadSetting;
-import dev.memgate.settings.Home;
+import dev.memgate.settings.DataHome;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
@@ -19,7 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The PostgreSQL server in a home: made on first use, restarted if it dies, and stopped on close. */
-public final class EmbeddedPostgres implements Postgres {
+public final class EmbeddedPostgres implements PostgresServer {
 
     private static final Logger log = LoggerFactory.getLogger(EmbeddedPostgres.class);
     private static final String DIRECTORY = "postgres";
@@ -31,9 +31,9 @@ public final class EmbeddedPostgres implements Postgres {
     private final DataDirectory data;
     private final DatabaseAddress address;
     private final int connections;
-    private final Ticker supervisor;
+    private final RepeatingThread supervisor;
 
-    private EmbeddedPostgres(Home home, Path directory, FileChannel lock, int connections) throws IOException {
+    private EmbeddedPostgres(DataHome home, Path directory, FileChannel lock, int connections) throws IOException {
         this.lock = lock;
         this.connections = connections;
         this.data = new DataDirectory(directory);
@@ -41,7 +41,7 @@ public final class EmbeddedPostgres implements Postgres {
             log.info("Creating the embedded database in {}", directory);
         } else if (home.read(PASSWORD).isEmpty()) {
             throw new BadSetting(
-                    Home.VARIABLE, "has a database but has lost its password file, " + home.resolve(PASSWORD));
+                    DataHome.VARIABLE, "has a database but has lost its password file, " + home.resolve(PASSWORD));
         }
         this.programs = PostgresPrograms.unpackInto(directory);
         this.address = address(DataDirectory.freePort(), home.readOrGenerate(PASSWORD));
@@ -51,33 +51,33 @@ public final class EmbeddedPostgres implements Postgres {
         // A gateway that was killed leaves its server running.
         data.stop(programs);
         data.start(programs, address.port(), connections);
-        this.supervisor = new Ticker("postgres-supervisor", Duration.ofSeconds(1), this::restartIfDead);
+        this.supervisor = new RepeatingThread("postgres-supervisor", Duration.ofSeconds(1), this::restartIfDead);
     }
 
-    public static EmbeddedPostgres start(Home home, int connections) {
+    public static EmbeddedPostgres start(DataHome home, int connections) {
         return startIfFree(home, connections)
                 .orElseThrow(() -> new BadSetting(
-                        Home.VARIABLE,
+                        DataHome.VARIABLE,
                         "(%s) is in use by another running gateway. Stop that one, or give this one a home of its own"
                                 .formatted(home.resolve(""))));
     }
 
     /** The server of the gateway that is running in the home, or else one started until close. */
-    static Postgres visit(Home home, int connections) {
+    static PostgresServer visit(DataHome home, int connections) {
         BadSetting.unless(
                 new DataDirectory(home.resolve(DIRECTORY)).exists(),
-                Home.VARIABLE,
+                DataHome.VARIABLE,
                 "(%s) holds no database. Run this as the gateway's user, with the gateway's variables"
                         .formatted(home.resolve("")));
-        return runningIn(home).map(Postgres::at).orElseGet(() -> start(home, connections));
+        return runningIn(home).map(PostgresServer::at).orElseGet(() -> start(home, connections));
     }
 
     /** Empty if another gateway holds the home. */
-    private static Optional<EmbeddedPostgres> startIfFree(Home home, int connections) {
+    private static Optional<EmbeddedPostgres> startIfFree(DataHome home, int connections) {
         // initdb and pg_ctl hand their paths to a shell, inside double quotes.
         BadSetting.unless(
                 home.resolve("").toString().chars().noneMatch(c -> "\"$`".indexOf(c) >= 0),
-                Home.VARIABLE,
+                DataHome.VARIABLE,
                 "must be a path with no \", $ or ` in it");
         Path directory = home.directory(DIRECTORY);
         try {
@@ -95,13 +95,13 @@ public final class EmbeddedPostgres implements Postgres {
             throw home.unusable(e);
         } catch (IOException e) {
             throw new BadSetting(
-                    Home.VARIABLE,
+                    DataHome.VARIABLE,
                     "(%s): the embedded database did not start. %s".formatted(home.resolve(""), e.getMessage()));
         }
     }
 
     /** The address of the server that another process is running in the home, once it is ready. */
-    public static Optional<DatabaseAddress> runningIn(Home home) {
+    public static Optional<DatabaseAddress> runningIn(DataHome home) {
         try {
             return new DataDirectory(home.directory(DIRECTORY))
                     .port()

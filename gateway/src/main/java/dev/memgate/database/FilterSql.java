@@ -1,7 +1,7 @@
 package dev.memgate.database;
 
 import dev.memgate.input.Json;
-import dev.memgate.memory.Filter;
+import dev.memgate.memory.MetadataFilter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +15,7 @@ public final class FilterSql {
     private final String condition;
 
     /** The column is written into the SQL, so it must be a constant of the calling code. */
-    public FilterSql(Filter filter, String column) {
+    public FilterSql(MetadataFilter filter, String column) {
         this.column = column;
         this.condition = translate(filter);
     }
@@ -29,23 +29,23 @@ public final class FilterSql {
         return parameters;
     }
 
-    private String translate(Filter filter) {
-        if (filter instanceof Filter.All all) {
+    private String translate(MetadataFilter filter) {
+        if (filter instanceof MetadataFilter.All all) {
             return join(all.operands(), " AND ", "true");
         }
-        if (filter instanceof Filter.Any any) {
+        if (filter instanceof MetadataFilter.Any any) {
             return join(any.operands(), " OR ", "false");
         }
-        return compare((Filter.Condition) filter);
+        return compare((MetadataFilter.Condition) filter);
     }
 
-    private String join(List<Filter> operands, String operator, String whenEmpty) {
+    private String join(List<MetadataFilter> operands, String operator, String whenEmpty) {
         return operands.isEmpty()
                 ? whenEmpty
                 : operands.stream().map(this::translate).collect(Collectors.joining(operator, "(", ")"));
     }
 
-    private String compare(Filter.Condition condition) {
+    private String compare(MetadataFilter.Condition condition) {
         String held = "(%s -> %s)".formatted(column, parameter(condition.key()));
         String wanted = "CAST(%s AS jsonb)".formatted(parameter(Json.MAPPER.writeValueAsString(condition.value())));
         String asText = condition.ignoreCase() ? "lower(%s #>> '{}')" : "(%s #>> '{}')";

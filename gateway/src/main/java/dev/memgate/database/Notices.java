@@ -2,7 +2,7 @@ package dev.memgate.database;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.memgate.http.Failures;
+import dev.memgate.http.FailureReports;
 import io.r2dbc.postgresql.api.Notification;
 import io.r2dbc.postgresql.api.PostgresqlConnection;
 import io.r2dbc.postgresql.api.PostgresqlResult;
@@ -45,7 +45,7 @@ public class Notices implements SmartLifecycle {
     /** A payload must stay under 8000 bytes. */
     private static final int MAX_PAYLOAD = 7900;
 
-    private final Connections connections;
+    private final DatabaseConnections connections;
     private final Duration timeout;
     private final String self = UUID.randomUUID().toString();
     private final Set<String> unsent = ConcurrentHashMap.newKeySet();
@@ -53,7 +53,7 @@ public class Notices implements SmartLifecycle {
     private final AtomicLong gaps = new AtomicLong();
     private volatile @Nullable Disposable running;
 
-    Notices(Connections connections, DatabaseSettings settings) {
+    Notices(DatabaseConnections connections, DatabaseSettings settings) {
         this.connections = connections;
         this.timeout = settings.timeout();
     }
@@ -79,7 +79,7 @@ public class Notices implements SmartLifecycle {
                         Mono.from(connections.asFactory().create()).cast(PostgresqlConnection.class),
                         this::converse,
                         connection -> connection.close().timeout(timeout))
-                .doOnError(failure -> log.debug("Not hearing other replicas: {}", Failures.describe(failure)))
+                .doOnError(failure -> log.debug("Not hearing other replicas: {}", FailureReports.describe(failure)))
                 .onErrorComplete()
                 .then(Mono.delay(RECONNECT_AFTER))
                 .repeat()

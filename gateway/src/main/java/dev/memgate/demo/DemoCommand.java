@@ -3,8 +3,8 @@ package dev.memgate.demo;
 import static java.util.Objects.requireNonNull;
 
 import dev.memgate.audit.AuditLog;
-import dev.memgate.command.Command;
 import dev.memgate.command.CommandContext;
+import dev.memgate.command.JarCommand;
 import dev.memgate.http.PublicUrl;
 import dev.memgate.identity.SignInLinks;
 import dev.memgate.team.AccessChanges;
@@ -19,7 +19,7 @@ import org.springframework.r2dbc.core.DatabaseClient;
 /** {@code demo}. Like {@code admin-link} it needs the gateway's settings; unlike it, the gateway must be running. */
 public final class DemoCommand {
 
-    public static final Command COMMAND = new Command(
+    public static final JarCommand COMMAND = new JarCommand(
             "demo",
             "Fills a running, empty gateway with sample teams and traffic.",
             (arguments, out, err) -> run(System.getenv(), arguments, out, err));
@@ -45,15 +45,15 @@ public final class DemoCommand {
                         "This gateway is in use. The demo fills only an empty one: give it a MEMGATE_HOME of its own.");
                 return 1;
             }
-            var visitor = new Visitor(context.getBean(PublicUrl.class).origin());
+            var visitor = new DemoClient(context.getBean(PublicUrl.class).origin());
             SignInLinks links = context.getBean(SignInLinks.class);
             visitor.requireGateway();
             visitor.signIn(requireNonNull(links.forAdministrator().block()));
-            new Samples(visitor).fill();
+            new DemoSamples(visitor).fill();
             out.println("Made the sample teams and their traffic. This link signs you in, once:");
             out.println(links.forAdministrator().block());
             return 0;
-        } catch (Visitor.Failure failure) {
+        } catch (DemoClient.Failure failure) {
             err.println(failure.getMessage());
             return 1;
         }

@@ -1,7 +1,7 @@
 package dev.memgate.guard;
 
-import dev.memgate.input.Fields;
 import dev.memgate.input.Json;
+import dev.memgate.input.JsonFields;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -22,7 +22,7 @@ public record GuardPolicy(
         boolean wrappers,
         List<TeamPattern> skip) {
 
-    public static final GuardPolicy DEFAULT = read(Fields.of(Json.object(), "guards"));
+    public static final GuardPolicy DEFAULT = read(JsonFields.of(Json.object(), "guards"));
 
     private static final int MAX_PATTERNS = 20;
 
@@ -32,7 +32,7 @@ public record GuardPolicy(
         ALLOW
     }
 
-    public static GuardPolicy read(Fields fields) {
+    public static GuardPolicy read(JsonFields fields) {
         fields.only("secrets", "patterns", "privateSpans", "injectedBlocks", "dontRemember", "wrappers", "skip");
         return new GuardPolicy(
                 fields.choice(

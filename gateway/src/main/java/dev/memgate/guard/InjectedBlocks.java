@@ -16,7 +16,7 @@ final class InjectedBlocks {
     private static final String KIND = "injected_block";
 
     /** Group 1 marks an end; group 2 or 3 is the name. A tag in backticks is being talked about. */
-    private static final Marks DELIMITER = Marks.of(
+    private static final AnchoredPattern DELIMITER = AnchoredPattern.of(
             "<[#",
             "(?i)(?<!`)(?=(</|\\[END )?)"
                     + "(?:</?((?:supermemory|memgate)-[a-z]{1,20}|user_memories)(?: [^<>\\n]{0,200}+)?>"
@@ -36,11 +36,11 @@ final class InjectedBlocks {
 
     private InjectedBlocks() {}
 
-    static List<Span> find(String text) {
-        var spans = new ArrayList<Span>();
+    static List<FlaggedSpan> find(String text) {
+        var spans = new ArrayList<FlaggedSpan>();
         var open = new HashMap<String, Deque<Integer>>();
         int listedUpTo = 0;
-        Marks.Scan delimiters = DELIMITER.in(text);
+        AnchoredPattern.Scan delimiters = DELIMITER.in(text);
         for (Matcher delimiter = delimiters.next(); delimiter != null; delimiter = delimiters.next()) {
             String name = requireNonNullElse(delimiter.group(2), requireNonNullElse(delimiter.group(3), ""));
             Deque<Integer> starts = open.computeIfAbsent(name.toLowerCase(Locale.ROOT), key -> new ArrayDeque<>());
@@ -49,11 +49,11 @@ final class InjectedBlocks {
                 // Some blocks have no end mark and others lose it. Only what looks like their list is taken then.
                 int end = delimiter.start() < listedUpTo ? -1 : endOfList(text, delimiter.end());
                 if (end >= 0) {
-                    spans.add(new Span(delimiter.start(), end, KIND));
+                    spans.add(new FlaggedSpan(delimiter.start(), end, KIND));
                     listedUpTo = end;
                 }
             } else if (!starts.isEmpty()) {
-                spans.add(new Span(starts.pop(), delimiter.end(), KIND));
+                spans.add(new FlaggedSpan(starts.pop(), delimiter.end(), KIND));
             }
         }
         return spans;

@@ -1,6 +1,6 @@
 package dev.memgate.guard;
 
-import static dev.memgate.guard.Detector.key;
+import static dev.memgate.guard.CuedDetector.key;
 
 import java.util.List;
 import java.util.regex.Pattern;
@@ -17,8 +17,8 @@ final class KeyFormats {
 
     private static final Pattern BASE64_RUN = Pattern.compile("[A-Za-z0-9+/]{16}");
 
-    static final List<Detector> ALL = List.of(
-            Detector.of(
+    static final List<CuedDetector> ALL = List.of(
+            CuedDetector.of(
                     "private_key",
                     "-----begin ",
                     PRIVATE_KEY,
@@ -33,13 +33,13 @@ final class KeyFormats {
                     "eyj",
                     "eyJ[A-Za-z0-9]{8,}+(?:[_-](?!eyJ)[A-Za-z0-9]*+)*+\\.(?:[\\w-]{8,}+|(?=\\.[\\w-]{8}))(?:\\.[\\w-]++){0,3}"),
             key("credential", "eyjhdxrocyi6", "eyJhdXRocyI6[A-Za-z0-9+/=]{20,}+"),
-            key("memory_token", "sm_", "sm_[\\w-]{20,}+").onlyIf(Values::hasRandomPart),
+            key("memory_token", "sm_", "sm_[\\w-]{20,}+").onlyIf(HarmlessValues::hasRandomPart),
             key("aws_key", "akia|asia|abia|acca", "(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}(?![A-Za-z0-9])"),
             key(
                     "google_key",
                     "aiza|gocspx-|ya29.|1//0",
                     "AIza[\\w-]{30,}+|GOCSPX-[\\w-]{20,}+|ya29\\.[\\w.-]{30,}+|1//0[\\w-]{40,}+"),
-            Detector.of(
+            CuedDetector.of(
                     "azure_key", "accountkey=|sharedaccesskey=", "(?i)[a-z]++=([a-z0-9+/]{30,}+=*+)", value -> true),
             key("alibaba_key", "ltai", "LTAI[A-Za-z0-9]{12,}+"),
             key("digitalocean_token", "dop_v1_|doo_v1_|dor_v1_", "do[por]_v1_[a-f0-9]{40,}+"),
@@ -58,12 +58,12 @@ final class KeyFormats {
                     "npm_|pypi-ag|dckr_pat_",
                     "npm_[A-Za-z0-9]{30,}+|pypi-Ag[\\w-]{40,}+|dckr_pat_[\\w-]{20,}+"),
             key("slack_token", "xox|xapp-", "(?:xox[abeprsc]|xapp)-\\d[A-Za-z0-9-]{10,}+"),
-            Detector.of(
+            CuedDetector.of(
                     "webhook",
                     "hooks.slack.com/|discord.com/api/webhooks/|discordapp.com/api/webhooks/",
                     "[a-z.]++/(?:services|workflows|triggers|api/webhooks)/([\\w/-]{24,}+)",
-                    path -> !Values.isMasked(path)),
-            Detector.of("telegram_token", ":aa", "(?<=\\d{8}):(AA[\\w-]{30,}+)", value -> true),
+                    path -> !HarmlessValues.isMasked(path)),
+            CuedDetector.of("telegram_token", ":aa", "(?<=\\d{8}):(AA[\\w-]{30,}+)", value -> true),
             key(
                     "stripe_key",
                     "sk_live_|sk_test_|rk_live_|rk_test_|whsec_",
@@ -71,7 +71,7 @@ final class KeyFormats {
             key("square_token", "sq0atp-|sq0csp-", "sq0(?:atp|csp)-[\\w-]{22,}+"),
             key("shopify_token", "shpat_|shpss_|shpca_|shppa_", "shp[a-z]{2}_[a-fA-F0-9]{32,}+"),
             key("sendgrid_key", "sg.", "SG\\.[\\w-]{16,32}+\\.[\\w-]{30,}+"),
-            key("model_key", "sk-", "sk-[\\w-]{20,}+").onlyIf(Values::hasRandomPart),
+            key("model_key", "sk-", "sk-[\\w-]{20,}+").onlyIf(HarmlessValues::hasRandomPart),
             key("model_key", "hf_|gsk_|xai-|pplx-|r8_", "(?:hf_|gsk_|xai-|pplx-|r8_)[A-Za-z0-9]{30,}+"));
 
     private KeyFormats() {}

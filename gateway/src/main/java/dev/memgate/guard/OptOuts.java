@@ -19,7 +19,7 @@ final class OptOuts {
             "(?:(?:any of )?(?:this|that|these|it)|the following|what (?:i|follows|comes)|anything)";
     private static final String TALK = "(?:conversation|chat|message|turn|session|exchange|one|part|bit)";
 
-    private static final Cues ENGLISH = new Cues(List.of(Detector.of(
+    private static final CueScanner ENGLISH = new CueScanner(List.of(CuedDetector.of(
             REASON,
             "don't|don’t|dont|do not|never|no need|keep th|forget |this is off|off the record",
             "(?i)(?:" + NO_SUBJECT + DO_NOT + "remember this" + CLAUSE_END + "|" + NO_SUBJECT + CLAUSE_START + "(?:"

@@ -3,8 +3,8 @@ package dev.memgate.guard;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
-import dev.memgate.input.Fields;
 import dev.memgate.input.Json;
+import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ public record TeamPattern(String name, Pattern pattern) {
     private static final int MAX_PROGRAM = 1_000;
     private static final int MAX_UNROLLED = 10_000;
 
-    static TeamPattern read(Fields fields) {
+    static TeamPattern read(JsonFields fields) {
         fields.only("name", "pattern");
         String name = fields.text("name", MAX_NAME).strip().toLowerCase(Locale.ROOT);
         if (!NAME.matches(name)) {
@@ -37,12 +37,12 @@ public record TeamPattern(String name, Pattern pattern) {
         return pattern.matcher(text).find();
     }
 
-    List<Span> find(String text) {
-        var spans = new ArrayList<Span>();
+    List<FlaggedSpan> find(String text) {
+        var spans = new ArrayList<FlaggedSpan>();
         Matcher matcher = pattern.matcher(new Metered(text, name));
         while (matcher.find()) {
             if (matcher.end() > matcher.start()) {
-                spans.add(new Span(matcher.start(), matcher.end(), name));
+                spans.add(new FlaggedSpan(matcher.start(), matcher.end(), name));
             }
         }
         return spans;

@@ -1,6 +1,6 @@
 package dev.memgate.identity;
 
-import dev.memgate.audit.Actor;
+import dev.memgate.audit.AuditActor;
 import dev.memgate.team.Role;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ public record Caller(
         String cli,
         String machine) {
 
-    public Actor actor() {
-        return new Actor(teamId, teamName, memberId, memberName, tokenId, cli, machine);
+    public AuditActor actor() {
+        return new AuditActor(teamId, teamName, memberId, memberName, tokenId, cli, machine);
     }
 }

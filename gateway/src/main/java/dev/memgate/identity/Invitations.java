@@ -1,6 +1,6 @@
 package dev.memgate.identity;
 
-import dev.memgate.database.Columns;
+import dev.memgate.database.SqlColumns;
 import dev.memgate.http.PublicUrl;
 import dev.memgate.memory.Problem;
 import dev.memgate.team.Member;
@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.UUID;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
@@ -19,6 +20,7 @@ import reactor.core.publisher.Mono;
 
 /** One-time links with which somebody joins a team. */
 @Component
+@RequiredArgsConstructor
 public class Invitations {
 
     private static final Duration LIFETIME = Duration.ofDays(7);
@@ -47,12 +49,6 @@ public class Invitations {
     private final PublicUrl publicUrl;
     private final Clock clock;
 
-    Invitations(DatabaseClient database, PublicUrl publicUrl, Clock clock) {
-        this.database = database;
-        this.publicUrl = publicUrl;
-        this.clock = clock;
-    }
-
     /** The inviter is null for the admin token. */
     public Mono<Made> make(Team team, Role role, @Nullable Member inviter) {
         String code = Credentials.generate();
@@ -65,7 +61,7 @@ public class Invitations {
                 .bind("role", role.name())
                 .bind("expires", expiresAt);
         return (inviter == null ? insert.bindNull("inviter", UUID.class) : insert.bind("inviter", inviter.id()))
-                .map(row -> new Invitation(Columns.uuid(row, "id"), team, role, expiresAt))
+                .map(row -> new Invitation(SqlColumns.uuid(row, "id"), team, role, expiresAt))
                 .one()
                 .map(invitation -> new Made(invitation, publicUrl.origin() + "/auth/invitation?code=" + code));
     }
@@ -98,10 +94,10 @@ public class Invitations {
                 .bind("now", clock.instant())
                 .bind("key", key)
                 .map(row -> new Invitation(
-                        Columns.uuid(row, "id"),
-                        new Team(Columns.uuid(row, "team_id"), Columns.text(row, "team_name")),
-                        Columns.choice(row, "role", Role.class),
-                        Columns.instant(row, "expires_at")))
+                        SqlColumns.uuid(row, "id"),
+                        new Team(SqlColumns.uuid(row, "team_id"), SqlColumns.text(row, "team_name")),
+                        SqlColumns.choice(row, "role", Role.class),
+                        SqlColumns.instant(row, "expires_at")))
                 .all();
     }
 

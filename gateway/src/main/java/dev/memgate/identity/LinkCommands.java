@@ -1,12 +1,12 @@
 package dev.memgate.identity;
 
 import dev.memgate.audit.AuditLog;
-import dev.memgate.command.Command;
 import dev.memgate.command.CommandContext;
+import dev.memgate.command.JarCommand;
 import dev.memgate.http.PublicUrl;
 import dev.memgate.team.AccessChanges;
 import dev.memgate.team.Members;
-import dev.memgate.team.Names;
+import dev.memgate.team.NameRules;
 import dev.memgate.team.Roles;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.PrintStream;
@@ -18,10 +18,10 @@ import reactor.core.publisher.Mono;
 /** The jar commands that print a sign-in link. They need the gateway's settings, and work whether or not it is running. */
 public final class LinkCommands {
 
-    public static final Command ADMIN_LINK = new Command(
+    public static final JarCommand ADMIN_LINK = new JarCommand(
             "admin-link", "Prints a one-time link that signs in as the administrator.", LinkCommands::adminLink);
 
-    public static final Command SIGN_IN_LINK = new Command(
+    public static final JarCommand SIGN_IN_LINK = new JarCommand(
             "sign-in-link PERSON_ID",
             "Prints a one-time link for somebody who joined by invitation and has lost their session.",
             LinkCommands::signInLink);
@@ -33,7 +33,7 @@ public final class LinkCommands {
     }
 
     private static int signInLink(List<String> arguments, PrintStream out, PrintStream err) {
-        UUID id = arguments.size() == 1 ? Names.id(arguments.get(0)) : null;
+        UUID id = arguments.size() == 1 ? NameRules.id(arguments.get(0)) : null;
         return id == null ? usage(SIGN_IN_LINK, err) : print(links -> links.forInvited(id), out, err);
     }
 
@@ -58,7 +58,7 @@ public final class LinkCommands {
         }
     }
 
-    private static int usage(Command command, PrintStream err) {
+    private static int usage(JarCommand command, PrintStream err) {
         err.println("Usage: java -jar memgate.jar " + command.usage());
         return 2;
     }

@@ -1,6 +1,6 @@
 package dev.memgate.identity;
 
-import dev.memgate.database.Columns;
+import dev.memgate.database.SqlColumns;
 import dev.memgate.secret.Rekeying;
 import java.util.Map;
 import org.springframework.stereotype.Component;
@@ -13,11 +13,11 @@ class SealRekeying implements Rekeying {
 
     @Override
     public Mono<Void> apply(Rotation rotation) {
-        var from = new Keys(rotation.from());
-        var to = new Keys(rotation.to());
+        var from = new SignInKeys(rotation.from());
+        var to = new SignInKeys(rotation.to());
         return rotation.database()
                 .sql("SELECT member_id, sealed FROM provider_grant")
-                .map(row -> Map.entry(Columns.uuid(row, "member_id"), Columns.text(row, "sealed")))
+                .map(row -> Map.entry(SqlColumns.uuid(row, "member_id"), SqlColumns.text(row, "sealed")))
                 .all()
                 .collectList()
                 .flatMapIterable(grants -> grants)

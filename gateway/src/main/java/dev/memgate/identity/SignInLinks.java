@@ -2,21 +2,22 @@ package dev.memgate.identity;
 
 import dev.memgate.audit.AuditEvent;
 import dev.memgate.audit.AuditLog;
-import dev.memgate.database.Columns;
-import dev.memgate.http.Origin;
+import dev.memgate.database.SqlColumns;
 import dev.memgate.http.PublicUrl;
+import dev.memgate.http.RequestOrigin;
 import dev.memgate.memory.Problem;
-import dev.memgate.team.Actors;
 import dev.memgate.team.Member;
 import dev.memgate.team.Members;
 import dev.memgate.team.OrganisationRole;
 import dev.memgate.team.Roles;
+import dev.memgate.team.TeamActors;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.reactive.TransactionalOperator;
@@ -27,6 +28,7 @@ import reactor.core.publisher.Mono;
  * a jar command: over HTTP it would be a way to act as somebody else.
  */
 @Component
+@RequiredArgsConstructor
 public class SignInLinks {
 
     public static final Duration LIFETIME = Duration.ofHours(1);
@@ -38,23 +40,6 @@ public class SignInLinks {
     private final TransactionalOperator transactions;
     private final PublicUrl publicUrl;
     private final Clock clock;
-
-    SignInLinks(
-            DatabaseClient database,
-            Members members,
-            Roles roles,
-            AuditLog audit,
-            TransactionalOperator transactions,
-            PublicUrl publicUrl,
-            Clock clock) {
-        this.database = database;
-        this.members = members;
-        this.roles = roles;
-        this.audit = audit;
-        this.transactions = transactions;
-        this.publicUrl = publicUrl;
-        this.clock = clock;
-    }
 
     /** A link for the built-in administrator, who gets back the admin role and is no longer suspended. */
     public Mono<String> forAdministrator() {
@@ -80,7 +65,7 @@ public class SignInLinks {
                             SELECT FROM member WHERE issuer = :issuer AND subject = :subject AND suspended) AS awaits""")
                 .bind("issuer", Member.GATEWAY_ISSUER)
                 .bind("subject", Members.ADMINISTRATOR_SUBJECT)
-                .map(row -> Columns.flag(row, "awaits"))
+                .map(row -> SqlColumns.flag(row, "awaits"))
                 .one();
     }
 
@@ -103,7 +88,7 @@ public class SignInLinks {
         return database.sql(sql)
                 .bind("hash", Credentials.hash(code))
                 .bind("now", clock.instant())
-                .map(row -> Columns.uuid(row, "member_id"))
+                .map(row -> SqlColumns.uuid(row, "member_id"))
                 .all()
                 .takeLast(1)
                 .next()
@@ -120,8 +105,8 @@ public class SignInLinks {
                 .bind("expires", clock.instant().plus(LIFETIME))
                 .then()
                 .then(audit.recordInTransaction(AuditEvent.of(
-                        Origin.gateway(),
-                        Actors.of(null, null, "operator"),
+                        RequestOrigin.gateway(),
+                        TeamActors.of(null, null, "operator"),
                         "link.create",
                         AuditEvent.OK,
                         List.of(person.id().toString()),

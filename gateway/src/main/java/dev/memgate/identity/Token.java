@@ -1,6 +1,6 @@
 package dev.memgate.identity;
 
-import dev.memgate.database.Columns;
+import dev.memgate.database.SqlColumns;
 import dev.memgate.team.Team;
 import io.r2dbc.spi.Readable;
 import java.time.Instant;
@@ -37,14 +37,14 @@ public record Token(
 
     static Token read(Readable row) {
         return new Token(
-                Columns.uuid(row, "id"),
-                new Team(Columns.uuid(row, "team_id"), Columns.text(row, "team_name")),
-                Columns.uuid(row, "member_id"),
-                Columns.text(row, "member_name"),
-                Columns.text(row, "cli"),
-                Columns.text(row, "machine"),
-                Columns.instant(row, "created_at"),
-                Columns.instant(row, "expires_at"),
+                SqlColumns.uuid(row, "id"),
+                new Team(SqlColumns.uuid(row, "team_id"), SqlColumns.text(row, "team_name")),
+                SqlColumns.uuid(row, "member_id"),
+                SqlColumns.text(row, "member_name"),
+                SqlColumns.text(row, "cli"),
+                SqlColumns.text(row, "machine"),
+                SqlColumns.instant(row, "created_at"),
+                SqlColumns.instant(row, "expires_at"),
                 row.get("last_used_at", Instant.class),
                 row.get("revoked_at", Instant.class));
     }

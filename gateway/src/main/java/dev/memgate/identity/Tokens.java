@@ -1,6 +1,6 @@
 package dev.memgate.identity;
 
-import dev.memgate.database.Columns;
+import dev.memgate.database.SqlColumns;
 import dev.memgate.http.PublicUrl;
 import dev.memgate.memory.Problem;
 import dev.memgate.team.AccessChanges;
@@ -11,6 +11,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
@@ -19,6 +20,7 @@ import reactor.core.publisher.Mono;
 
 /** Issues, checks and revokes the {@code sm_} tokens that agents call with. Only their hashes are kept. */
 @Component
+@RequiredArgsConstructor
 public class Tokens {
 
     /** Every plugin's login callback insists on this prefix. */
@@ -27,29 +29,12 @@ public class Tokens {
     private static final Pattern SHAPE = Pattern.compile(PREFIX + "[0-9a-f]{64}");
 
     private final DatabaseClient database;
-    private final Standings standings;
-    private final LastUses lastUses;
+    private final TokenCache tokenCache;
+    private final TokenLastUses lastUses;
     private final AccessChanges changes;
     private final TokenSettings settings;
     private final PublicUrl publicUrl;
     private final Clock clock;
-
-    Tokens(
-            DatabaseClient database,
-            Standings standings,
-            LastUses lastUses,
-            AccessChanges changes,
-            TokenSettings settings,
-            PublicUrl publicUrl,
-            Clock clock) {
-        this.database = database;
-        this.standings = standings;
-        this.lastUses = lastUses;
-        this.changes = changes;
-        this.settings = settings;
-        this.publicUrl = publicUrl;
-        this.clock = clock;
-    }
 
     /** What one request presents as its token. It can be checked again and again. */
     public final class Presented {
@@ -66,14 +51,14 @@ public class Tokens {
             if (secret == null) {
                 return Mono.error(refusal(IdentityError.TOKEN_MISSING, "The request carries no token."));
             }
-            return Mono.defer(() -> hash == null ? Mono.just(Standing.UNKNOWN) : standings.of(hash))
+            return Mono.defer(() -> hash == null ? Mono.just(TokenStatus.UNKNOWN) : tokenCache.of(hash))
                     .map(Tokens.this::admit);
         }
 
         /** The caller, where the token is known to be good with no need to wait, as nearly all are. Otherwise null. */
         public @Nullable Caller ifKnownGood() {
             return hash != null
-                            && standings.ifKnown(hash) instanceof Standing.Good good
+                            && tokenCache.ifKnown(hash) instanceof TokenStatus.Good good
                             && clock.instant().isBefore(good.expiresAt())
                     ? use(good)
                     : null;
@@ -84,18 +69,18 @@ public class Tokens {
         return new Presented(Credentials.bearer(authorizationHeader));
     }
 
-    private Caller admit(Standing standing) {
-        if (standing instanceof Standing.Refused refused) {
+    private Caller admit(TokenStatus status) {
+        if (status instanceof TokenStatus.Refused refused) {
             throw refusal(refused.error(), refused.reason());
         }
-        var good = (Standing.Good) standing;
+        var good = (TokenStatus.Good) status;
         if (!clock.instant().isBefore(good.expiresAt())) {
             throw refusal(IdentityError.TOKEN_EXPIRED, "The token expired at %s.".formatted(good.expiresAt()));
         }
         return use(good);
     }
 
-    private Caller use(Standing.Good good) {
+    private Caller use(TokenStatus.Good good) {
         lastUses.note(good.caller().tokenId(), clock.instant());
         return good.caller();
     }
@@ -119,7 +104,7 @@ public class Tokens {
                     .bind("machine", machine)
                     .bind("now", now)
                     .bind("expires", expiresAt)
-                    .map(row -> new Token.Issued(Columns.uuid(row, "id"), secret, expiresAt))
+                    .map(row -> new Token.Issued(SqlColumns.uuid(row, "id"), secret, expiresAt))
                     .one();
         });
     }
@@ -162,7 +147,7 @@ public class Tokens {
                 .bind("now", clock.instant())
                 .bind("team", teamId)
                 .bind("member", memberId)
-                .map(row -> Columns.uuid(row, "id"))
+                .map(row -> SqlColumns.uuid(row, "id"))
                 .all()
                 .collectList()
                 .delayUntil(ids -> changes.announce());

@@ -1,15 +1,15 @@
 package dev.memgate.incident;
 
-import dev.memgate.audit.Actor;
+import dev.memgate.audit.AuditActor;
 import dev.memgate.audit.AuditEvent;
-import dev.memgate.http.Origin;
+import dev.memgate.http.RequestOrigin;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.team.Team;
 import java.util.List;
 import java.util.Map;
 
 /** Somebody who is handling an incident of one team, on one request. Their rights have been checked. */
-public record Investigator(Team team, Actor actor, Origin origin) {
+public record Investigator(Team team, AuditActor actor, RequestOrigin origin) {
 
     String name() {
         return actor.member();

@@ -1,6 +1,6 @@
 package dev.memgate.incident;
 
-import dev.memgate.input.Fields;
+import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
 
 /** What a sweep looks for. It lives in this object alone: never in a table, a log or a request to a store. */
@@ -24,7 +24,7 @@ public final class LeakedValue {
         }
     }
 
-    public static LeakedValue read(Fields fields) {
+    public static LeakedValue read(JsonFields fields) {
         String value = fields.text("value", MAX_LENGTH)
                 .replace("\r", "")
                 .replace("\uFEFF", "")

@@ -11,11 +11,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
 /** Fetches the text of parts, past every cache and quarantine: from the outbox before delivery, from the store after. */
 @Component
+@RequiredArgsConstructor
 class PartTexts {
 
     private static final int PARTS_PER_CALL = 100;
@@ -23,11 +25,6 @@ class PartTexts {
 
     private final Outbox outbox;
     private final Stores stores;
-
-    PartTexts(Outbox outbox, Stores stores) {
-        this.outbox = outbox;
-        this.stores = stores;
-    }
 
     /** The parts in order, in groups that one call to a store can carry. */
     static List<List<PartEntry>> batches(List<PartEntry> parts) {

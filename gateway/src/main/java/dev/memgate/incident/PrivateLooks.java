@@ -1,8 +1,8 @@
 package dev.memgate.incident;
 
 import dev.memgate.audit.AuditLog;
-import dev.memgate.database.Columns;
-import dev.memgate.database.Parameter;
+import dev.memgate.database.SqlColumns;
+import dev.memgate.database.SqlParameters;
 import dev.memgate.pool.PoolSide;
 import java.time.Clock;
 import java.time.Instant;
@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
@@ -21,6 +22,7 @@ import reactor.core.publisher.Mono;
 
 /** The record that a member is shown of who looked into their private pools, and why. */
 @Component
+@RequiredArgsConstructor
 public class PrivateLooks {
 
     private static final int MAX_LISTED = 1000;
@@ -48,13 +50,6 @@ public class PrivateLooks {
             String createdBy,
             Instant createdAt) {}
 
-    PrivateLooks(DatabaseClient database, TransactionalOperator transactions, AuditLog audit, Clock clock) {
-        this.database = database;
-        this.transactions = transactions;
-        this.audit = audit;
-        this.clock = clock;
-    }
-
     public Flux<Look> ofMember(UUID memberId) {
         return list("l.member_id", memberId);
     }
@@ -64,7 +59,8 @@ public class PrivateLooks {
     }
 
     /** Tells the owner of each private side among these. Nothing of them may be read before this has committed. */
-    Mono<Void> disclose(Investigator by, List<PoolSide> sides, Kind kind, @Nullable String documentId, Reason reason) {
+    Mono<Void> disclose(
+            Investigator by, List<PoolSide> sides, Kind kind, @Nullable String documentId, StatedReason reason) {
         List<UUID> owners = sides.stream()
                 .flatMap(side -> Stream.ofNullable(side.memberId()))
                 .distinct()
@@ -82,7 +78,7 @@ public class PrivateLooks {
                 .bind("team", by.team().id())
                 .bind("owners", owners.toArray(UUID[]::new))
                 .bind("kind", kind.name())
-                .bind("document", Parameter.nullable(documentId, String.class))
+                .bind("document", SqlParameters.nullable(documentId, String.class))
                 .bind("reason", reason.text())
                 .bind("by", by.name())
                 .bind("now", clock.instant())
@@ -99,15 +95,15 @@ public class PrivateLooks {
                         WHERE %s = :id ORDER BY l.created_at DESC LIMIT %d""".formatted(column, MAX_LISTED))
                 .bind("id", id)
                 .map(row -> new Look(
-                        Columns.uuid(row, "id"),
-                        Columns.text(row, "team"),
-                        Columns.uuid(row, "member_id"),
-                        Columns.text(row, "member"),
-                        Columns.choice(row, "kind", Kind.class),
+                        SqlColumns.uuid(row, "id"),
+                        SqlColumns.text(row, "team"),
+                        SqlColumns.uuid(row, "member_id"),
+                        SqlColumns.text(row, "member"),
+                        SqlColumns.choice(row, "kind", Kind.class),
                         row.get("document_id", String.class),
-                        Columns.text(row, "reason"),
-                        Columns.text(row, "created_by"),
-                        Columns.instant(row, "created_at")))
+                        SqlColumns.text(row, "reason"),
+                        SqlColumns.text(row, "created_by"),
+                        SqlColumns.instant(row, "created_at")))
                 .all();
     }
 }

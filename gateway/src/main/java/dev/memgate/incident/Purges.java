@@ -1,15 +1,15 @@
 package dev.memgate.incident;
 
 import dev.memgate.database.AfterTransaction;
-import dev.memgate.database.Columns;
-import dev.memgate.database.Parameter;
+import dev.memgate.database.SqlColumns;
+import dev.memgate.database.SqlParameters;
 import dev.memgate.ledger.DocumentEntry;
-import dev.memgate.ledger.Entries;
-import dev.memgate.ledger.Histories;
-import dev.memgate.ledger.History;
+import dev.memgate.ledger.DocumentHistories;
+import dev.memgate.ledger.DocumentHistory;
+import dev.memgate.ledger.LedgerWriter;
 import dev.memgate.ledger.PartEntry;
 import dev.memgate.ledger.PartState;
-import dev.memgate.ledger.Withheld;
+import dev.memgate.ledger.WithheldTexts;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.outbox.Outbox;
@@ -23,14 +23,16 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Deletes documents for an incident. The outbox sees to their stores, and {@link ReadBacks} checks that it worked. */
+/** Deletes documents for an incident. The outbox sees to their stores, and {@link PurgeReadBacks} checks that it worked. */
 @Component
+@RequiredArgsConstructor
 public class Purges {
 
     public static final int MAX_DOCUMENTS = 10_000;
@@ -43,10 +45,10 @@ public class Purges {
 
     private final DatabaseClient database;
     private final IncidentSides sides;
-    private final Histories histories;
-    private final Entries entries;
+    private final DocumentHistories histories;
+    private final LedgerWriter ledger;
     private final Outbox outbox;
-    private final Withheld withheld;
+    private final WithheldTexts withheld;
     private final Clock clock;
 
     public record Purge(
@@ -78,36 +80,20 @@ public class Purges {
             @Nullable Instant checkedAt,
             @Nullable Held held) {}
 
-    Purges(
-            DatabaseClient database,
-            IncidentSides sides,
-            Histories histories,
-            Entries entries,
-            Outbox outbox,
-            Withheld withheld,
-            Clock clock) {
-        this.database = database;
-        this.sides = sides;
-        this.histories = histories;
-        this.entries = entries;
-        this.outbox = outbox;
-        this.withheld = withheld;
-        this.clock = clock;
-    }
-
     /**
      * Purges documents of the investigator's team, deleted already or not. Needs a transaction.
      *
      * @param privateToo whether the investigator may destroy what is in a member's private pool
      */
-    public Mono<UUID> start(Investigator by, Set<String> documentIds, Reason reason, boolean privateToo) {
+    public Mono<UUID> start(Investigator by, Set<String> documentIds, StatedReason reason, boolean privateToo) {
         return extend(UUID.randomUUID(), by, documentIds, reason, privateToo);
     }
 
     /** As {@link #start}, for work that comes in turns: adds to the purge with this id, which the first turn makes. */
-    public Mono<UUID> extend(UUID id, Investigator by, Set<String> documentIds, Reason reason, boolean privateToo) {
+    public Mono<UUID> extend(
+            UUID id, Investigator by, Set<String> documentIds, StatedReason reason, boolean privateToo) {
         // Locked first, so that the parts which are read next are all that there will be.
-        return entries.lock(documentIds)
+        return ledger.lock(documentIds)
                 .map(DocumentEntry::id)
                 .collectList()
                 .flatMap(undeleted -> histories
@@ -126,7 +112,7 @@ public class Purges {
                                 .entrySet())
                         .concatMap(side ->
                                 sides.find(side.getKey()).flatMap(found -> remove(found, side.getValue(), privateToo)))
-                        .then(entries.markDeleted(undeleted, clock.instant())))
+                        .then(ledger.markDeleted(undeleted, clock.instant())))
                 .then(insert(id, by, documentIds, reason))
                 .thenReturn(id);
     }
@@ -147,7 +133,7 @@ public class Purges {
     }
 
     public Mono<List<Outcome>> outcomes(UUID id) {
-        return database.sql("SELECT d.*, " + ReadBacks.DELETING + " AS deleting,"
+        return database.sql("SELECT d.*, " + PurgeReadBacks.DELETING + " AS deleting,"
                         + " (SELECT coalesce(adopted_from, store) FROM side JOIN pool ON pool.id = pool_id"
                         + " WHERE side.id = d.side_id) AS store"
                         + " FROM purged_document d WHERE purge_id = :id ORDER BY document_id")
@@ -158,7 +144,7 @@ public class Purges {
     }
 
     /** Parts that count as deleted are asked for again, which is how a second purge gets at what the first left. */
-    private Mono<Void> remove(PoolSide side, List<History> documents, boolean privateToo) {
+    private Mono<Void> remove(PoolSide side, List<DocumentHistory> documents, boolean privateToo) {
         if (!side.isShared() && !privateToo) {
             return Mono.error(Problem.of(
                     CallError.FORBIDDEN,
@@ -174,7 +160,7 @@ public class Purges {
         }));
     }
 
-    private Mono<Void> insert(UUID id, Investigator by, Set<String> documentIds, Reason reason) {
+    private Mono<Void> insert(UUID id, Investigator by, Set<String> documentIds, StatedReason reason) {
         return database.sql("""
                         WITH made AS (
                             INSERT INTO purge (id, team_id, reason, created_by, created_at)
@@ -186,19 +172,19 @@ public class Purges {
                 .bind("reason", reason.text())
                 .bind("by", by.name())
                 .bind("now", clock.instant())
-                .bind("ids", Parameter.texts(documentIds))
+                .bind("ids", SqlParameters.texts(documentIds))
                 .then();
     }
 
     private static Purge read(Readable row) {
         return new Purge(
-                Columns.uuid(row, "id"),
-                Columns.uuid(row, "team_id"),
-                Columns.text(row, "reason"),
-                Columns.text(row, "created_by"),
-                Columns.instant(row, "created_at"),
-                Columns.number(row, "documents"),
-                Columns.number(row, "verified"));
+                SqlColumns.uuid(row, "id"),
+                SqlColumns.uuid(row, "team_id"),
+                SqlColumns.text(row, "reason"),
+                SqlColumns.text(row, "created_by"),
+                SqlColumns.instant(row, "created_at"),
+                SqlColumns.number(row, "documents"),
+                SqlColumns.number(row, "verified"));
     }
 
     private static Outcome outcome(Readable row) {
@@ -206,15 +192,15 @@ public class Purges {
         Held held = checkedAt == null
                 ? null
                 : new Held(
-                        Columns.number(row, "held_parts"),
-                        Columns.number(row, "held_chunks"),
-                        Columns.number(row, "held_memories"));
+                        SqlColumns.number(row, "held_parts"),
+                        SqlColumns.number(row, "held_chunks"),
+                        SqlColumns.number(row, "held_memories"));
         State state;
         if (held != null) {
             state = held.isNothing() ? State.VERIFIED : State.STILL_HELD;
         } else {
-            state = Columns.flag(row, "deleting") ? State.DELETING : State.CHECKING;
+            state = SqlColumns.flag(row, "deleting") ? State.DELETING : State.CHECKING;
         }
-        return new Outcome(Columns.text(row, "document_id"), Columns.text(row, "store"), state, checkedAt, held);
+        return new Outcome(SqlColumns.text(row, "document_id"), SqlColumns.text(row, "store"), state, checkedAt, held);
     }
 }

@@ -1,14 +1,15 @@
 package dev.memgate.incident;
 
 import dev.memgate.database.AfterTransaction;
-import dev.memgate.database.Columns;
-import dev.memgate.database.Parameter;
-import dev.memgate.ledger.Withheld;
+import dev.memgate.database.SqlColumns;
+import dev.memgate.database.SqlParameters;
+import dev.memgate.ledger.WithheldTexts;
 import io.r2dbc.spi.Readable;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
@@ -17,12 +18,13 @@ import reactor.core.publisher.Mono;
 
 /** Hides documents from agents without changing them. The ledger enforces it, through the views over this table. */
 @Component
+@RequiredArgsConstructor
 public class Quarantines {
 
     private static final int MAX_LISTED = 500;
 
     private final DatabaseClient database;
-    private final Withheld withheld;
+    private final WithheldTexts withheld;
     private final Clock clock;
 
     /** One document; or all in which a token wrote, from and until the times given. */
@@ -42,14 +44,8 @@ public class Quarantines {
             @Nullable String liftedBy,
             @Nullable Instant liftedAt) {}
 
-    Quarantines(DatabaseClient database, Withheld withheld, Clock clock) {
-        this.database = database;
-        this.withheld = withheld;
-        this.clock = clock;
-    }
-
     /** Gives the one that is in force already if there is one, so that a repeated request still takes one lift to undo. */
-    public Mono<Quarantine> impose(Investigator by, Subject subject, Reason reason) {
+    public Mono<Quarantine> impose(Investigator by, Subject subject, StatedReason reason) {
         return database.sql("""
                         INSERT INTO quarantine (team_id, document_id, token_id, since, until, reason, created_by, created_at)
                         VALUES (:team, :document, :token, :since, :until, :reason, :by, :now)
@@ -57,10 +53,10 @@ public class Quarantines {
                             WHERE lifted_at IS NULL
                         DO UPDATE SET reason = quarantine.reason RETURNING *""")
                 .bind("team", by.team().id())
-                .bind("document", Parameter.nullable(subject.documentId(), String.class))
-                .bind("token", Parameter.nullable(subject.tokenId(), UUID.class))
-                .bind("since", Parameter.nullable(subject.since(), Instant.class))
-                .bind("until", Parameter.nullable(subject.until(), Instant.class))
+                .bind("document", SqlParameters.nullable(subject.documentId(), String.class))
+                .bind("token", SqlParameters.nullable(subject.tokenId(), UUID.class))
+                .bind("since", SqlParameters.nullable(subject.since(), Instant.class))
+                .bind("until", SqlParameters.nullable(subject.until(), Instant.class))
                 .bind("reason", reason.text())
                 .bind("by", by.name())
                 .bind("now", clock.instant())
@@ -100,23 +96,23 @@ public class Quarantines {
         return database.sql(
                         "SELECT DISTINCT document_id FROM quarantined_document WHERE quarantine_id = :id ORDER BY 1")
                 .bind("id", id)
-                .map(row -> Columns.text(row, "document_id"))
+                .map(row -> SqlColumns.text(row, "document_id"))
                 .all()
                 .collectList();
     }
 
     private static Quarantine read(Readable row) {
         return new Quarantine(
-                Columns.uuid(row, "id"),
-                Columns.uuid(row, "team_id"),
+                SqlColumns.uuid(row, "id"),
+                SqlColumns.uuid(row, "team_id"),
                 new Subject(
                         row.get("document_id", String.class),
                         row.get("token_id", UUID.class),
                         row.get("since", Instant.class),
                         row.get("until", Instant.class)),
-                Columns.text(row, "reason"),
-                Columns.text(row, "created_by"),
-                Columns.instant(row, "created_at"),
+                SqlColumns.text(row, "reason"),
+                SqlColumns.text(row, "created_by"),
+                SqlColumns.instant(row, "created_at"),
                 row.get("lifted_by", String.class),
                 row.get("lifted_at", Instant.class));
     }

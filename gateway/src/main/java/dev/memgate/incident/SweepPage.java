@@ -1,7 +1,7 @@
 package dev.memgate.incident;
 
 import dev.memgate.ledger.DocumentEntry;
-import dev.memgate.ledger.History;
+import dev.memgate.ledger.DocumentHistory;
 import dev.memgate.ledger.PartEntry;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -18,10 +18,10 @@ final class SweepPage {
     private LeakedValue.Scan scan;
 
     /** Starts with what the ledger holds of them. */
-    SweepPage(LeakedValue value, List<History> documents) {
+    SweepPage(LeakedValue value, List<DocumentHistory> documents) {
         this.value = value;
         this.scan = value.new Scan();
-        for (History history : documents) {
+        for (DocumentHistory history : documents) {
             DocumentEntry document = history.document();
             Stream<?> labels = Stream.of(
                             Stream.of(document.tag()),

@@ -49,10 +49,10 @@ public final class Json {
     }
 
     /** Reads a request body, taking an empty one as an empty object. */
-    public static Fields body(byte[] bytes) {
+    public static JsonFields body(byte[] bytes) {
         String text;
         try {
-            text = Text.decode(bytes);
+            text = InputText.decode(bytes);
         } catch (CharacterCodingException e) {
             throw Problem.of(CallError.MALFORMED_BODY, "The body is not valid UTF-8.");
         }
@@ -60,7 +60,7 @@ public final class Json {
         if (!tree.isObject()) {
             throw Problem.of(CallError.MALFORMED_BODY, "The body is not a JSON object.");
         }
-        return Fields.of(tree, "");
+        return JsonFields.of(tree, "");
     }
 
     /** Parses text that an error will call by the given name. */

@@ -1,7 +1,7 @@
 package dev.memgate.ledger;
 
-import dev.memgate.database.Columns;
-import dev.memgate.database.Parameter;
+import dev.memgate.database.SqlColumns;
+import dev.memgate.database.SqlParameters;
 import dev.memgate.memory.Metadata;
 import dev.memgate.memory.WriteKind;
 import dev.memgate.pool.PoolSide;
@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
@@ -16,6 +17,7 @@ import reactor.core.publisher.Mono;
 
 /** The ledger's entries for an adopted side: each of the upstream's documents is one part, known by its store id. */
 @Component
+@RequiredArgsConstructor
 public class AdoptedDocuments {
 
     private static final int ROWS_PER_STATEMENT = 500;
@@ -24,15 +26,10 @@ public class AdoptedDocuments {
     public record Found(String storeId, WriteKind kind, Metadata metadata, Instant createdAt, Instant updatedAt) {}
 
     private final DatabaseClient database;
-    private final Entries entries;
-
-    AdoptedDocuments(DatabaseClient database, Entries entries) {
-        this.database = database;
-        this.entries = entries;
-    }
+    private final LedgerWriter ledger;
 
     /** Belongs in the adoption's transaction. */
-    public Mono<Void> enter(PoolSide side, String tag, Author author, List<Found> found) {
+    public Mono<Void> enter(PoolSide side, String tag, PartAuthor author, List<Found> found) {
         return Flux.fromIterable(found)
                 .buffer(ROWS_PER_STATEMENT)
                 .concatMap(batch -> enterBatch(side, tag, author, batch))
@@ -69,8 +66,8 @@ public class AdoptedDocuments {
                         SELECT count(*) AS older FROM document WHERE side_id = :side AND deleted_at IS NULL
                         AND created_at < (SELECT min(created_at) FROM part WHERE id = ANY(:ids))""")
                 .bind("side", side.id())
-                .bind("ids", Parameter.texts(partIds))
-                .map(row -> Columns.number(row, "older"))
+                .bind("ids", SqlParameters.texts(partIds))
+                .map(row -> SqlColumns.number(row, "older"))
                 .one();
     }
 
@@ -81,13 +78,13 @@ public class AdoptedDocuments {
         return database.sql("SELECT id, store_id FROM part WHERE side_id = :side AND store_id IS NOT NULL AND " + column
                         + " = ANY(:ids)")
                 .bind("side", side.id())
-                .bind("ids", Parameter.texts(values))
-                .map(row -> Map.entry(Columns.text(row, "store_id"), Columns.text(row, "id")))
+                .bind("ids", SqlParameters.texts(values))
+                .map(row -> Map.entry(SqlColumns.text(row, "store_id"), SqlColumns.text(row, "id")))
                 .all()
                 .collectMap(Map.Entry::getKey, Map.Entry::getValue);
     }
 
-    private Mono<Void> enterBatch(PoolSide side, String tag, Author author, List<Found> batch) {
+    private Mono<Void> enterBatch(PoolSide side, String tag, PartAuthor author, List<Found> batch) {
         List<DocumentEntry> documents = batch.stream()
                 .map(found -> new DocumentEntry(
                         DocumentEntry.newId(),
@@ -122,7 +119,7 @@ public class AdoptedDocuments {
                         null,
                         null))
                 .toList();
-        return entries.save(documents, parts)
+        return ledger.save(documents, parts)
                 .then(database.sql("""
                                 UPDATE part SET store_id = given.store_id
                                 FROM unnest(:parts, :storeIds) given (id, store_id) WHERE part.id = given.id""")

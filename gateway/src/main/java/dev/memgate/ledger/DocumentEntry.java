@@ -1,10 +1,10 @@
 package dev.memgate.ledger;
 
-import dev.memgate.database.Columns;
+import dev.memgate.database.SqlColumns;
 import dev.memgate.identity.Caller;
 import dev.memgate.input.Json;
-import dev.memgate.memory.Draft;
 import dev.memgate.memory.Metadata;
+import dev.memgate.memory.WriteDraft;
 import dev.memgate.memory.WriteKind;
 import dev.memgate.pool.PoolSide;
 import io.r2dbc.spi.Readable;
@@ -48,7 +48,7 @@ public record DocumentEntry(
     private static final int MAX_MERGED_LENGTH = 128 * 1024;
 
     /** A document with no parts yet. */
-    public static DocumentEntry begin(Caller caller, PoolSide side, Draft draft, Instant now) {
+    public static DocumentEntry begin(Caller caller, PoolSide side, WriteDraft draft, Instant now) {
         return new DocumentEntry(
                 newId(),
                 caller.teamId(),
@@ -67,7 +67,7 @@ public record DocumentEntry(
     }
 
     /** After a write that was stored as so many new parts. */
-    public DocumentEntry after(Draft draft, String fingerprint, int newParts, Instant now) {
+    public DocumentEntry after(WriteDraft draft, String fingerprint, int newParts, Instant now) {
         Metadata merged = metadata.with(draft.metadata());
         Map<String, Integer> allRemovals = new TreeMap<>(removals);
         draft.removals().forEach((reason, count) -> allRemovals.merge(reason, count, Integer::sum));
@@ -99,22 +99,22 @@ public record DocumentEntry(
 
     static DocumentEntry read(Readable row) {
         Map<String, Integer> removals = new TreeMap<>();
-        Columns.json(row, "removals").forEachEntry((reason, count) -> removals.put(reason, count.asInt()));
+        SqlColumns.json(row, "removals").forEachEntry((reason, count) -> removals.put(reason, count.asInt()));
         return new DocumentEntry(
-                Columns.text(row, "id"),
-                Columns.uuid(row, "team_id"),
-                Columns.number(row, "side_id"),
-                Columns.uuid(row, "member_id"),
+                SqlColumns.text(row, "id"),
+                SqlColumns.uuid(row, "team_id"),
+                SqlColumns.number(row, "side_id"),
+                SqlColumns.uuid(row, "member_id"),
                 row.get("custom_id", String.class),
-                Columns.text(row, "tag"),
-                Columns.choice(row, "kind", WriteKind.class),
-                Json.storedMetadata(Columns.json(row, "metadata")),
+                SqlColumns.text(row, "tag"),
+                SqlColumns.choice(row, "kind", WriteKind.class),
+                Json.storedMetadata(SqlColumns.json(row, "metadata")),
                 removals,
-                Columns.integer(row, "last_part"),
-                Columns.integer(row, "last_length"),
-                Columns.text(row, "last_fingerprint"),
-                Columns.instant(row, "created_at"),
-                Columns.instant(row, "updated_at"));
+                SqlColumns.integer(row, "last_part"),
+                SqlColumns.integer(row, "last_length"),
+                SqlColumns.text(row, "last_fingerprint"),
+                SqlColumns.instant(row, "created_at"),
+                SqlColumns.instant(row, "updated_at"));
     }
 
     ObjectNode toRow() {

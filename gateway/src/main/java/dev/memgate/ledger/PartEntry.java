@@ -1,9 +1,9 @@
 package dev.memgate.ledger;
 
-import dev.memgate.database.Columns;
+import dev.memgate.database.SqlColumns;
 import dev.memgate.input.Json;
 import dev.memgate.memory.Metadata;
-import dev.memgate.memory.Stamp;
+import dev.memgate.memory.ProvenanceStamp;
 import dev.memgate.memory.WriteKind;
 import io.r2dbc.spi.Readable;
 import java.time.Instant;
@@ -22,7 +22,7 @@ public record PartEntry(
         int number,
         long sideId,
         boolean continues,
-        Author author,
+        PartAuthor author,
         String fingerprint,
         String retryKey,
         int bytes,
@@ -65,38 +65,38 @@ public record PartEntry(
     /** The metadata that a store gets: the client's, and the provenance that the client cannot set. */
     public Metadata stamp(Metadata metadata, WriteKind kind) {
         Map<String, Object> stamps = new LinkedHashMap<>();
-        stamps.put(Stamp.DOCUMENT, documentId);
-        stamps.put(Stamp.PART, id());
-        stamps.put(Stamp.KIND, kind.name());
-        stamps.put(Stamp.MEMBER, author.memberId().toString());
-        stamps.put(Stamp.CLI, author.cli());
-        stamps.put(Stamp.MACHINE, author.machine());
+        stamps.put(ProvenanceStamp.DOCUMENT, documentId);
+        stamps.put(ProvenanceStamp.PART, id());
+        stamps.put(ProvenanceStamp.KIND, kind.name());
+        stamps.put(ProvenanceStamp.MEMBER, author.memberId().toString());
+        stamps.put(ProvenanceStamp.CLI, author.cli());
+        stamps.put(ProvenanceStamp.MACHINE, author.machine());
         if (author.source() != null) {
-            stamps.put(Stamp.SOURCE, author.source());
+            stamps.put(ProvenanceStamp.SOURCE, author.source());
         }
-        return metadata.without(Stamp::isReserved).with(new Metadata(stamps));
+        return metadata.without(ProvenanceStamp::isReserved).with(new Metadata(stamps));
     }
 
     static PartEntry read(Readable row) {
         return new PartEntry(
-                Columns.text(row, "document_id"),
-                Columns.integer(row, "number"),
-                Columns.number(row, "side_id"),
-                Columns.flag(row, "continues"),
-                new Author(
-                        Columns.uuid(row, "member_id"),
-                        Columns.uuid(row, "token_id"),
-                        Columns.text(row, "cli"),
-                        Columns.text(row, "machine"),
+                SqlColumns.text(row, "document_id"),
+                SqlColumns.integer(row, "number"),
+                SqlColumns.number(row, "side_id"),
+                SqlColumns.flag(row, "continues"),
+                new PartAuthor(
+                        SqlColumns.uuid(row, "member_id"),
+                        SqlColumns.uuid(row, "token_id"),
+                        SqlColumns.text(row, "cli"),
+                        SqlColumns.text(row, "machine"),
                         row.get("source", String.class),
-                        Columns.text(row, "request_id")),
-                Columns.text(row, "fingerprint"),
-                Columns.text(row, "retry_key"),
-                Columns.integer(row, "bytes"),
-                Columns.flag(row, "is_file"),
-                Columns.flag(row, "search_only"),
-                Columns.instant(row, "created_at"),
-                Columns.choice(row, "state", PartState.class),
+                        SqlColumns.text(row, "request_id")),
+                SqlColumns.text(row, "fingerprint"),
+                SqlColumns.text(row, "retry_key"),
+                SqlColumns.integer(row, "bytes"),
+                SqlColumns.flag(row, "is_file"),
+                SqlColumns.flag(row, "search_only"),
+                SqlColumns.instant(row, "created_at"),
+                SqlColumns.choice(row, "state", PartState.class),
                 row.get("reason", String.class),
                 row.get("delivered_at", Instant.class));
     }

@@ -1,12 +1,13 @@
 package dev.memgate.ledger;
 
-import dev.memgate.database.Columns;
-import dev.memgate.database.Parameter;
+import dev.memgate.database.SqlColumns;
+import dev.memgate.database.SqlParameters;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
@@ -15,11 +16,12 @@ import reactor.core.publisher.Mono;
 
 /** Moves parts from one {@link PartState} to the next, as the outbox learns what became of them. */
 @Component
+@RequiredArgsConstructor
 public class PartReceipts {
 
     /** Rows are locked in one order everywhere, so that a delivery and a delete cannot deadlock. */
-    private static final String OF_IDS = " WHERE id = ANY (ARRAY(SELECT id FROM part WHERE id" + Parameter.isIn(":ids")
-            + " ORDER BY id FOR UPDATE))";
+    private static final String OF_IDS = " WHERE id = ANY (ARRAY(SELECT id FROM part WHERE id"
+            + SqlParameters.isIn(":ids") + " ORDER BY id FOR UPDATE))";
 
     private static final String LIVE = " AND state NOT IN ('DELETING', 'DELETED')";
 
@@ -28,11 +30,6 @@ public class PartReceipts {
 
     private final DatabaseClient database;
     private final Clock clock;
-
-    PartReceipts(DatabaseClient database, Clock clock) {
-        this.database = database;
-        this.clock = clock;
-    }
 
     public Mono<Void> accepted(Collection<String> partIds) {
         return update("state = 'ACCEPTED', reason = NULL", LIVE, partIds).then();
@@ -59,7 +56,7 @@ public class PartReceipts {
     public Mono<Void> processed(Collection<String> partIds, PartState state, @Nullable Integer memoryCount) {
         return update("state = :state, memory_count = :count, next_check_at = NULL", DELIVERED, partIds)
                 .bind("state", state.name())
-                .bind("count", Parameter.nullable(memoryCount, Integer.class))
+                .bind("count", SqlParameters.nullable(memoryCount, Integer.class))
                 .then();
     }
 
@@ -84,15 +81,15 @@ public class PartReceipts {
                         "UPDATE forgotten_memory SET confirmed_at = :now WHERE side_id = :side AND memory_id = ANY(:ids)")
                 .bind("now", clock.instant())
                 .bind("side", sideId)
-                .bind("ids", Parameter.texts(memoryIds))
+                .bind("ids", SqlParameters.texts(memoryIds))
                 .then();
     }
 
     /** Part ids by the id that their store knows them by. */
     public Mono<Map<String, String>> byStoreId(Collection<String> partIds) {
         return database.sql("SELECT id, coalesce(store_id, id) AS store_id FROM part WHERE id = ANY(:ids)")
-                .bind("ids", Parameter.texts(partIds))
-                .map(row -> Map.entry(Columns.text(row, "store_id"), Columns.text(row, "id")))
+                .bind("ids", SqlParameters.texts(partIds))
+                .map(row -> Map.entry(SqlColumns.text(row, "store_id"), SqlColumns.text(row, "id")))
                 .all()
                 .collectMap(Map.Entry::getKey, Map.Entry::getValue);
     }
@@ -100,8 +97,8 @@ public class PartReceipts {
     /** Those of the parts that are files for which no store has given an id. */
     public Mono<List<String>> unconfirmedUploads(Collection<String> partIds) {
         return database.sql("SELECT id FROM part WHERE id = ANY(:ids) AND is_file AND store_id IS NULL")
-                .bind("ids", Parameter.texts(partIds))
-                .map(row -> Columns.text(row, "id"))
+                .bind("ids", SqlParameters.texts(partIds))
+                .map(row -> SqlColumns.text(row, "id"))
                 .all()
                 .collectList();
     }
@@ -110,7 +107,7 @@ public class PartReceipts {
     public Mono<Instant> deliveredAt(String partId) {
         return database.sql("SELECT delivered_at FROM part WHERE id = :id AND delivered_at IS NOT NULL")
                 .bind("id", partId)
-                .map(row -> Columns.instant(row, "delivered_at"))
+                .map(row -> SqlColumns.instant(row, "delivered_at"))
                 .one();
     }
 
@@ -121,7 +118,7 @@ public class PartReceipts {
                         GROUP BY side_id ORDER BY min(next_check_at) LIMIT :limit""")
                 .bind("now", clock.instant())
                 .bind("limit", limit)
-                .map(row -> Columns.number(row, "side_id"))
+                .map(row -> SqlColumns.number(row, "side_id"))
                 .all();
     }
 
@@ -137,6 +134,6 @@ public class PartReceipts {
 
     private DatabaseClient.GenericExecuteSpec update(String assignments, String condition, Collection<String> partIds) {
         return database.sql("UPDATE part SET " + assignments + OF_IDS + condition)
-                .bind("ids", Parameter.texts(partIds));
+                .bind("ids", SqlParameters.texts(partIds));
     }
 }

@@ -1,6 +1,6 @@
 package dev.memgate.ledger;
 
-import dev.memgate.database.Columns;
+import dev.memgate.database.SqlColumns;
 import dev.memgate.pool.PoolSide;
 import java.time.Instant;
 import java.util.HashSet;
@@ -24,8 +24,9 @@ record Unsettled(Set<Long> sides, Set<UUID> teams) {
                         UNION ALL
                         SELECT DISTINCT CAST(NULL AS bigint), team_id FROM quarantine WHERE lifted_at IS NULL""")
                 .bind("since", since)
-                .<Object>map(row ->
-                        row.get("team_id") == null ? Columns.number(row, "side_id") : Columns.uuid(row, "team_id"))
+                .<Object>map(row -> row.get("team_id") == null
+                        ? SqlColumns.number(row, "side_id")
+                        : SqlColumns.uuid(row, "team_id"))
                 .all()
                 .collect(() -> new Unsettled(new HashSet<>(), new HashSet<>()), (found, id) -> {
                     if (id instanceof UUID team) {

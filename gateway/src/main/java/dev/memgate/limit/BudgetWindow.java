@@ -32,11 +32,11 @@ final class BudgetWindow {
     private static final int OUTBOX_FLOOR_PERCENT = 15;
     private static final int RECEIPT_PERCENT = 5;
 
-    private record Claim(UUID teamId, Lane lane) {}
+    private record Claim(UUID teamId, BudgetLane lane) {}
 
     /** Requests counted by lane and by claim. */
     private static final class Tally {
-        private final Map<Lane, Long> byLane = new EnumMap<>(Lane.class);
+        private final Map<BudgetLane, Long> byLane = new EnumMap<>(BudgetLane.class);
         private final Map<Claim, Long> byClaim = new HashMap<>();
 
         void add(Claim claim, long count) {
@@ -44,17 +44,21 @@ final class BudgetWindow {
             byClaim.merge(claim, count, (held, more) -> held + more == 0 ? null : held + more);
         }
 
-        long of(Lane lane) {
+        long of(BudgetLane lane) {
             return byLane.getOrDefault(lane, 0L);
         }
 
         Usage seenBy(Claim claim) {
-            return new Usage(of(Lane.RECALL), of(Lane.WRITE), of(Lane.RECEIPT), byClaim.getOrDefault(claim, 0L));
+            return new Usage(
+                    of(BudgetLane.RECALL),
+                    of(BudgetLane.WRITE),
+                    of(BudgetLane.RECEIPT),
+                    byClaim.getOrDefault(claim, 0L));
         }
     }
 
     private record Usage(long recall, long writes, long receipts, long own) {
-        long of(Lane lane) {
+        long of(BudgetLane lane) {
             return switch (lane) {
                 case RECALL -> recall;
                 case WRITE -> writes;
@@ -62,11 +66,11 @@ final class BudgetWindow {
             };
         }
 
-        Usage plusOwn(Lane lane, long more) {
+        Usage plusOwn(BudgetLane lane, long more) {
             return new Usage(
-                    recall + (lane == Lane.RECALL ? more : 0),
-                    writes + (lane == Lane.WRITE ? more : 0),
-                    receipts + (lane == Lane.RECEIPT ? more : 0),
+                    recall + (lane == BudgetLane.RECALL ? more : 0),
+                    writes + (lane == BudgetLane.WRITE ? more : 0),
+                    receipts + (lane == BudgetLane.RECEIPT ? more : 0),
                     own + more);
         }
 
@@ -82,7 +86,7 @@ final class BudgetWindow {
     private final NavigableMap<Long, Tally> slots = new TreeMap<>();
 
     private final Tally window = new Tally();
-    private final Map<Lane, Map<UUID, Long>> contenders = new EnumMap<>(Lane.class);
+    private final Map<BudgetLane, Map<UUID, Long>> contenders = new EnumMap<>(BudgetLane.class);
     private long outboxWaitingUntil;
     private long recallPausedUntil;
     private long outboxPausedUntil;
@@ -99,7 +103,7 @@ final class BudgetWindow {
     }
 
     /** Spends one request, or throws a 429 {@link Problem} that says when there will be room. */
-    synchronized void spend(UUID teamId, Lane lane) {
+    synchronized void spend(UUID teamId, BudgetLane lane) {
         long now = advance();
         var claim = new Claim(teamId, lane);
         requireRoom(claim, now);
@@ -110,7 +114,7 @@ final class BudgetWindow {
      * How many requests, by anybody, may yet be made with the last of them this team's. A team's own requests bring its
      * refusal nearest, so those are assumed. Throws as {@link #spend} does, and spends nothing.
      */
-    synchronized long room(UUID teamId, Lane lane) {
+    synchronized long room(UUID teamId, BudgetLane lane) {
         long now = advance();
         var claim = new Claim(teamId, lane);
         requireRoom(claim, now);
@@ -123,22 +127,22 @@ final class BudgetWindow {
     }
 
     /** Counts a request that some replica has made, whether or not there is room for it. */
-    synchronized void spent(UUID teamId, Lane lane, Duration ago) {
+    synchronized void spent(UUID teamId, BudgetLane lane, Duration ago) {
         long then = advance() - ago.toNanos();
         noteDemand(lane, then);
         count(new Claim(teamId, lane), then);
     }
 
     /** Notes that some replica has had to refuse this team. */
-    synchronized void refused(UUID teamId, Lane lane, Duration ago) {
+    synchronized void refused(UUID teamId, BudgetLane lane, Duration ago) {
         long then = advance() - ago.toNanos();
         noteDemand(lane, then);
         contenders(lane).merge(teamId, then + DEMAND_NANOS, Math::max);
     }
 
     private void requireRoom(Claim claim, long now) {
-        Lane lane = claim.lane();
-        long pausedUntil = lane == Lane.RECALL ? recallPausedUntil : outboxPausedUntil;
+        BudgetLane lane = claim.lane();
+        long pausedUntil = lane == BudgetLane.RECALL ? recallPausedUntil : outboxPausedUntil;
         if (now < pausedUntil) {
             throw refusal("Supermemory has asked the gateway to slow down.", pausedUntil - now);
         }
@@ -150,8 +154,8 @@ final class BudgetWindow {
         }
     }
 
-    private void noteDemand(Lane lane, long time) {
-        if (lane != Lane.RECALL) {
+    private void noteDemand(BudgetLane lane, long time) {
+        if (lane != BudgetLane.RECALL) {
             outboxWaitingUntil = Math.max(outboxWaitingUntil, time + DEMAND_NANOS);
         }
     }
@@ -163,16 +167,16 @@ final class BudgetWindow {
     }
 
     /** Obeys the upstream's own 429. One that answered the outbox leaves recall free to try. */
-    synchronized void pause(Lane refused, Duration wait) {
+    synchronized void pause(BudgetLane refused, Duration wait) {
         long until = advance() + wait.toNanos();
         outboxPausedUntil = Math.max(outboxPausedUntil, until);
-        if (refused == Lane.RECALL) {
+        if (refused == BudgetLane.RECALL) {
             recallPausedUntil = Math.max(recallPausedUntil, until);
         }
     }
 
     /** The requests of the last minute. */
-    synchronized long used(Lane lane) {
+    synchronized long used(BudgetLane lane) {
         advance();
         return window.of(lane);
     }
@@ -186,7 +190,7 @@ final class BudgetWindow {
         return now;
     }
 
-    private boolean hasRoom(Lane lane, Usage used, long now) {
+    private boolean hasRoom(BudgetLane lane, Usage used, long now) {
         long outbox = used.writes() + used.receipts();
         long floor = Math.max(1, perMinute * OUTBOX_FLOOR_PERCENT / 100);
         long unspent = perMinute - used.recall() - outbox;
@@ -215,7 +219,7 @@ final class BudgetWindow {
     }
 
     /** The teams that have lately been refused in this lane, and until when that counts. */
-    private Map<UUID, Long> contenders(Lane lane) {
+    private Map<UUID, Long> contenders(BudgetLane lane) {
         return contenders.computeIfAbsent(lane, key -> new HashMap<>());
     }
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Expiry;
-import dev.memgate.database.Lookups;
+import dev.memgate.database.CachedLookups;
 import dev.memgate.identity.Caller;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
@@ -60,7 +60,7 @@ public final class RecallLimits {
 
     private record Allowance(Rate rate, Bucket bucket) {}
 
-    private final Cache<Holder, Allowance> allowances = Lookups.newCache()
+    private final Cache<Holder, Allowance> allowances = CachedLookups.newCache()
             .maximumSize(MAX_BUCKETS)
             .expireAfter(Expiry.<Holder, Allowance>accessing(
                     (holder, allowance) -> allowance.rate().timeToFill()))

@@ -3,7 +3,7 @@ package dev.memgate.limit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.memgate.http.Failures;
+import dev.memgate.http.FailureReports;
 import dev.memgate.settings.BadSetting;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
@@ -183,7 +183,7 @@ public final class SharedRedis implements AutoCloseable {
                     .addKeyValue("alert", "redis_down")
                     .log(
                             "Alert redis_down: this replica counts limits by itself until Redis answers: {} {}",
-                            Failures.describe(failure),
+                            FailureReports.describe(failure),
                             errorCode(failure));
         }
     }

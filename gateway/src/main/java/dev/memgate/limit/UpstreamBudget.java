@@ -65,12 +65,12 @@ public final class UpstreamBudget {
     }
 
     /** The requests of the last minute, by all replicas. */
-    public long used(Lane lane) {
+    public long used(BudgetLane lane) {
         return window.used(lane);
     }
 
     /** Spends one request, or fails with a 429 {@link Problem} that says when there will be room. */
-    public Mono<Void> spend(UUID teamId, Lane lane) {
+    public Mono<Void> spend(UUID teamId, BudgetLane lane) {
         if (!redis.isUp()) {
             return Mono.fromRunnable(() -> window.spend(teamId, lane));
         }
@@ -86,7 +86,7 @@ public final class UpstreamBudget {
     }
 
     /** Obeys the upstream's own 429, on every replica. */
-    public void pause(Lane refused, Duration wait) {
+    public void pause(BudgetLane refused, Duration wait) {
         window.pause(refused, wait);
         tell(entry(PAUSED, refused, wait.toMillis()));
     }
@@ -101,7 +101,7 @@ public final class UpstreamBudget {
         exchange(position(), WHATEVER_THE_ROOM, entry).subscribe();
     }
 
-    private static String entry(String kind, Lane lane, Object detail) {
+    private static String entry(String kind, BudgetLane lane, Object detail) {
         return kind + " " + lane + " " + detail;
     }
 
@@ -135,11 +135,11 @@ public final class UpstreamBudget {
     private void apply(String entry, Duration ago) {
         String[] words = entry.split(" ", -1);
         switch (words[0]) {
-            case SPENT -> window.spent(UUID.fromString(words[2]), Lane.valueOf(words[1]), ago);
-            case REFUSED -> window.refused(UUID.fromString(words[2]), Lane.valueOf(words[1]), ago);
+            case SPENT -> window.spent(UUID.fromString(words[2]), BudgetLane.valueOf(words[1]), ago);
+            case REFUSED -> window.refused(UUID.fromString(words[2]), BudgetLane.valueOf(words[1]), ago);
             case PAUSED ->
                 window.pause(
-                        Lane.valueOf(words[1]),
+                        BudgetLane.valueOf(words[1]),
                         Duration.ofMillis(Long.parseLong(words[2])).minus(ago));
             default -> {
                 // From a newer release, during a rolling upgrade.

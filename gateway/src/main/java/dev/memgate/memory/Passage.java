@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Recalled text: a memory, or a chunk of a document.
  *
- * @param metadata that of the write it came from, which in a store includes the {@link Stamp}s
+ * @param metadata that of the write it came from, which in a store includes the {@link ProvenanceStamp}s
  * @param position a chunk's place within its part, from 0
  * @param source the document it came from, where the store says
  */
@@ -55,13 +55,13 @@ public record Passage(
         if (source == null) {
             return this;
         }
-        String part = source.metadata().text(Stamp.PART);
-        Metadata stamp = part == null ? Metadata.EMPTY : new Metadata(Map.of(Stamp.PART, part));
+        String part = source.metadata().text(ProvenanceStamp.PART);
+        Metadata stamp = part == null ? Metadata.EMPTY : new Metadata(Map.of(ProvenanceStamp.PART, part));
         var bare = new Source(source.id(), null, source.type(), null, stamp, createdAt, updatedAt);
         return new Passage(id, kind, text, metadata, position, traits, createdAt, updatedAt, bare, related);
     }
 
-    /** The value of a {@link Stamp}, or null for text that the store attributes to no write of the gateway's. */
+    /** The value of a {@link ProvenanceStamp}, or null for text that the store attributes to no write of the gateway's. */
     public @Nullable String stamp(String key) {
         String ofSource = source == null ? null : source.metadata().text(key);
         return ofSource != null ? ofSource : metadata.text(key);

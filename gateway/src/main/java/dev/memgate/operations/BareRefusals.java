@@ -1,6 +1,6 @@
 package dev.memgate.operations;
 
-import dev.memgate.http.Replies;
+import dev.memgate.http.HttpReplies;
 import dev.memgate.input.Json;
 import dev.memgate.memory.Problem;
 import io.netty.buffer.Unpooled;
@@ -31,7 +31,7 @@ final class BareRefusals extends ChannelOutboundHandlerAdapter {
     private static FullHttpResponse explained(FullHttpResponse bare) {
         String requestId = UUID.randomUUID().toString();
         Problem problem = UnhandledErrors.problem(bare.status().code());
-        byte[] body = Json.MAPPER.writeValueAsBytes(Replies.errorBody(problem, requestId));
+        byte[] body = Json.MAPPER.writeValueAsBytes(HttpReplies.errorBody(problem, requestId));
         FullHttpResponse response = bare.replace(Unpooled.wrappedBuffer(body));
         bare.release();
         response.headers()

@@ -3,7 +3,7 @@ package dev.memgate.operations;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.memgate.database.Heartbeat;
+import dev.memgate.database.DatabaseHeartbeat;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.settings.LogQueue;
@@ -36,7 +36,7 @@ class MetricsRoute implements WebFilter {
     private final PrometheusMeterRegistry registry;
     private final @Nullable String token;
 
-    MetricsRoute(PrometheusMeterRegistry registry, MetricsSettings settings, Heartbeat database) {
+    MetricsRoute(PrometheusMeterRegistry registry, MetricsSettings settings, DatabaseHeartbeat database) {
         this.registry = registry;
         this.token = settings.token();
         Gauge.builder("memgate.database.up", () -> database.isUp() ? 1 : 0)

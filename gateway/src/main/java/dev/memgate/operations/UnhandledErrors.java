@@ -1,7 +1,7 @@
 package dev.memgate.operations;
 
-import dev.memgate.http.Failures;
-import dev.memgate.http.Replies;
+import dev.memgate.http.FailureReports;
+import dev.memgate.http.HttpReplies;
 import dev.memgate.http.RequestIds;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
@@ -21,13 +21,13 @@ class UnhandledErrors implements ErrorWebExceptionHandler {
     public Mono<Void> handle(ServerWebExchange exchange, Throwable failure) {
         if (exchange.getResponse().isCommitted()) {
             // Only an error makes the server drop the connection, which is how the client learns of a cut-off reply.
-            return Mono.error(Failures.toProblem(failure, RequestIds.of(exchange)));
+            return Mono.error(FailureReports.toProblem(failure, RequestIds.of(exchange)));
         }
         if (failure instanceof ErrorResponse refusal && refusal.getStatusCode().is4xxClientError()) {
             exchange.getResponse().getHeaders().putAll(refusal.getHeaders());
-            return Replies.problem(exchange, problem(refusal.getStatusCode().value()));
+            return HttpReplies.problem(exchange, problem(refusal.getStatusCode().value()));
         }
-        return Replies.problem(exchange, Failures.toProblem(failure, RequestIds.of(exchange)));
+        return HttpReplies.problem(exchange, FailureReports.toProblem(failure, RequestIds.of(exchange)));
     }
 
     /** In words of our own, since the framework's quote the request. */

@@ -1,9 +1,9 @@
 package dev.memgate.outbox;
 
-import dev.memgate.database.Columns;
-import dev.memgate.database.Parameter;
-import dev.memgate.input.Text;
-import dev.memgate.ledger.Entries;
+import dev.memgate.database.SqlColumns;
+import dev.memgate.database.SqlParameters;
+import dev.memgate.input.InputText;
+import dev.memgate.ledger.LedgerWriter;
 import dev.memgate.ledger.PartEntry;
 import dev.memgate.ledger.PartReceipts;
 import dev.memgate.memory.CallError;
@@ -11,7 +11,7 @@ import dev.memgate.memory.IngestOptions;
 import dev.memgate.memory.Metadata;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.PoolSide;
-import dev.memgate.store.Part;
+import dev.memgate.store.OutgoingPart;
 import dev.memgate.store.StoredPart;
 import dev.memgate.store.Stores;
 import java.time.Clock;
@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
@@ -30,6 +31,7 @@ import reactor.core.scheduler.Schedulers;
 
 /** Changes that failed for good, kept until somebody retries or discards them. Nothing here shows their text. */
 @Component
+@RequiredArgsConstructor
 public class DeadLetters {
 
     /** The member is the author of the part, and null where the change is about a memory. */
@@ -46,28 +48,11 @@ public class DeadLetters {
 
     private final DatabaseClient database;
     private final TransactionalOperator transactions;
-    private final Entries entries;
+    private final LedgerWriter ledger;
     private final PartReceipts receipts;
-    private final Payloads payloads;
+    private final OutboxPayloads payloads;
     private final Stores stores;
     private final Clock clock;
-
-    DeadLetters(
-            DatabaseClient database,
-            TransactionalOperator transactions,
-            Entries entries,
-            PartReceipts receipts,
-            Payloads payloads,
-            Stores stores,
-            Clock clock) {
-        this.database = database;
-        this.transactions = transactions;
-        this.entries = entries;
-        this.receipts = receipts;
-        this.payloads = payloads;
-        this.stores = stores;
-        this.clock = clock;
-    }
 
     public Flux<Letter> list(UUID teamId, long after, int limit) {
         return database.sql("""
@@ -80,15 +65,15 @@ public class DeadLetters {
                 .bind("after", after)
                 .bind("limit", limit)
                 .map(row -> {
-                    Operation operation = Columns.choice(row, "operation", Operation.class);
+                    OutboxOperation operation = SqlColumns.choice(row, "operation", OutboxOperation.class);
                     return new Letter(
-                            Columns.number(row, "id"),
+                            SqlColumns.number(row, "id"),
                             operation.name().toLowerCase(Locale.ROOT),
                             row.get("document_id", String.class),
                             row.get("member_id", UUID.class),
-                            Columns.text(row, "dead_reason"),
-                            operation.carriesText() && Columns.flag(row, "has_payload"),
-                            Columns.instant(row, "created_at"));
+                            SqlColumns.text(row, "dead_reason"),
+                            operation.carriesText() && SqlColumns.flag(row, "has_payload"),
+                            SqlColumns.instant(row, "created_at"));
                 })
                 .all();
     }
@@ -112,7 +97,8 @@ public class DeadLetters {
     /** Erases the queued copy. The receipt goes on saying that the part failed. Needs a transaction. */
     public Mono<Void> discard(UUID teamId, long id) {
         return take("DELETE FROM outbox", teamId, id)
-                .filter(change -> change.operation() == Operation.REMOVE || change.operation() == Operation.FORGET)
+                .filter(change ->
+                        change.operation() == OutboxOperation.REMOVE || change.operation() == OutboxOperation.FORGET)
                 .flatMap(change -> Mono.error(Problem.of(
                         CallError.CONFLICT, "A delete cannot be discarded, since the store still holds the text.")));
     }
@@ -124,14 +110,15 @@ public class DeadLetters {
                 : stores.reader(side)
                         .parts(side, List.of(part.id()), true)
                         .map(found -> found.stream().findFirst().map(StoredPart::content));
-        return text.flatMap(content -> transactions.transactional(entries.lock(List.of(part.documentId()))
+        return text.flatMap(content -> transactions.transactional(ledger.lock(List.of(part.documentId()))
                 .singleOrEmpty()
                 .publishOn(Schedulers.boundedElastic())
                 .flatMap(document -> {
                     var options = new IngestOptions(null, Metadata.EMPTY, null, part.searchOnly(), false);
                     Metadata metadata = part.stamp(document.metadata(), document.kind());
-                    byte[] payload = content.filter(kept -> !Text.isBlank(kept))
-                            .map(kept -> payloads.seal(side.id(), new Part(part.id(), kept, metadata, options, null)))
+                    byte[] payload = content.filter(kept -> !InputText.isBlank(kept))
+                            .map(kept -> payloads.seal(
+                                    side.id(), new OutgoingPart(part.id(), kept, metadata, options, null)))
                             .orElse(null);
                     return file(side, part, payload, reason).then(receipts.failed(part.id(), reason));
                 })));
@@ -145,17 +132,17 @@ public class DeadLetters {
                         FROM part WHERE id = :part AND state = 'DELIVERED'""")
                 .bind("team", side.teamId())
                 .bind("part", part.id())
-                .bind("payload", Parameter.nullable(payload, byte[].class))
+                .bind("payload", SqlParameters.nullable(payload, byte[].class))
                 .bind("now", clock.instant())
                 .bind("reason", reason)
                 .then();
     }
 
-    private Mono<Change> take(String statement, UUID teamId, long id) {
-        return database.sql(statement + ONE + " RETURNING " + Change.COLUMNS)
+    private Mono<QueuedChange> take(String statement, UUID teamId, long id) {
+        return database.sql(statement + ONE + " RETURNING " + QueuedChange.COLUMNS)
                 .bind("id", id)
                 .bind("team", teamId)
-                .map(Change::read)
+                .map(QueuedChange::read)
                 .one()
                 .switchIfEmpty(Mono.error(() -> Problem.of(CallError.NOT_FOUND, "The team has no such dead letter.")));
     }

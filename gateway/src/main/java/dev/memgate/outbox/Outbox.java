@@ -2,17 +2,17 @@ package dev.memgate.outbox;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.memgate.database.Columns;
-import dev.memgate.database.Parameter;
+import dev.memgate.database.SqlColumns;
+import dev.memgate.database.SqlParameters;
 import dev.memgate.input.Json;
 import dev.memgate.ledger.PartEntry;
 import dev.memgate.ledger.PartReceipts;
 import dev.memgate.ledger.SideVersions;
 import dev.memgate.memory.IngestOptions;
-import dev.memgate.memory.Upload;
+import dev.memgate.memory.UploadedFile;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.pool.WriteGrant;
-import dev.memgate.store.Part;
+import dev.memgate.store.OutgoingPart;
 import dev.memgate.store.Stores;
 import java.io.ByteArrayOutputStream;
 import java.time.Clock;
@@ -20,6 +20,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
@@ -33,6 +34,7 @@ import tools.jackson.databind.node.ArrayNode;
  * the audit log, with its documents locked; {@link #committed} follows that transaction.
  */
 @Component
+@RequiredArgsConstructor
 public class Outbox {
 
     /** Above this, encryption leaves the event loop. */
@@ -40,41 +42,24 @@ public class Outbox {
 
     private static final int ROWS_AT_ONCE = 100;
 
-    public record Addition(WriteGrant grant, Part part) {}
+    public record Addition(WriteGrant grant, OutgoingPart part) {}
 
     private record Row(
             PoolSide side,
-            Operation operation,
-            Part part,
+            OutboxOperation operation,
+            OutgoingPart part,
             @Nullable Integer batch) {}
 
     private final DatabaseClient database;
-    private final Payloads payloads;
+    private final OutboxPayloads payloads;
     private final PartReceipts receipts;
     private final SideVersions versions;
-    private final Deliverer deliverer;
+    private final DeliveryLoop deliveryLoop;
     private final Stores stores;
     private final Clock clock;
 
-    Outbox(
-            DatabaseClient database,
-            Payloads payloads,
-            PartReceipts receipts,
-            SideVersions versions,
-            Deliverer deliverer,
-            Stores stores,
-            Clock clock) {
-        this.database = database;
-        this.payloads = payloads;
-        this.receipts = receipts;
-        this.versions = versions;
-        this.deliverer = deliverer;
-        this.stores = stores;
-        this.clock = clock;
-    }
-
     /** Whether the store takes this kind of file, so that one which it cannot is refused rather than queued. */
-    public boolean accepts(WriteGrant grant, Upload upload) {
+    public boolean accepts(WriteGrant grant, UploadedFile upload) {
         return stores.intake(grant.side()).accepts(upload);
     }
 
@@ -86,21 +71,21 @@ public class Outbox {
     }
 
     /** With no grant, for a part that the side already had in its former store. */
-    Mono<Void> add(PoolSide side, Part part) {
+    Mono<Void> add(PoolSide side, OutgoingPart part) {
         return queue(List.of(adding(side, part)));
     }
 
-    private static Row adding(PoolSide side, Part part) {
+    private static Row adding(PoolSide side, OutgoingPart part) {
         if (part.upload() != null) {
-            return new Row(side, Operation.UPLOAD, part, null);
+            return new Row(side, OutboxOperation.UPLOAD, part, null);
         }
         IngestOptions options = part.options();
-        return new Row(side, Operation.ADD, part, (options.searchOnly() ? 1 : 0) + (options.instant() ? 2 : 0));
+        return new Row(side, OutboxOperation.ADD, part, (options.searchOnly() ? 1 : 0) + (options.instant() ? 2 : 0));
     }
 
     /** Gives a part the metadata and date of this one, whose content is ignored. */
-    public Mono<Void> relabel(WriteGrant grant, Part part) {
-        return queue(List.of(new Row(grant.side(), Operation.RELABEL, part, null)));
+    public Mono<Void> relabel(WriteGrant grant, OutgoingPart part) {
+        return queue(List.of(new Row(grant.side(), OutboxOperation.RELABEL, part, null)));
     }
 
     /**
@@ -112,20 +97,20 @@ public class Outbox {
             return Mono.empty();
         }
 
-        Flux<Change> withdrawn = database.sql("""
+        Flux<QueuedChange> withdrawn = database.sql("""
                         DELETE FROM outbox WHERE id IN (
                             SELECT id FROM outbox WHERE document_id = ANY(:documents) AND target = ANY(:parts)
                             ORDER BY id FOR UPDATE)
-                        RETURNING\s""" + Change.COLUMNS)
+                        RETURNING\s""" + QueuedChange.COLUMNS)
                 .bind(
                         "documents",
                         parts.stream().map(PartEntry::documentId).distinct().toArray(String[]::new))
                 .bind("parts", parts.stream().map(PartEntry::id).toArray(String[]::new))
-                .map(Change::read)
+                .map(QueuedChange::read)
                 .all();
         return withdrawn
                 .filter(change -> change.operation().carriesText() && change.sentAt() == null)
-                .map(Change::target)
+                .map(QueuedChange::target)
                 .collect(Collectors.toSet())
                 .flatMap(neverSent -> {
                     List<String> sent = parts.stream()
@@ -143,17 +128,17 @@ public class Outbox {
                         INSERT INTO outbox (team_id, side_id, operation, target, batch, created_at, due_at)
                         SELECT :team, :side, 'FORGET', id, 0, :now, :now FROM unnest(:ids) id""")
                 .bindValues(common(grant.side()))
-                .bind("ids", Parameter.texts(memoryIds))
+                .bind("ids", SqlParameters.texts(memoryIds))
                 .then();
     }
 
     public void committed(PoolSide side) {
         versions.changed(side.id());
-        deliverer.announce(side);
+        deliveryLoop.announce(side);
     }
 
     /** Those of the parts whose text is still here, by id. */
-    public Mono<Map<String, Part>> waiting(PoolSide side, List<PartEntry> parts) {
+    public Mono<Map<String, OutgoingPart>> waiting(PoolSide side, List<PartEntry> parts) {
         if (parts.isEmpty()) {
             return Mono.just(Map.of());
         }
@@ -164,11 +149,11 @@ public class Outbox {
                         "documents",
                         parts.stream().map(PartEntry::documentId).distinct().toArray(String[]::new))
                 .bind("parts", parts.stream().map(PartEntry::id).toArray(String[]::new))
-                .map(row -> Map.entry(Columns.text(row, "target"), requireNonNull(row.get("payload", byte[].class))))
+                .map(row -> Map.entry(SqlColumns.text(row, "target"), requireNonNull(row.get("payload", byte[].class))))
                 .all()
                 .publishOn(Schedulers.boundedElastic())
                 .flatMap(row -> Mono.justOrEmpty(payloads.open(side.id(), row.getKey(), row.getValue())))
-                .collectMap(Part::id);
+                .collectMap(OutgoingPart::id);
     }
 
     /** A store that has been seen to hold a part is believed at once when it says that the part is gone. */
@@ -180,7 +165,7 @@ public class Outbox {
                                     WHEN state NOT IN ('PROCESSED', 'EMPTY') THEN coalesce(delivered_at, :now) END
                         FROM part WHERE id = ANY(:ids) AND side_id = :side ORDER BY document_id, number""")
                 .bindValues(common(side))
-                .bind("ids", Parameter.texts(partIds))
+                .bind("ids", SqlParameters.texts(partIds))
                 .then();
     }
 

@@ -1,6 +1,6 @@
 package dev.memgate.outbox;
 
-import dev.memgate.database.Columns;
+import dev.memgate.database.SqlColumns;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
@@ -68,10 +68,10 @@ class OutboxGauges implements SmartLifecycle {
                                coalesce(extract(epoch FROM now() - min(o.created_at) FILTER (WHERE dead_reason IS NULL)), 0) AS oldest
                         FROM team t LEFT JOIN outbox o ON o.team_id = t.id GROUP BY t.name""")
                 .map(row -> new Depth(
-                        Columns.text(row, "name"),
-                        Columns.number(row, "queued"),
-                        Columns.number(row, "dead"),
-                        Columns.number(row, "oldest")))
+                        SqlColumns.text(row, "name"),
+                        SqlColumns.number(row, "queued"),
+                        SqlColumns.number(row, "dead"),
+                        SqlColumns.number(row, "oldest")))
                 .all();
     }
 

@@ -2,7 +2,7 @@ package dev.memgate.outbox;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.memgate.database.Columns;
+import dev.memgate.database.SqlColumns;
 import dev.memgate.secret.Rekeying;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -24,8 +24,8 @@ class PayloadRekeying implements Rekeying {
 
     @Override
     public Mono<Void> apply(Rotation rotation) {
-        var from = new Payloads(rotation.from());
-        var to = new Payloads(rotation.to());
+        var from = new OutboxPayloads(rotation.from());
+        var to = new OutboxPayloads(rotation.to());
         DatabaseClient database = rotation.database();
         return Mono.just(0L)
                 .expand(after -> page(database, after)
@@ -47,15 +47,16 @@ class PayloadRekeying implements Rekeying {
                 .bind("rows", PAGE_ROWS)
                 .bind("bytes", PAGE_BYTES)
                 .map(row -> new Queued(
-                        Columns.number(row, "id"),
-                        Columns.number(row, "side_id"),
-                        Columns.text(row, "target"),
+                        SqlColumns.number(row, "id"),
+                        SqlColumns.number(row, "side_id"),
+                        SqlColumns.text(row, "target"),
                         requireNonNull(row.get("payload", byte[].class))))
                 .all()
                 .collectList();
     }
 
-    private static Mono<Void> rewrite(DatabaseClient database, List<Queued> page, Payloads from, Payloads to) {
+    private static Mono<Void> rewrite(
+            DatabaseClient database, List<Queued> page, OutboxPayloads from, OutboxPayloads to) {
         var ids = new ArrayList<Long>();
         var payloads = new ArrayList<String>();
         for (Queued row : page) {

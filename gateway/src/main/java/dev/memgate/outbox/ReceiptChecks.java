@@ -20,6 +20,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
@@ -27,6 +28,7 @@ import reactor.core.publisher.Mono;
 
 /** Asks stores what became of delivered parts: one call for up to 100 of a side, at growing intervals. */
 @Component
+@RequiredArgsConstructor
 class ReceiptChecks {
 
     private static final int SIDES_PER_ROUND = 20;
@@ -43,23 +45,6 @@ class ReceiptChecks {
     private final SideVersions versions;
     private final OutboxSettings settings;
     private final Clock clock;
-
-    ReceiptChecks(
-            PartReceipts receipts,
-            DeliverySides sides,
-            Stores stores,
-            DeadLetters deadLetters,
-            SideVersions versions,
-            OutboxSettings settings,
-            Clock clock) {
-        this.receipts = receipts;
-        this.sides = sides;
-        this.stores = stores;
-        this.deadLetters = deadLetters;
-        this.versions = versions;
-        this.settings = settings;
-        this.clock = clock;
-    }
 
     Mono<Void> checkDue() {
         return receipts.sidesToCheck(SIDES_PER_ROUND)

@@ -1,8 +1,8 @@
 package dev.memgate.outbox;
 
 import com.github.benmanes.caffeine.cache.AsyncCache;
-import dev.memgate.database.Columns;
-import dev.memgate.database.Lookups;
+import dev.memgate.database.CachedLookups;
+import dev.memgate.database.SqlColumns;
 import dev.memgate.identity.Caller;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -25,6 +26,7 @@ import reactor.core.publisher.Mono;
  * in between, so writes that arrive together can pass a limit by a little.
  */
 @Component
+@RequiredArgsConstructor
 public class WriteBudgets {
 
     /** A write costs rows and calls however short it is. */
@@ -40,12 +42,7 @@ public class WriteBudgets {
     private final DatabaseClient database;
     private final Clock clock;
     private final AsyncCache<UUID, Load> byTeam =
-            Lookups.newCache().expireAfterWrite(Duration.ofSeconds(1)).buildAsync();
-
-    WriteBudgets(DatabaseClient database, Clock clock) {
-        this.database = database;
-        this.clock = clock;
-    }
+            CachedLookups.newCache().expireAfterWrite(Duration.ofSeconds(1)).buildAsync();
 
     public static long charge(long bytes) {
         return Math.max(LEAST_CHARGE, bytes);
@@ -53,7 +50,7 @@ public class WriteBudgets {
 
     /** Fails when so many more writes and bytes would pass a limit. */
     public Mono<Void> admit(UUID teamId, Policy.Limits limits, int writes, long bytes) {
-        Mono<Load> attempt = Lookups.shared(byTeam, teamId, () -> measure(teamId))
+        Mono<Load> attempt = CachedLookups.shared(byTeam, teamId, () -> measure(teamId))
                 .doOnNext(load -> {
                     check(load, limits, writes, bytes);
                     load.queued().addAndGet(writes);
@@ -114,7 +111,8 @@ public class WriteBudgets {
                 .bind("team", teamId)
                 .bind("day", today())
                 .map(row -> new Load(
-                        new AtomicLong(Columns.number(row, "bytes")), new AtomicLong(Columns.number(row, "queued"))))
+                        new AtomicLong(SqlColumns.number(row, "bytes")),
+                        new AtomicLong(SqlColumns.number(row, "queued"))))
                 .one();
     }
 

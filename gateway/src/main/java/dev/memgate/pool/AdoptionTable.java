@@ -2,8 +2,8 @@ package dev.memgate.pool;
 
 import com.github.benmanes.caffeine.cache.AsyncCache;
 import dev.memgate.database.AfterTransaction;
-import dev.memgate.database.Columns;
-import dev.memgate.database.Lookups;
+import dev.memgate.database.CachedLookups;
+import dev.memgate.database.SqlColumns;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.team.Team;
@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.r2dbc.core.DatabaseClient;
@@ -26,6 +27,7 @@ import reactor.core.publisher.Mono;
 
 /** The record of adoptions. It hands out sides with no caller, so only {@link Pools} and adoption itself may use it. */
 @Component
+@RequiredArgsConstructor
 public class AdoptionTable {
 
     /** How long another replica's undoing can go unnoticed. */
@@ -56,18 +58,11 @@ public class AdoptionTable {
     private final StoreNames stores;
     private final Clock clock;
     private final AsyncCache<UUID, Map<SideTable.Address, List<Adoption>>> activeByTeam =
-            Lookups.newCache().expireAfterWrite(KEEP).buildAsync();
+            CachedLookups.newCache().expireAfterWrite(KEEP).buildAsync();
 
     /** Most teams have adopted nothing, and one query says so for them all. */
     private final AsyncCache<String, Set<UUID>> adopting =
-            Lookups.newCache().expireAfterWrite(KEEP).buildAsync();
-
-    AdoptionTable(DatabaseClient database, SideTable sides, StoreNames stores, Clock clock) {
-        this.database = database;
-        this.sides = sides;
-        this.stores = stores;
-        this.clock = clock;
-    }
+            CachedLookups.newCache().expireAfterWrite(KEEP).buildAsync();
 
     /** Belongs in a transaction. */
     public Mono<Adoption> add(
@@ -136,18 +131,18 @@ public class AdoptionTable {
     }
 
     private Mono<Map<SideTable.Address, List<Adoption>>> active(UUID teamId) {
-        return Lookups.shared(
+        return CachedLookups.shared(
                         adopting,
                         ADOPTING_TEAMS,
                         () -> database.sql(ADOPTING_TEAMS)
-                                .map(row -> Columns.uuid(row, "team_id"))
+                                .map(row -> SqlColumns.uuid(row, "team_id"))
                                 .all()
                                 .collect(Collectors.toSet()))
                 .flatMap(teams -> teams.contains(teamId) ? ofAdoptingTeam(teamId) : Mono.just(Map.of()));
     }
 
     private Mono<Map<SideTable.Address, List<Adoption>>> ofAdoptingTeam(UUID teamId) {
-        return Lookups.shared(
+        return CachedLookups.shared(
                 activeByTeam,
                 teamId,
                 () -> select(
@@ -185,16 +180,16 @@ public class AdoptionTable {
         return database.sql(SELECT + "WHERE " + condition)
                 .bind("key", key)
                 .map(row -> new Adoption(
-                        Columns.uuid(row, "adoption_id"),
-                        Columns.text(row, "team"),
-                        new PoolName(row.get("owner_id", UUID.class), Columns.text(row, "label")),
+                        SqlColumns.uuid(row, "adoption_id"),
+                        SqlColumns.text(row, "team"),
+                        new PoolName(row.get("owner_id", UUID.class), SqlColumns.text(row, "label")),
                         SideTable.read(row),
                         row.get("member_name", String.class),
-                        Columns.integer(row, "documents"),
-                        Columns.instant(row, "checked_to"),
-                        Columns.choice(row, "state", Adoption.State.class),
-                        Columns.text(row, "created_by"),
-                        Columns.instant(row, "created_at")))
+                        SqlColumns.integer(row, "documents"),
+                        SqlColumns.instant(row, "checked_to"),
+                        SqlColumns.choice(row, "state", Adoption.State.class),
+                        SqlColumns.text(row, "created_by"),
+                        SqlColumns.instant(row, "created_at")))
                 .all();
     }
 

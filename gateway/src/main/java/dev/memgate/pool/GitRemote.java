@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.memgate.identity.Credentials;
-import dev.memgate.input.Text;
+import dev.memgate.input.InputText;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -63,7 +63,7 @@ public record GitRemote(String address, String tag) {
                 .toLowerCase(Locale.ROOT)
                 .replaceAll("[^a-z0-9]+", "_")
                 .replaceFirst("^_", "");
-        name = Text.cut(name, MAX_NAME_LENGTH).replaceFirst("_$", "");
+        name = InputText.cut(name, MAX_NAME_LENGTH).replaceFirst("_$", "");
         return name.isEmpty() ? "unknown" : name;
     }
 

@@ -1,6 +1,7 @@
 package dev.memgate.pool;
 
 import java.util.UUID;
+import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -10,13 +11,10 @@ import reactor.core.publisher.Mono;
  * tells a member before it shows anything from their private sides.
  */
 @Component
+@RequiredArgsConstructor
 public class IncidentSides {
 
     private final SideTable sides;
-
-    IncidentSides(SideTable sides) {
-        this.sides = sides;
-    }
 
     /** Empty if there is no such side. */
     public Mono<PoolSide> find(long sideId) {

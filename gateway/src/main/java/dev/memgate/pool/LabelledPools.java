@@ -4,23 +4,19 @@ import dev.memgate.identity.Caller;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.team.Role;
+import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** For the admin UI, where a member names a pool of their team by its label and not through a tag. */
 @Component
+@RequiredArgsConstructor
 public class LabelledPools {
 
     private final SideTable sides;
     private final AdoptionTable adoptions;
     private final StoreNames stores;
-
-    LabelledPools(SideTable sides, AdoptionTable adoptions, StoreNames stores) {
-        this.sides = sides;
-        this.adoptions = adoptions;
-        this.stores = stores;
-    }
 
     /** The shared side, if it has been written to, and those that the pool has adopted. */
     public Flux<PoolSide> forReading(Caller caller, String label) {

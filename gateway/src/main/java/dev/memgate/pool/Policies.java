@@ -1,12 +1,13 @@
 package dev.memgate.pool;
 
 import dev.memgate.database.AfterTransaction;
-import dev.memgate.database.Columns;
+import dev.memgate.database.SqlColumns;
 import dev.memgate.team.Leases;
 import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -14,6 +15,7 @@ import reactor.util.context.Context;
 
 /** Each team's policy. A change shows at once in this process, and within three seconds in the others. */
 @Component
+@RequiredArgsConstructor
 public class Policies {
 
     private static final Duration PATIENCE = Duration.ofSeconds(10);
@@ -24,11 +26,6 @@ public class Policies {
     private final DatabaseClient database;
     private final Leases leases;
     private final Map<UUID, Read> recent = new ConcurrentHashMap<>();
-
-    Policies(DatabaseClient database, Leases leases) {
-        this.database = database;
-        this.leases = leases;
-    }
 
     public Mono<TeamPolicy> of(UUID teamId) {
         return Mono.defer(() -> recent.compute(
@@ -52,7 +49,7 @@ public class Policies {
         return database.sql("SELECT policy::text, version FROM team_policy WHERE team_id = :team")
                 .bind("team", teamId)
                 .map(row -> new TeamPolicy(
-                        PolicyFormat.readStored(Columns.json(row, "policy")), Columns.number(row, "version")))
+                        PolicyFormat.readStored(SqlColumns.json(row, "policy")), SqlColumns.number(row, "version")))
                 .one()
                 .defaultIfEmpty(NEVER_SET);
     }
@@ -66,7 +63,7 @@ public class Policies {
                         RETURNING version""")
                 .bind("team", teamId)
                 .bind("policy", PolicyFormat.write(policy).toString())
-                .map(row -> new TeamPolicy(policy, Columns.number(row, "version")))
+                .map(row -> new TeamPolicy(policy, SqlColumns.number(row, "version")))
                 .one()
                 .delayUntil(stored -> AfterTransaction.run(() -> recent.remove(teamId)));
     }

@@ -1,11 +1,11 @@
 package dev.memgate.pool;
 
 import dev.memgate.guard.GuardPolicy;
-import dev.memgate.input.Fields;
 import dev.memgate.input.Json;
+import dev.memgate.input.JsonFields;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
-import dev.memgate.team.Names;
+import dev.memgate.team.NameRules;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -36,7 +36,7 @@ public final class PolicyFormat {
     private PolicyFormat() {}
 
     /** Reads what somebody wrote. Anything omitted takes its default. */
-    public static Policy read(Fields fields, Set<String> storeNames) {
+    public static Policy read(JsonFields fields, Set<String> storeNames) {
         Policy policy = read(fields);
         if (!storeNames.contains(policy.store())) {
             throw Problem.invalid(
@@ -47,37 +47,37 @@ public final class PolicyFormat {
 
     /** A stored policy stays readable when its store has since left the configuration. */
     static Policy readStored(JsonNode stored) {
-        return read(Fields.of(stored, "policy"));
+        return read(JsonFields.of(stored, "policy"));
     }
 
-    private static Policy read(Fields fields) {
+    private static Policy read(JsonFields fields) {
         fields.only("userPool", "projectPool", "captures", "store", "fileUploads", "pins", "limits", "guards");
         return new Policy(
                 optionalPool(fields, "userPool"),
                 optionalPool(fields, "projectPool"),
                 fields.choice("captures", CAPTURES, false),
-                fields.has("store") ? Names.fold(fields.text("store", MAX_NAME_LENGTH)) : StoreNames.DEFAULT,
+                fields.has("store") ? NameRules.fold(fields.text("store", MAX_NAME_LENGTH)) : StoreNames.DEFAULT,
                 fields.flag("fileUploads", false),
                 pins(fields),
                 limits(fields.object("limits")),
                 GuardPolicy.read(fields.object("guards")));
     }
 
-    private static @Nullable String optionalPool(Fields fields, String key) {
+    private static @Nullable String optionalPool(JsonFields fields, String key) {
         String name = fields.optionalText(key, MAX_NAME_LENGTH);
-        return name == null ? null : Names.handle(name, fields.path(key));
+        return name == null ? null : NameRules.handle(name, fields.path(key));
     }
 
-    private static List<Policy.Pin> pins(Fields policy) {
+    private static List<Policy.Pin> pins(JsonFields policy) {
         var poolOfTag = new HashMap<String, String>();
         return policy.objects("pins", MAX_PINS).stream()
                 .map(pin -> pin(pin, poolOfTag))
                 .toList();
     }
 
-    private static Policy.Pin pin(Fields pin, Map<String, String> poolOfTag) {
+    private static Policy.Pin pin(JsonFields pin, Map<String, String> poolOfTag) {
         pin.only("pool", "remotes", "tags");
-        String pool = Names.handle(pin.text("pool", MAX_NAME_LENGTH), pin.path("pool"));
+        String pool = NameRules.handle(pin.text("pool", MAX_NAME_LENGTH), pin.path("pool"));
         var remotes = new LinkedHashSet<String>();
         var remoteTags = new HashSet<String>();
         var tags = new LinkedHashSet<String>();
@@ -115,7 +115,7 @@ public final class PolicyFormat {
         }
     }
 
-    private static Policy.Limits limits(Fields limits) {
+    private static Policy.Limits limits(JsonFields limits) {
         limits.only("recallPerMinute", "recallBurst", "teamRecallPerMinute", "writeMegabytesPerDay", "backlog");
         return new Policy.Limits(
                 limits.integer("recallPerMinute", 1, MAX_LIMIT, 600),

@@ -1,9 +1,10 @@
 package dev.memgate.pool;
 
-import dev.memgate.database.Columns;
+import dev.memgate.database.SqlColumns;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.UUID;
+import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
@@ -11,17 +12,13 @@ import reactor.core.publisher.Mono;
 
 /** Every policy that a team has had, and who set it. */
 @Component
+@RequiredArgsConstructor
 public class PolicyHistory {
 
     public record Version(TeamPolicy policy, String changedBy, Instant changedAt) {}
 
     private final DatabaseClient database;
     private final Clock clock;
-
-    PolicyHistory(DatabaseClient database, Clock clock) {
-        this.database = database;
-        this.clock = clock;
-    }
 
     /** Call it in the transaction that stores a policy. A version that is already here keeps its author. */
     public Mono<Void> keepCurrent(UUID teamId, String changedBy) {
@@ -44,9 +41,10 @@ public class PolicyHistory {
                 .bind("limit", limit)
                 .map(row -> new Version(
                         new TeamPolicy(
-                                PolicyFormat.readStored(Columns.json(row, "policy")), Columns.number(row, "version")),
-                        Columns.text(row, "changed_by"),
-                        Columns.instant(row, "changed_at")))
+                                PolicyFormat.readStored(SqlColumns.json(row, "policy")),
+                                SqlColumns.number(row, "version")),
+                        SqlColumns.text(row, "changed_by"),
+                        SqlColumns.instant(row, "changed_at")))
                 .all();
     }
 }

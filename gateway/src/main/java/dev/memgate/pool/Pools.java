@@ -1,12 +1,12 @@
 package dev.memgate.pool;
 
-import dev.memgate.database.Lookups;
+import dev.memgate.database.CachedLookups;
 import dev.memgate.identity.Caller;
 import dev.memgate.memory.CallError;
-import dev.memgate.memory.Draft;
 import dev.memgate.memory.Metadata;
 import dev.memgate.memory.Problem;
-import dev.memgate.memory.Scope;
+import dev.memgate.memory.SideScope;
+import dev.memgate.memory.WriteDraft;
 import dev.memgate.memory.WriteKind;
 import dev.memgate.team.Role;
 import java.util.ArrayList;
@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
@@ -21,48 +22,45 @@ import reactor.core.publisher.Mono;
 
 /** Decides what a caller may read and change. Every {@link PoolSide} that a call uses comes from here. */
 @Component
+@RequiredArgsConstructor
 public class Pools {
 
     /** One side that a read covers. It is null when nothing has been written there. */
     public record Reach(
-            Resolution resolution, boolean shared, @Nullable PoolSide side) {}
+            TagResolution resolution,
+            boolean shared,
+            @Nullable PoolSide side) {}
 
     /** Where a write goes. */
-    public record Placement(Resolution resolution, WriteGrant grant) {}
+    public record Placement(TagResolution resolution, WriteGrant grant) {}
 
     private final SideTable sides;
     private final AdoptionTable adoptions;
-    private final Links links;
+    private final TagLinks links;
     private final StoreNames stores;
 
-    Pools(SideTable sides, AdoptionTable adoptions, Links links, StoreNames stores) {
-        this.sides = sides;
-        this.adoptions = adoptions;
-        this.links = links;
-        this.stores = stores;
-    }
-
     /** The scope chooses between the sides of a shared pool. A private pool has one side, which is always read. */
-    public Mono<List<Reach>> forReading(Caller caller, Policy policy, String tag, Scope scope) {
+    public Mono<List<Reach>> forReading(Caller caller, Policy policy, String tag, SideScope scope) {
         return linksFor(caller, tag).flatMap(linked -> {
             List<Mono<List<Reach>>> reaches = new ArrayList<>();
-            for (Resolution resolution : Resolution.forReading(caller.memberId(), policy, tag, linked.get(tag))) {
+            for (TagResolution resolution : TagResolution.forReading(caller.memberId(), policy, tag, linked.get(tag))) {
                 boolean twoSided = resolution.pool().isShared();
-                if (twoSided && scope != Scope.PERSONAL) {
+                if (twoSided && scope != SideScope.PERSONAL) {
                     reaches.add(reach(caller, resolution, true));
                 }
-                if (!twoSided || scope != Scope.PROJECT) {
+                if (!twoSided || scope != SideScope.PROJECT) {
                     reaches.add(reach(caller, resolution, false));
                 }
             }
-            return Lookups.joined(reaches);
+            return CachedLookups.joined(reaches);
         });
     }
 
     /** Makes the side if this is its first write. */
-    public Mono<Placement> forWriting(Caller caller, Policy policy, Draft draft) {
+    public Mono<Placement> forWriting(Caller caller, Policy policy, WriteDraft draft) {
         return linksFor(caller, draft.tag()).flatMap(linked -> {
-            Resolution resolution = Resolution.of(caller.memberId(), policy, draft.tag(), linked.get(draft.tag()));
+            TagResolution resolution =
+                    TagResolution.of(caller.memberId(), policy, draft.tag(), linked.get(draft.tag()));
             boolean shared = resolution.pool().isShared() && !staysPrivate(policy, draft.kind(), draft.metadata());
             if (shared && caller.role() == Role.READER) {
                 if (draft.kind() == WriteKind.NOTE) {
@@ -79,7 +77,7 @@ public class Pools {
 
     /** Whether such a write belongs on the writer's private side of a shared pool. */
     public static boolean staysPrivate(Policy policy, WriteKind kind, Metadata metadata) {
-        return kind == WriteKind.TRANSCRIPT ? !policy.sharedCaptures() : Scope.isPersonal(metadata);
+        return kind == WriteKind.TRANSCRIPT ? !policy.sharedCaptures() : SideScope.isPersonal(metadata);
     }
 
     /** For a call by id. Empty both when there is no such side and when it is not the caller's to read. */
@@ -119,7 +117,7 @@ public class Pools {
     }
 
     /** The pool's own side, then those that it has adopted there. */
-    private Mono<List<Reach>> reach(Caller caller, Resolution resolution, boolean shared) {
+    private Mono<List<Reach>> reach(Caller caller, TagResolution resolution, boolean shared) {
         SideTable.Address address = address(caller, resolution, shared);
         return sides.find(address)
                 .singleOptional()
@@ -131,7 +129,7 @@ public class Pools {
                 }));
     }
 
-    private static SideTable.Address address(Caller caller, Resolution resolution, boolean shared) {
+    private static SideTable.Address address(Caller caller, TagResolution resolution, boolean shared) {
         return new SideTable.Address(caller.teamId(), resolution.pool(), shared ? null : caller.memberId());
     }
 }

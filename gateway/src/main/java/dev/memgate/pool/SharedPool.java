@@ -55,7 +55,7 @@ public record SharedPool(
     private static boolean isOwnRepositoryPool(Policy policy, String label) {
         // A repository's tag resolves alike for every member.
         return label.startsWith(REPOSITORY)
-                && Resolution.of(new UUID(0, 0), policy, tagFor(policy, label), null)
+                && TagResolution.of(new UUID(0, 0), policy, tagFor(policy, label), null)
                         .pool()
                         .label()
                         .equals(label);

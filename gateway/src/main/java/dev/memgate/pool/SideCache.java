@@ -2,8 +2,8 @@ package dev.memgate.pool;
 
 import com.github.benmanes.caffeine.cache.AsyncCache;
 import com.github.benmanes.caffeine.cache.Expiry;
-import dev.memgate.database.Columns;
-import dev.memgate.database.Lookups;
+import dev.memgate.database.CachedLookups;
+import dev.memgate.database.SqlColumns;
 import java.time.Duration;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -39,8 +39,8 @@ final class SideCache<K> {
     private final DatabaseClient database;
     private final Function<K, Mono<PoolSide>> loader;
     private final AsyncCache<String, Long> marks =
-            Lookups.newCache().expireAfterWrite(KEEP_BRIEFLY).buildAsync();
-    private final AsyncCache<K, Found> sides = Lookups.newCache()
+            CachedLookups.newCache().expireAfterWrite(KEEP_BRIEFLY).buildAsync();
+    private final AsyncCache<K, Found> sides = CachedLookups.newCache()
             .maximumSize(MAX_CACHED)
             .expireAfter(Expiry.<K, Found>writing((key, found) -> found.isLocal() ? KEEP_BRIEFLY : KEEP))
             .buildAsync();
@@ -67,7 +67,7 @@ final class SideCache<K> {
     }
 
     private Mono<Found> lookUp(K key) {
-        return Lookups.shared(
+        return CachedLookups.shared(
                 sides,
                 key,
                 () -> mark().flatMap(mark ->
@@ -75,11 +75,11 @@ final class SideCache<K> {
     }
 
     private Mono<Long> mark() {
-        return Lookups.shared(
+        return CachedLookups.shared(
                 marks,
                 NEWEST_SIDES,
                 () -> database.sql(NEWEST_SIDES)
-                        .map(row -> Columns.number(row, "mark"))
+                        .map(row -> SqlColumns.number(row, "mark"))
                         .one());
     }
 }

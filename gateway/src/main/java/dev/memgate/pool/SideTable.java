@@ -1,8 +1,8 @@
 package dev.memgate.pool;
 
-import dev.memgate.database.Columns;
-import dev.memgate.database.Parameter;
-import dev.memgate.input.Text;
+import dev.memgate.database.SqlColumns;
+import dev.memgate.database.SqlParameters;
+import dev.memgate.input.InputText;
 import io.r2dbc.spi.Readable;
 import java.util.HashMap;
 import java.util.Locale;
@@ -77,10 +77,10 @@ class SideTable {
                                 + " SELECT p.id, p.team_id, :member, :namespace, :upstream FROM pool p WHERE "
                                 + isPool(address) + " RETURNING id")
                         .bindValues(poolParameters(address))
-                        .bind("member", Parameter.nullable(address.member(), UUID.class))
+                        .bind("member", SqlParameters.nullable(address.member(), UUID.class))
                         .bind("namespace", namespace)
                         .bind("upstream", upstream)
-                        .map(row -> Columns.number(row, "id"))
+                        .map(row -> SqlColumns.number(row, "id"))
                         .one());
     }
 
@@ -89,7 +89,7 @@ class SideTable {
                         INSERT INTO pool (team_id, member_id, label, store) VALUES (:team, :owner, :label, :store)
                         ON CONFLICT DO NOTHING""")
                 .bind("team", address.teamId())
-                .bind("owner", Parameter.nullable(address.pool().owner(), UUID.class))
+                .bind("owner", SqlParameters.nullable(address.pool().owner(), UUID.class))
                 .bind("label", address.pool().label())
                 .bind("store", store)
                 .then();
@@ -100,7 +100,7 @@ class SideTable {
                         + " SELECT p.id, p.team_id, :member, :namespace FROM pool p WHERE " + isPool(address)
                         + " ON CONFLICT DO NOTHING")
                 .bindValues(poolParameters(address))
-                .bind("member", Parameter.nullable(address.member(), UUID.class))
+                .bind("member", SqlParameters.nullable(address.member(), UUID.class))
                 .bind("namespace", newNamespace(teamName))
                 .then();
         return makePool(address, store).then(side).then(load(address)).single().doOnNext(made -> {
@@ -140,17 +140,17 @@ class SideTable {
     /** Random, so that no tag or name can steer it, and two gateways on one key never meet. */
     private static String newNamespace(String teamName) {
         String team = teamName.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9_-]", "_");
-        return PoolSide.OWN_PREFIX + Text.cut(team, MAX_TEAM_NAME_IN_NAMESPACE) + ":"
+        return PoolSide.OWN_PREFIX + InputText.cut(team, MAX_TEAM_NAME_IN_NAMESPACE) + ":"
                 + UUID.randomUUID().toString().replace("-", "");
     }
 
     static PoolSide read(Readable row) {
         return new PoolSide(
-                Columns.number(row, "id"),
-                Columns.uuid(row, "team_id"),
+                SqlColumns.number(row, "id"),
+                SqlColumns.uuid(row, "team_id"),
                 row.get("member_id", UUID.class),
-                Columns.text(row, "label"),
-                Columns.text(row, "store"),
-                Columns.text(row, "namespace"));
+                SqlColumns.text(row, "label"),
+                SqlColumns.text(row, "store"),
+                SqlColumns.text(row, "namespace"));
     }
 }

@@ -1,6 +1,6 @@
 package dev.memgate.report;
 
-import dev.memgate.database.Columns;
+import dev.memgate.database.SqlColumns;
 import dev.memgate.input.Json;
 import dev.memgate.team.Team;
 import java.time.Instant;
@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
@@ -17,23 +18,20 @@ import reactor.core.publisher.Mono;
 
 /** How many calls of each kind a team made, over time. */
 @Component
+@RequiredArgsConstructor
 public class CallCounts {
 
     /** One activity for each step of a range, and one for the whole of it. */
-    public record Chart(List<Activity> series, Activity totals) {}
+    public record Chart(List<CallActivity> series, CallActivity totals) {}
 
     private record Key(UUID teamId, Instant minute, String measure) {}
 
     private record Count(Instant start, String measure, long count) {}
 
-    private final Sums<Key, Long> sums = new Sums<>(Long::sum);
+    private final PendingSums<Key, Long> sums = new PendingSums<>(Long::sum);
     private final DatabaseClient database;
 
-    CallCounts(DatabaseClient database) {
-        this.database = database;
-    }
-
-    public Mono<Chart> chart(List<Team> teams, Range range, Instant now) {
+    public Mono<Chart> chart(List<Team> teams, ChartRange range, Instant now) {
         List<Instant> starts = range.starts(now);
         return database.sql("""
                         SELECT start, measure, sum(count)::bigint AS count FROM call_count
@@ -44,7 +42,9 @@ public class CallCounts {
                 .bind("now", now)
                 .bind("teams", teams.stream().map(Team::id).toArray(UUID[]::new))
                 .map(row -> new Count(
-                        Columns.instant(row, "start"), Columns.text(row, "measure"), Columns.number(row, "count")))
+                        SqlColumns.instant(row, "start"),
+                        SqlColumns.text(row, "measure"),
+                        SqlColumns.number(row, "count")))
                 .all()
                 .collectList()
                 .map(counts -> {
@@ -52,9 +52,9 @@ public class CallCounts {
                     var byStart = counts.stream().collect(Collectors.groupingBy(Count::start, byMeasure));
                     return new Chart(
                             starts.stream()
-                                    .map(start -> Activity.of(start, byStart.getOrDefault(start, Map.of())))
+                                    .map(start -> CallActivity.of(start, byStart.getOrDefault(start, Map.of())))
                                     .toList(),
-                            Activity.of(starts.get(0), counts.stream().collect(byMeasure)));
+                            CallActivity.of(starts.get(0), counts.stream().collect(byMeasure)));
                 });
     }
 
@@ -62,17 +62,17 @@ public class CallCounts {
         UUID team = call.caller().teamId();
         Instant minute = now.truncatedTo(ChronoUnit.MINUTES);
         if (call.isRecall()) {
-            sums.add(new Key(team, minute, Activity.recall(call.nanos())), 1L);
+            sums.add(new Key(team, minute, CallActivity.recall(call.nanos())), 1L);
         } else if (call.isCapture()) {
-            sums.add(new Key(team, minute, Activity.CAPTURES), 1L);
+            sums.add(new Key(team, minute, CallActivity.CAPTURES), 1L);
         } else if (call.status() >= 400) {
-            sums.add(new Key(team, minute, call.status() < 500 ? Activity.REFUSALS : Activity.FAILURES), 1L);
+            sums.add(new Key(team, minute, call.status() < 500 ? CallActivity.REFUSALS : CallActivity.FAILURES), 1L);
         }
         if (call.upstreamReads() > 0) {
-            sums.add(new Key(team, minute, Activity.UPSTREAM_READS), (long) call.upstreamReads());
+            sums.add(new Key(team, minute, CallActivity.UPSTREAM_READS), (long) call.upstreamReads());
         }
         if (call.upstreamReadsSaved() > 0) {
-            sums.add(new Key(team, minute, Activity.UPSTREAM_READS_SAVED), (long) call.upstreamReadsSaved());
+            sums.add(new Key(team, minute, CallActivity.UPSTREAM_READS_SAVED), (long) call.upstreamReadsSaved());
         }
     }
 
@@ -88,8 +88,8 @@ public class CallCounts {
                         ON CONFLICT (step_seconds, start, team_id, measure) DO UPDATE SET count = old.count + excluded.count""")
                         .bind(
                                 "steps",
-                                Arrays.stream(Range.values())
-                                        .map(Range::stepSeconds)
+                                Arrays.stream(ChartRange.values())
+                                        .map(ChartRange::stepSeconds)
                                         .toArray(Integer[]::new)),
                 (key, count) -> Json.object()
                         .put("team", key.teamId().toString())
@@ -99,7 +99,7 @@ public class CallCounts {
     }
 
     Mono<Void> prune(Instant now) {
-        return Flux.fromArray(Range.values())
+        return Flux.fromArray(ChartRange.values())
                 .concatMap(range -> database.sql("DELETE FROM call_count WHERE step_seconds = :step AND start < :first")
                         .bind("step", range.stepSeconds())
                         .bind("first", range.starts(now).get(0))

@@ -1,6 +1,6 @@
 package dev.memgate.report;
 
-import dev.memgate.http.Origin;
+import dev.memgate.http.RequestOrigin;
 import dev.memgate.identity.Caller;
 import java.util.Set;
 
@@ -13,7 +13,7 @@ import java.util.Set;
  */
 public record FinishedCall(
         Caller caller,
-        Origin origin,
+        RequestOrigin origin,
         String action,
         int status,
         long nanos,

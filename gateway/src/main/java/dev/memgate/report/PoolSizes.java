@@ -2,8 +2,8 @@ package dev.memgate.report;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.memgate.database.Columns;
-import dev.memgate.database.Parameter;
+import dev.memgate.database.SqlColumns;
+import dev.memgate.database.SqlParameters;
 import dev.memgate.team.Team;
 import java.time.Instant;
 import java.util.Comparator;
@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
@@ -20,6 +21,7 @@ import reactor.core.publisher.Mono;
 
 /** How many documents pools hold, and whose. They are counted in the ledger, a page of pools at a time. */
 @Component
+@RequiredArgsConstructor
 public class PoolSizes {
 
     private static final int WRITERS_NAMED = 10;
@@ -50,15 +52,11 @@ public class PoolSizes {
 
     private final DatabaseClient database;
 
-    PoolSizes(DatabaseClient database) {
-        this.database = database;
-    }
-
     /** The labels of the shared pools that have been written to, on any side. */
     public Flux<String> labels(Team team) {
         return database.sql("SELECT label FROM pool WHERE team_id = :team AND member_id IS NULL")
                 .bind("team", team.id())
-                .map(row -> Columns.text(row, "label"))
+                .map(row -> SqlColumns.text(row, "label"))
                 .all();
     }
 
@@ -75,7 +73,7 @@ public class PoolSizes {
                         WHERE p.team_id = :team AND p.member_id IS NULL AND p.label = ANY(:labels)
                         ORDER BY documents DESC, m.name""")
                 .bind("team", team.id())
-                .bind("labels", Parameter.texts(labels))
+                .bind("labels", SqlParameters.texts(labels))
                 .mapProperties(Share.class)
                 .all()
                 .collect(Collectors.groupingBy(

@@ -1,9 +1,9 @@
 package dev.memgate.report;
 
-import dev.memgate.database.Columns;
+import dev.memgate.database.SqlColumns;
 import dev.memgate.pool.Policy;
 import dev.memgate.pool.PoolName;
-import dev.memgate.pool.Resolution;
+import dev.memgate.pool.TagResolution;
 import dev.memgate.team.Membership;
 import dev.memgate.team.Role;
 import dev.memgate.team.Team;
@@ -13,21 +13,23 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
-/** What a policy, saved or not, does with the tags that a team uses. It asks {@link Resolution}, as a call does. */
+/** What a policy, saved or not, does with the tags that a team uses. It asks {@link TagResolution}, as a call does. */
 @Component
+@RequiredArgsConstructor
 public class TagReports {
 
     private static final int TAGS_NAMED = 10;
     private static final int MEMBERS_NAMED = 20;
 
     public record UnpinnedTag(
-            String tag, long reads, long writes, Instant lastUsedAt, int memberCount, List<Named> members) {}
+            String tag, long reads, long writes, Instant lastUsedAt, int memberCount, List<NamedMember> members) {}
 
     /** Tags whose writes would go to another pool. Their members gain one, and lose the other unless it is still read. */
     public record Move(
@@ -37,7 +39,7 @@ public class TagReports {
             boolean fromStillRead,
             List<String> tags,
             int tagCount,
-            List<Named> members,
+            List<NamedMember> members,
             int memberCount) {}
 
     /** The notes and transcripts say to which side each goes. */
@@ -56,11 +58,6 @@ public class TagReports {
 
     private final TagUses uses;
     private final DatabaseClient database;
-
-    TagReports(TagUses uses, DatabaseClient database) {
-        this.uses = uses;
-        this.database = database;
-    }
 
     /** The most widely used first. */
     public Flux<UnpinnedTag> unpinned(Team team, Policy policy) {
@@ -108,17 +105,17 @@ public class TagReports {
                 .bind("team", member.team().id())
                 .bind("member", member.member().id())
                 .bind("tag", tag)
-                .map(row -> Columns.text(row, "repository_tag"))
+                .map(row -> SqlColumns.text(row, "repository_tag"))
                 .one()
                 .singleOptional()
                 .map(link -> explain(
                         member.role(),
                         policy,
-                        Resolution.forReading(member.member().id(), policy, tag, link.orElse(null))));
+                        TagResolution.forReading(member.member().id(), policy, tag, link.orElse(null))));
     }
 
-    private static Explanation explain(Role role, Policy policy, List<Resolution> reads) {
-        Resolution written = reads.get(0);
+    private static Explanation explain(Role role, Policy policy, List<TagResolution> reads) {
+        TagResolution written = reads.get(0);
         boolean shared = written.pool().isShared();
         String notes = !shared ? "private" : role == Role.READER ? "refused" : "shared";
         return new Explanation(
@@ -135,7 +132,7 @@ public class TagReports {
 
     private static Path path(TagUses.Use use, Policy before, Policy after) {
         PoolName from = use.under(before).pool();
-        List<Resolution> reads = Resolution.forReading(use.member().id(), after, use.tag(), use.link());
+        List<TagResolution> reads = TagResolution.forReading(use.member().id(), after, use.tag(), use.link());
         return new Path(
                 from.label(),
                 reads.get(0).pool().label(),
@@ -146,7 +143,8 @@ public class TagReports {
     private static Move move(Path path, List<TagUses.Use> uses) {
         List<String> tags =
                 uses.stream().map(TagUses.Use::tag).distinct().sorted().toList();
-        List<Named> members = uses.stream().map(TagUses.Use::member).distinct().toList();
+        List<NamedMember> members =
+                uses.stream().map(TagUses.Use::member).distinct().toList();
         return new Move(
                 path.from(),
                 path.to(),

@@ -1,15 +1,16 @@
 package dev.memgate.report;
 
-import dev.memgate.database.Columns;
+import dev.memgate.database.SqlColumns;
+import dev.memgate.input.InputText;
 import dev.memgate.input.Json;
-import dev.memgate.input.Text;
 import dev.memgate.pool.Policy;
-import dev.memgate.pool.Resolution;
 import dev.memgate.pool.TagKind;
+import dev.memgate.pool.TagResolution;
 import dev.memgate.team.Team;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
@@ -18,16 +19,17 @@ import reactor.core.publisher.Mono;
 
 /** Which tags each member's agents have lately asked for. A tag that is only read leaves no other trace to list. */
 @Component
+@RequiredArgsConstructor
 class TagUses {
 
     private static final Duration KEPT_FOR = Duration.ofDays(90);
     private static final int KEPT_PER_MEMBER = 500;
 
     /** The link is the repository tag to which the member has tied this tag, if they have. */
-    record Use(Named member, String tag, @Nullable String link, long reads, long writes, Instant lastUsedAt) {
+    record Use(NamedMember member, String tag, @Nullable String link, long reads, long writes, Instant lastUsedAt) {
 
-        Resolution under(Policy policy) {
-            return Resolution.of(member.id(), policy, tag, link);
+        TagResolution under(Policy policy) {
+            return TagResolution.of(member.id(), policy, tag, link);
         }
     }
 
@@ -40,12 +42,8 @@ class TagUses {
         }
     }
 
-    private final Sums<Key, Sum> sums = new Sums<>(Sum::plus);
+    private final PendingSums<Key, Sum> sums = new PendingSums<>(Sum::plus);
     private final DatabaseClient database;
-
-    TagUses(DatabaseClient database) {
-        this.database = database;
-    }
 
     /** Those of the team's present members, in the order of their names. */
     Flux<Use> in(Team team) {
@@ -68,12 +66,12 @@ class TagUses {
                 .bind("team", team.id())
                 .bind("leftOut", "^" + leftOut + "$")
                 .map(row -> new Use(
-                        new Named(Columns.uuid(row, "member_id"), Columns.text(row, "name")),
-                        Columns.text(row, "tag"),
+                        new NamedMember(SqlColumns.uuid(row, "member_id"), SqlColumns.text(row, "name")),
+                        SqlColumns.text(row, "tag"),
                         row.get("repository_tag", String.class),
-                        Columns.number(row, "reads"),
-                        Columns.number(row, "writes"),
-                        Columns.instant(row, "last_used_at")))
+                        SqlColumns.number(row, "reads"),
+                        SqlColumns.number(row, "writes"),
+                        SqlColumns.instant(row, "last_used_at")))
                 .all();
     }
 
@@ -99,7 +97,7 @@ class TagUses {
                         .put("team", key.teamId().toString())
                         .put("member", key.memberId().toString())
                         // One value that PostgreSQL refused would hold up all the others for good.
-                        .put("tag", Text.repair(Text.cut(key.tag(), TagKind.MAX_TAG_LENGTH)))
+                        .put("tag", InputText.repair(InputText.cut(key.tag(), TagKind.MAX_TAG_LENGTH)))
                         .put("reads", sum.reads())
                         .put("writes", sum.writes())
                         .put("at", sum.at().toString()));

@@ -1,9 +1,9 @@
 package dev.memgate.report;
 
 import com.github.benmanes.caffeine.cache.Cache;
-import dev.memgate.audit.Source;
-import dev.memgate.database.Columns;
-import dev.memgate.database.Lookups;
+import dev.memgate.audit.ClaimedSource;
+import dev.memgate.database.CachedLookups;
+import dev.memgate.database.SqlColumns;
 import dev.memgate.input.Json;
 import java.time.Duration;
 import java.time.Instant;
@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
@@ -18,6 +19,7 @@ import reactor.core.publisher.Mono;
 
 /** What the client behind each token last said about itself, and how often it named another CLI than the token's. */
 @Component
+@RequiredArgsConstructor
 public class TokenClients {
 
     public record Client(
@@ -40,27 +42,23 @@ public class TokenClients {
         }
     }
 
-    private final Sums<UUID, Client> sums = new Sums<>(Client::then);
+    private final PendingSums<UUID, Client> sums = new PendingSums<>(Client::then);
     private final DatabaseClient database;
 
     /** Nearly every call says what the last one did. It is noted again now and then, in case another replica heard otherwise. */
     private final Cache<UUID, Client> lastNoted =
-            Lookups.newCache().expireAfterWrite(Duration.ofMinutes(5)).build();
-
-    TokenClients(DatabaseClient database) {
-        this.database = database;
-    }
+            CachedLookups.newCache().expireAfterWrite(Duration.ofMinutes(5)).build();
 
     /** By token id. One that has made no call is left out. */
     public Mono<Map<UUID, Client>> of(Collection<UUID> tokenIds) {
         return database.sql("SELECT * FROM token_client WHERE token_id = ANY(:ids)")
                 .bind("ids", tokenIds.toArray(UUID[]::new))
                 .map(row -> Map.entry(
-                        Columns.uuid(row, "token_id"),
+                        SqlColumns.uuid(row, "token_id"),
                         new Client(
                                 row.get("client_version", String.class),
                                 row.get("source", String.class),
-                                Columns.number(row, "source_mismatches"),
+                                SqlColumns.number(row, "source_mismatches"),
                                 row.get("last_mismatch_at", Instant.class),
                                 row.get("last_mismatch_source", String.class))))
                 .all()
@@ -71,10 +69,10 @@ public class TokenClients {
         String version = call.origin().clientVersion();
         String source = call.origin().source();
         UUID token = call.caller().tokenId();
-        Client client =
-                source != null && Source.contradicts(source, call.caller().cli())
-                        ? new Client(version, source, 1, now, source)
-                        : new Client(version, source, 0, null, null);
+        Client client = source != null
+                        && ClaimedSource.contradicts(source, call.caller().cli())
+                ? new Client(version, source, 1, now, source)
+                : new Client(version, source, 0, null, null);
         if (client.sourceMismatches() > 0 || !client.equals(lastNoted.getIfPresent(token))) {
             lastNoted.put(token, client);
             sums.add(token, client);

@@ -8,10 +8,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
 
 /** Each upstream's breakers and budget, read from this replica's metrics so that the UI and a dashboard agree. */
 @Component
+@RequiredArgsConstructor
 public class UpstreamStates {
 
     /** The alerts are counted since start-up, and those never raised are left out. */
@@ -31,10 +33,6 @@ public class UpstreamStates {
     private static final String CLOSED = "closed";
 
     private final MeterRegistry meters;
-
-    UpstreamStates(MeterRegistry meters) {
-        this.meters = meters;
-    }
 
     List<Upstream> all() {
         return meters.find("memgate.upstream.budget.limit").gauges().stream()

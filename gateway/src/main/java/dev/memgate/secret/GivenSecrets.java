@@ -1,26 +1,23 @@
 package dev.memgate.secret;
 
 import dev.memgate.settings.BadSetting;
-import dev.memgate.settings.Home;
+import dev.memgate.settings.DataHome;
 import java.util.Optional;
+import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
 
 /** The secrets that the operator has supplied, before any database has had its say. */
 @Component
+@RequiredArgsConstructor
 public final class GivenSecrets {
 
     private static final String FILE = "secret";
 
     private final SecretSettings settings;
-    private final Home home;
-
-    GivenSecrets(SecretSettings settings, Home home) {
-        this.settings = settings;
-        this.home = home;
-    }
+    private final DataHome home;
 
     /** The present or the previous secret, whichever has the fingerprint. */
-    public Optional<Secret> withFingerprint(String fingerprint) {
+    public Optional<GatewaySecret> withFingerprint(String fingerprint) {
         return present()
                 .filter(secret -> secret.fingerprint().equals(fingerprint))
                 .or(() -> previous().filter(secret -> secret.fingerprint().equals(fingerprint)));
@@ -42,12 +39,12 @@ public final class GivenSecrets {
                         "must be set to " + wanted + ", since there is no " + home.resolve(FILE));
     }
 
-    Optional<Secret> present() {
-        return material().map(Secret::new);
+    Optional<GatewaySecret> present() {
+        return material().map(GatewaySecret::new);
     }
 
-    Optional<Secret> previous() {
-        return Optional.ofNullable(settings.previousSecret()).map(Secret::new);
+    Optional<GatewaySecret> previous() {
+        return Optional.ofNullable(settings.previousSecret()).map(GatewaySecret::new);
     }
 
     /** The variable is checked with the other settings, but the file may be the operator's own work too. */
@@ -55,8 +52,8 @@ public final class GivenSecrets {
         return material().orElse("").length() >= SecretSettings.MIN_LENGTH;
     }
 
-    Secret generate() {
-        return new Secret(home.readOrGenerate(FILE));
+    GatewaySecret generate() {
+        return new GatewaySecret(home.readOrGenerate(FILE));
     }
 
     private Optional<String> material() {

@@ -11,7 +11,8 @@ import reactor.core.publisher.Mono;
 public interface Rekeying {
 
     /** All parts share one transaction, during which no gateway runs. */
-    record Rotation(DatabaseClient database, TransactionalOperator transactions, Secret from, Secret to) {}
+    record Rotation(
+            DatabaseClient database, TransactionalOperator transactions, GatewaySecret from, GatewaySecret to) {}
 
     /** What the old secret does not open or vouch for is left as it is. */
     Mono<Void> apply(Rotation rotation);

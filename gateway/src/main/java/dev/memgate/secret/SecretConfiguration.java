@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.memgate.database.ConnectionCheck;
 import dev.memgate.database.DatabaseConfiguration.Visitor;
-import dev.memgate.database.Unpooled;
+import dev.memgate.database.UnpooledDatabase;
 import java.util.List;
 import java.util.Optional;
 import org.slf4j.Logger;
@@ -22,7 +22,8 @@ public class SecretConfiguration {
     private static final Logger log = LoggerFactory.getLogger(SecretConfiguration.class);
 
     @Bean
-    Secret secret(GivenSecrets given, Unpooled database, List<Rekeying> parts, Optional<Visitor> visitor) {
+    GatewaySecret secret(
+            GivenSecrets given, UnpooledDatabase database, List<Rekeying> parts, Optional<Visitor> visitor) {
         var table = new SecretTable(database);
         SecretTable.Recorded recorded = table.read()
                 .blockOptional()
@@ -32,7 +33,7 @@ public class SecretConfiguration {
         if (visitor.isEmpty() && given.previous().isPresent()) {
             recorded = rotate(given, table, recorded, parts);
         }
-        Optional<Secret> secret = given.withFingerprint(recorded.fingerprint());
+        Optional<GatewaySecret> secret = given.withFingerprint(recorded.fingerprint());
         if (secret.isEmpty()) {
             refuseRetired(given, recorded);
             throw given.notThoseOf("this database");
@@ -41,14 +42,14 @@ public class SecretConfiguration {
     }
 
     @Bean
-    ConnectionCheck secretCheck(Secret secret) {
+    ConnectionCheck secretCheck(GatewaySecret secret) {
         return SecretTable.check(secret);
     }
 
     private static SecretTable.Recorded rotate(
             GivenSecrets given, SecretTable table, SecretTable.Recorded recorded, List<Rekeying> parts) {
-        Secret from = given.previous().orElseThrow();
-        Secret to = given.present().orElseThrow(SecretSettings::nothingToRotateTo);
+        GatewaySecret from = given.previous().orElseThrow();
+        GatewaySecret to = given.present().orElseThrow(SecretSettings::nothingToRotateTo);
         if (from.fingerprint().equals(to.fingerprint())) {
             throw given.wrong("the same as " + SecretSettings.PREVIOUS_VARIABLE);
         }
@@ -69,7 +70,7 @@ public class SecretConfiguration {
 
     private static void refuseRetired(GivenSecrets given, SecretTable.Recorded recorded) {
         if (given.present()
-                .map(Secret::fingerprint)
+                .map(GatewaySecret::fingerprint)
                 .filter(recorded.retired()::contains)
                 .isPresent()) {
             throw given.wrong("a secret that a rotation has retired");

@@ -2,9 +2,9 @@ package dev.memgate.secret;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.memgate.database.Columns;
 import dev.memgate.database.ConnectionCheck;
-import dev.memgate.database.Unpooled;
+import dev.memgate.database.SqlColumns;
+import dev.memgate.database.UnpooledDatabase;
 import dev.memgate.settings.BadSetting;
 import java.time.Duration;
 import java.util.List;
@@ -22,7 +22,7 @@ final class SecretTable {
     private static final Retry WHILE_CLOSING =
             Retry.fixedDelay(10, Duration.ofMillis(100)).onRetryExhaustedThrow((retry, last) -> last.failure());
 
-    private final Unpooled unpooled;
+    private final UnpooledDatabase unpooled;
     private final DatabaseClient database;
 
     record Recorded(
@@ -31,18 +31,18 @@ final class SecretTable {
             @Nullable String lastingKeys) {
 
         /** The secret, with the keys that earlier ones have left to it. */
-        Secret complete(Secret secret) {
+        GatewaySecret complete(GatewaySecret secret) {
             return lastingKeys == null ? secret : secret.inheriting(lastingKeys);
         }
     }
 
-    SecretTable(Unpooled unpooled) {
+    SecretTable(UnpooledDatabase unpooled) {
         this.unpooled = unpooled;
         this.database = unpooled.database();
     }
 
     /** Keeps a rotation away while a connection is open, and refuses the connection after one. */
-    static ConnectionCheck check(Secret secret) {
+    static ConnectionCheck check(GatewaySecret secret) {
         return new ConnectionCheck(
                 "select hold_secret('" + secret.fingerprint() + "')",
                 "The secret has been rotated. Restart this gateway with the new " + SecretSettings.VARIABLE);
@@ -53,7 +53,7 @@ final class SecretTable {
     }
 
     /** Makes it the database's secret, unless another gateway was quicker. */
-    Mono<Recorded> claim(Secret secret) {
+    Mono<Recorded> claim(GatewaySecret secret) {
         return database.sql("insert into secret_fingerprint (fingerprint) values (:fingerprint) on conflict do nothing")
                 .bind("fingerprint", secret.fingerprint())
                 .then()
@@ -61,7 +61,7 @@ final class SecretTable {
     }
 
     /** Whole or not at all. Of replicas that start together one does it, and the others wait and find it done. */
-    Mono<Recorded> rotate(Secret from, Secret to, List<Rekeying> parts) {
+    Mono<Recorded> rotate(GatewaySecret from, GatewaySecret to, List<Rekeying> parts) {
         var rotation = new Rekeying.Rotation(database, unpooled.transactions(), from, to);
         return database.sql("set local statement_timeout = 0")
                 .then()
@@ -77,10 +77,10 @@ final class SecretTable {
                 .then(read());
     }
 
-    private Mono<Void> excludeGateways(Secret secret) {
+    private Mono<Void> excludeGateways(GatewaySecret secret) {
         return database.sql("select pg_try_advisory_xact_lock(secret_lock(:fingerprint)) as alone")
                 .bind("fingerprint", secret.fingerprint())
-                .map(row -> Columns.flag(row, "alone"))
+                .map(row -> SqlColumns.flag(row, "alone"))
                 .one()
                 .filter(alone -> alone)
                 .switchIfEmpty(Mono.error(() -> new BadSetting(
@@ -90,7 +90,7 @@ final class SecretTable {
                 .then();
     }
 
-    private Mono<Void> replace(Secret from, Secret to) {
+    private Mono<Void> replace(GatewaySecret from, GatewaySecret to) {
         return database.sql("""
                         update secret_fingerprint
                         set retired = retired || fingerprint, fingerprint = :fingerprint, lasting_keys = :keys""")
@@ -102,7 +102,7 @@ final class SecretTable {
     private Mono<Recorded> select(String locking) {
         return database.sql("select fingerprint, retired, lasting_keys from secret_fingerprint" + locking)
                 .map(row -> new Recorded(
-                        Columns.text(row, "fingerprint"),
+                        SqlColumns.text(row, "fingerprint"),
                         List.of(requireNonNull(row.get("retired", String[].class))),
                         row.get("lasting_keys", String.class)))
                 .one();

@@ -14,7 +14,8 @@ record HomeSettings(@DefaultValue("~/.memgate") String home) {
         try {
             home = Path.of(home).toString();
         } catch (InvalidPathException e) {
-            throw new BadSetting(Home.VARIABLE, "is not a path here. If it has letters beyond ASCII, set LANG=C.UTF-8");
+            throw new BadSetting(
+                    DataHome.VARIABLE, "is not a path here. If it has letters beyond ASCII, set LANG=C.UTF-8");
         }
     }
 }

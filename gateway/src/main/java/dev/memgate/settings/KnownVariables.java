@@ -53,7 +53,7 @@ final class KnownVariables {
         } else if (Map.class.isAssignableFrom(type.toClass())) {
             add(property + "." + ANY_NAME, type.asMap().getGeneric(1));
         } else {
-            names.add(Variables.nameOf(property));
+            names.add(EnvironmentVariables.nameOf(property));
         }
     }
 

@@ -48,7 +48,8 @@ public final class StartFailures {
                                 .replaceAll("[\\[\\]]", "")
                                 .toLowerCase(Locale.ROOT)
                 : FORMS.getOrDefault(type, "as docs/configuration.md describes");
-        return "%s must be %s.".formatted(Variables.nameOf(failure.getName().toString()), form);
+        return "%s must be %s."
+                .formatted(EnvironmentVariables.nameOf(failure.getName().toString()), form);
     }
 
     private static <T> Optional<T> cause(Throwable failure, Class<T> type) {

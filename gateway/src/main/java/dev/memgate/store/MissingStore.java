@@ -1,34 +1,34 @@
 package dev.memgate.store;
 
 import dev.memgate.memory.CallError;
-import dev.memgate.memory.Filter;
-import dev.memgate.memory.Hit;
-import dev.memgate.memory.Listing;
+import dev.memgate.memory.ListRequest;
+import dev.memgate.memory.MetadataFilter;
 import dev.memgate.memory.Page;
 import dev.memgate.memory.Passage;
 import dev.memgate.memory.Problem;
 import dev.memgate.memory.Profile;
-import dev.memgate.memory.Search;
+import dev.memgate.memory.SearchHit;
+import dev.memgate.memory.SearchRequest;
 import dev.memgate.pool.PoolSide;
 import java.util.List;
 import java.util.Map;
 import reactor.core.publisher.Mono;
 
 /** Stands in for a store that has left the configuration while pools still live on it. */
-final class MissingStore implements Store, Intake {
+final class MissingStore implements StoreReader, StoreWriter {
 
     @Override
-    public Mono<List<Hit>> search(PoolSide side, Search search) {
+    public Mono<List<SearchHit>> search(PoolSide side, SearchRequest search) {
         return missing(side);
     }
 
     @Override
-    public Mono<Profile> profile(PoolSide side, Filter filter, List<String> buckets) {
+    public Mono<Profile> profile(PoolSide side, MetadataFilter filter, List<String> buckets) {
         return missing(side);
     }
 
     @Override
-    public Mono<Page<Passage>> list(PoolSide side, Passage.Kind kind, Listing listing) {
+    public Mono<Page<Passage>> list(PoolSide side, Passage.Kind kind, ListRequest listing) {
         return missing(side);
     }
 
@@ -48,17 +48,17 @@ final class MissingStore implements Store, Intake {
     }
 
     @Override
-    public Mono<Void> add(PoolSide side, List<Part> parts) {
+    public Mono<Void> add(PoolSide side, List<OutgoingPart> parts) {
         return missing(side);
     }
 
     @Override
-    public Mono<String> upload(PoolSide side, Part part, boolean again) {
+    public Mono<String> upload(PoolSide side, OutgoingPart part, boolean again) {
         return missing(side);
     }
 
     @Override
-    public Mono<Outcome> relabel(PoolSide side, String storeId, Part part) {
+    public Mono<Outcome> relabel(PoolSide side, String storeId, OutgoingPart part) {
         return missing(side);
     }
 

@@ -20,19 +20,19 @@ public final class Stores implements StoreNames {
 
     private final Set<String> upstreams;
     private final Set<String> names;
-    private final Supplier<Store> localReader;
-    private final Supplier<Intake> localIntake;
-    private final Supplier<Store> upstreamReader;
-    private final Supplier<Store> adoptedReader;
-    private final Supplier<Intake> upstreamIntake;
+    private final Supplier<StoreReader> localReader;
+    private final Supplier<StoreWriter> localIntake;
+    private final Supplier<StoreReader> upstreamReader;
+    private final Supplier<StoreReader> adoptedReader;
+    private final Supplier<StoreWriter> upstreamIntake;
 
     Stores(
             UpstreamNames upstreams,
-            @Qualifier("local") ObjectProvider<Store> localReader,
-            @Qualifier("local") ObjectProvider<Intake> localIntake,
-            @Qualifier("supermemory") ObjectProvider<Store> upstreamReader,
-            @Qualifier("adopted") ObjectProvider<Store> adoptedReader,
-            @Qualifier("supermemory") ObjectProvider<Intake> upstreamIntake) {
+            @Qualifier("local") ObjectProvider<StoreReader> localReader,
+            @Qualifier("local") ObjectProvider<StoreWriter> localIntake,
+            @Qualifier("supermemory") ObjectProvider<StoreReader> upstreamReader,
+            @Qualifier("adopted") ObjectProvider<StoreReader> adoptedReader,
+            @Qualifier("supermemory") ObjectProvider<StoreWriter> upstreamIntake) {
         this.upstreams = upstreams.values();
         var all = new TreeSet<>(this.upstreams);
         all.addAll(List.of(DEFAULT, LOCAL));
@@ -59,7 +59,7 @@ public final class Stores implements StoreNames {
     }
 
     /** Never throws: if the side's store is no longer configured, each call on the result fails. */
-    public Store reader(PoolSide side) {
+    public StoreReader reader(PoolSide side) {
         if (side.store().equals(LOCAL)) {
             return localReader.get();
         }
@@ -67,7 +67,7 @@ public final class Stores implements StoreNames {
     }
 
     /** Never throws: if the side's store is no longer configured, each call on the result fails. */
-    public Intake intake(PoolSide side) {
+    public StoreWriter intake(PoolSide side) {
         if (side.store().equals(LOCAL)) {
             return localIntake.get();
         }

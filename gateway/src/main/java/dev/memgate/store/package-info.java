@@ -1,4 +1,4 @@
-/** Where pools live. A store is read through {@link dev.memgate.store.Store} and changed only by the outbox. */
+/** Where pools live. A store is read through {@link dev.memgate.store.StoreReader} and changed only by the outbox. */
 @NullMarked
 package dev.memgate.store;
 

@@ -1,8 +1,9 @@
 package dev.memgate.team;
 
-import dev.memgate.database.Columns;
+import dev.memgate.database.SqlColumns;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
@@ -13,6 +14,7 @@ import reactor.core.publisher.Mono;
  * last confirmed that no table behind either had changed. So one query a second serves any number of them.
  */
 @Component
+@RequiredArgsConstructor
 public class Leases {
     /** Bounds the harm of a change that fires no trigger, such as a TRUNCATE. */
     public static final Duration LONGEST = Duration.ofMinutes(1);
@@ -54,10 +56,6 @@ public class Leases {
     private final AtomicBoolean confirming = new AtomicBoolean();
     private volatile @Nullable Sighting latest;
 
-    Leases(DatabaseClient database) {
-        this.database = database;
-    }
-
     /** To be taken before the query whose answer it covers. */
     public Lease take() {
         return new Lease();
@@ -74,7 +72,7 @@ public class Leases {
         if (confirming.compareAndSet(false, true)) {
             long askedAt = System.nanoTime();
             database.sql(MARK)
-                    .map(row -> Columns.text(row, "mark"))
+                    .map(row -> SqlColumns.text(row, "mark"))
                     .one()
                     .timeout(PATIENCE)
                     .onErrorComplete()

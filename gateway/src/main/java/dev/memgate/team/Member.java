@@ -1,6 +1,6 @@
 package dev.memgate.team;
 
-import dev.memgate.database.Columns;
+import dev.memgate.database.SqlColumns;
 import io.r2dbc.spi.Readable;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -39,10 +39,10 @@ public record Member(
         return issuer != null;
     }
 
-    /** Whether the name or email holds the text, which is {@linkplain Names#fold folded}. */
+    /** Whether the name or email holds the text, which is {@linkplain NameRules#fold folded}. */
     public boolean isNamedLike(String text) {
-        return Names.fold(name).contains(text)
-                || (email != null && Names.fold(email).contains(text));
+        return NameRules.fold(name).contains(text)
+                || (email != null && NameRules.fold(email).contains(text));
     }
 
     public boolean isActive() {
@@ -51,12 +51,12 @@ public record Member(
 
     static Member read(Readable row) {
         return new Member(
-                Columns.uuid(row, "id"),
-                Columns.text(row, "name"),
+                SqlColumns.uuid(row, "id"),
+                SqlColumns.text(row, "name"),
                 row.get("email", String.class),
                 row.get("issuer", String.class),
                 row.get("subject", String.class),
-                Columns.flag(row, "suspended"),
-                Columns.flag(row, "lapsed"));
+                SqlColumns.flag(row, "suspended"),
+                SqlColumns.flag(row, "lapsed"));
     }
 }

@@ -2,11 +2,12 @@ package dev.memgate.team;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.memgate.database.Columns;
+import dev.memgate.database.SqlColumns;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
@@ -14,17 +15,13 @@ import reactor.core.publisher.Mono;
 
 /** People and service accounts. */
 @Component
+@RequiredArgsConstructor
 public class Members {
 
     public static final String ADMINISTRATOR_SUBJECT = "administrator";
 
     private final DatabaseClient database;
     private final AccessChanges changes;
-
-    Members(DatabaseClient database, AccessChanges changes) {
-        this.database = database;
-        this.changes = changes;
-    }
 
     public Mono<Member> find(UUID id) {
         return database.sql("SELECT * FROM member WHERE id = :id")
@@ -62,7 +59,7 @@ public class Members {
     }
 
     /** Finds or makes the person whom an issuer vouches for, and takes over what it says of them. */
-    public Mono<Member> admit(Account account) {
+    public Mono<Member> admit(IssuerAccount account) {
         String email = account.email();
         String vouched = email != null && account.emailVerified() ? RoleRule.foldEmail(email) : "";
         return database.sql("""
@@ -89,12 +86,14 @@ public class Members {
 
     /** The built-in person that admin links sign in as. */
     public Mono<Member> administrator() {
-        return admit(new Account(Member.GATEWAY_ISSUER, ADMINISTRATOR_SUBJECT, "Administrator", null, false, Set.of()));
+        return admit(new IssuerAccount(
+                Member.GATEWAY_ISSUER, ADMINISTRATOR_SUBJECT, "Administrator", null, false, Set.of()));
     }
 
     /** Always a new person, so that an invitation can never be a way into somebody's private pools. */
     public Mono<Member> invited(String name) {
-        return admit(new Account(Member.GATEWAY_ISSUER, UUID.randomUUID().toString(), name, null, false, Set.of()));
+        return admit(
+                new IssuerAccount(Member.GATEWAY_ISSUER, UUID.randomUUID().toString(), name, null, false, Set.of()));
     }
 
     public Mono<Void> setSuspended(UUID id, boolean suspended) {
@@ -118,7 +117,7 @@ public class Members {
                         SELECT email, member_id FROM verified_email
                         UNION SELECT m.email, m.id FROM member m
                         JOIN verified_email e ON e.member_id = m.id AND e.email = lower(m.email COLLATE "C")""")
-                .map(row -> Map.entry(Columns.text(row, "email"), Columns.uuid(row, "member_id")))
+                .map(row -> Map.entry(SqlColumns.text(row, "email"), SqlColumns.uuid(row, "member_id")))
                 .all();
     }
 

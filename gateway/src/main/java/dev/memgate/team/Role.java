@@ -1,6 +1,6 @@
 package dev.memgate.team;
 
-import dev.memgate.input.Fields;
+import dev.memgate.input.JsonFields;
 import java.util.Map;
 
 /** A member's role in one team. */
@@ -10,7 +10,7 @@ public enum Role {
     READER;
 
     /** Reads the key {@code role}, which defaults to member. */
-    public static Role read(Fields fields) {
+    public static Role read(JsonFields fields) {
         return fields.choice("role", Map.of("owner", OWNER, "member", MEMBER, "reader", READER), MEMBER);
     }
 }

@@ -1,6 +1,6 @@
 package dev.memgate.team;
 
-import dev.memgate.input.Text;
+import dev.memgate.input.InputText;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +21,7 @@ public record RoleRule(@Nullable String team, Kind kind, String value, String ro
     public RoleRule {
         value = switch (kind) {
             case GROUP -> foldGroup(value.strip());
-            case SERVICE_ACCOUNT -> Names.fold(value);
+            case SERVICE_ACCOUNT -> NameRules.fold(value);
             case EMAIL -> foldEmail(value);
             case SUBJECT -> value.strip();
         };
@@ -29,7 +29,9 @@ public record RoleRule(@Nullable String team, Kind kind, String value, String ro
 
     /** Whoever may make groups at the provider must not pass one off as another by a Kelvin sign or a trailing space. */
     static String foldGroup(String group) {
-        return group.contains("\u212A") || !group.equals(group.strip()) ? Text.repair(group) : Names.fold(group);
+        return group.contains("\u212A") || !group.equals(group.strip())
+                ? InputText.repair(group)
+                : NameRules.fold(group);
     }
 
     /** Folds only ASCII: Unicode's rules would turn the Kelvin sign into "k", and so one address into another. */

@@ -2,13 +2,14 @@ package dev.memgate.team;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.memgate.database.Columns;
+import dev.memgate.database.SqlColumns;
 import io.r2dbc.spi.Readable;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
@@ -16,6 +17,7 @@ import reactor.core.publisher.Mono;
 
 /** Who holds which role: given directly, or by a rule of the teams file. The highest role in a team counts. */
 @Component
+@RequiredArgsConstructor
 public class Roles {
 
     private static final String MEMBERSHIPS = """
@@ -26,12 +28,7 @@ public class Roles {
     private final DatabaseClient database;
     private final AccessChanges changes;
 
-    Roles(DatabaseClient database, AccessChanges changes) {
-        this.database = database;
-        this.changes = changes;
-    }
-
-    public Mono<Rights> of(UUID memberId) {
+    public Mono<HeldRoles> of(UUID memberId) {
         Mono<List<Membership>> memberships = database.sql(MEMBERSHIPS + "WHERE s.member_id = :id ORDER BY t.name")
                 .bind("id", memberId)
                 .map(Roles::read)
@@ -39,10 +36,10 @@ public class Roles {
                 .collectList();
         return database.sql("SELECT role FROM held_role WHERE member_id = :id AND team_id IS NULL")
                 .bind("id", memberId)
-                .map(row -> Columns.choice(row, "role", OrganisationRole.class))
+                .map(row -> SqlColumns.choice(row, "role", OrganisationRole.class))
                 .all()
                 .collect(Collectors.toCollection(() -> EnumSet.noneOf(OrganisationRole.class)))
-                .zipWhen(roles -> memberships, Rights::new);
+                .zipWhen(roles -> memberships, HeldRoles::new);
     }
 
     public Flux<Membership> in(Team team) {
@@ -63,7 +60,7 @@ public class Roles {
     public Mono<Membership> findServiceAccount(Team team, String name) {
         return database.sql(MEMBERSHIPS + "WHERE s.team_id = :team AND m.home_team_id = :team AND m.name = :name")
                 .bind("team", team.id())
-                .bind("name", Names.fold(name))
+                .bind("name", NameRules.fold(name))
                 .map(Roles::read)
                 .one();
     }
@@ -116,9 +113,9 @@ public class Roles {
                         "SELECT t.name, r.kind, r.value, r.role FROM role_rule r LEFT JOIN team t ON t.id = team_id")
                 .map(row -> new RoleRule(
                         row.get("name", String.class),
-                        Columns.choice(row, "kind", RoleRule.Kind.class),
-                        Columns.text(row, "value"),
-                        Columns.text(row, "role")))
+                        SqlColumns.choice(row, "kind", RoleRule.Kind.class),
+                        SqlColumns.text(row, "value"),
+                        SqlColumns.text(row, "role")))
                 .all();
     }
 
@@ -145,9 +142,9 @@ public class Roles {
 
     private static Membership read(Readable row) {
         return new Membership(
-                new Team(Columns.uuid(row, "team_id"), Columns.text(row, "team_name")),
+                new Team(SqlColumns.uuid(row, "team_id"), SqlColumns.text(row, "team_name")),
                 Member.read(row),
-                Columns.choice(row, "role", Role.class),
-                Columns.flag(row, "by_rule"));
+                SqlColumns.choice(row, "role", Role.class),
+                SqlColumns.flag(row, "by_rule"));
     }
 }

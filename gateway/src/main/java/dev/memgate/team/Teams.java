@@ -1,8 +1,9 @@
 package dev.memgate.team;
 
-import dev.memgate.database.Columns;
+import dev.memgate.database.SqlColumns;
 import io.r2dbc.spi.Readable;
 import java.util.UUID;
+import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
@@ -10,13 +11,10 @@ import reactor.core.publisher.Mono;
 
 /** The teams. None is ever deleted, since its pools and audit events outlive any member. */
 @Component
+@RequiredArgsConstructor
 public class Teams {
 
     private final DatabaseClient database;
-
-    Teams(DatabaseClient database) {
-        this.database = database;
-    }
 
     /** Finds or makes the team, and locks it until the transaction ends. */
     public Mono<Team> ensure(String name) {
@@ -37,7 +35,7 @@ public class Teams {
     /** The team of that name, in any letter case. */
     public Mono<Team> named(String name) {
         return database.sql("SELECT id, name FROM team WHERE name = :name")
-                .bind("name", Names.fold(name))
+                .bind("name", NameRules.fold(name))
                 .map(Teams::read)
                 .one();
     }
@@ -56,6 +54,6 @@ public class Teams {
     }
 
     private static Team read(Readable row) {
-        return new Team(Columns.uuid(row, "id"), Columns.text(row, "name"));
+        return new Team(SqlColumns.uuid(row, "id"), SqlColumns.text(row, "name"));
     }
 }

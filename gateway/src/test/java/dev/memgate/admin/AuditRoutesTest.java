@@ -2,11 +2,11 @@ package dev.memgate.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.memgate.audit.Actor;
+import dev.memgate.audit.AuditActor;
 import dev.memgate.audit.AuditEvent;
 import dev.memgate.audit.AuditLog;
 import dev.memgate.audit.Verdict;
-import dev.memgate.http.Origin;
+import dev.memgate.http.RequestOrigin;
 import dev.memgate.input.Json;
 import dev.memgate.testing.Admin;
 import dev.memgate.testing.Client;
@@ -170,8 +170,8 @@ class AuditRoutesTest {
     private AuditEvent event(
             String member, String cli, String machine, String source, String pool, String document, String outcome) {
         return new AuditEvent(
-                new Origin(UUID.randomUUID().toString(), null, source, null),
-                new Actor(null, team, null, member, null, cli, machine),
+                new RequestOrigin(UUID.randomUUID().toString(), null, source, null),
+                new AuditActor(null, team, null, member, null, cli, machine),
                 "memory.search",
                 outcome,
                 1L,

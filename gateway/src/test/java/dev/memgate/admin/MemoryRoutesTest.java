@@ -2,7 +2,7 @@ package dev.memgate.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.memgate.audit.Term;
+import dev.memgate.audit.AuditSearchTerm;
 import dev.memgate.input.Json;
 import dev.memgate.pool.TagKind;
 import dev.memgate.testing.Admin;
@@ -144,7 +144,8 @@ class MemoryRoutesTest {
         assertThat(reader.get(pool).path("former").asBoolean()).isTrue();
         assertThat(reader.get(pool + "/memories").path("total").asInt()).isOne();
         assertThat(FakeUpstream.shared().requests(word)).isEmpty();
-        assertThat(Events.outline(GATEWAY, Term.MEMBER, reader.id())).containsOnlyOnce("document.add forbidden");
+        assertThat(Events.outline(GATEWAY, AuditSearchTerm.MEMBER, reader.id()))
+                .containsOnlyOnce("document.add forbidden");
     }
 
     @Test

@@ -2,7 +2,7 @@ package dev.memgate.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.memgate.audit.Term;
+import dev.memgate.audit.AuditSearchTerm;
 import dev.memgate.pool.TagKind;
 import dev.memgate.testing.Admin;
 import dev.memgate.testing.Agent;
@@ -128,7 +128,7 @@ class PolicyRoutesTest {
 
         for (String tag : List.of("pinned", "loose", Agent.REPOSITORY, TagKind.DEFAULT_TAG)) {
             JsonNode said = get("/resolution?memberId=" + member.id() + "&tag=" + tag);
-            JsonNode done = Events.of(GATEWAY, Term.DOCUMENT, agent.save(tag, "A turn", Agent.TRANSCRIPT))
+            JsonNode done = Events.of(GATEWAY, AuditSearchTerm.DOCUMENT, agent.save(tag, "A turn", Agent.TRANSCRIPT))
                     .get(0)
                     .at("/pools/0");
             int noteStatus = agent.http()

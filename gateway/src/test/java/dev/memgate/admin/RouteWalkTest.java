@@ -3,7 +3,7 @@ package dev.memgate.admin;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.memgate.admin.RouteRows.Row;
-import dev.memgate.audit.Term;
+import dev.memgate.audit.AuditSearchTerm;
 import dev.memgate.testing.Admin;
 import dev.memgate.testing.Admin.TestTeam;
 import dev.memgate.testing.Agent;
@@ -138,7 +138,7 @@ class RouteWalkTest {
         fresh.member("ci").token().revoke();
         fresh.person("Reader", "reader").api().put(fresh.path(), "{}").expect(403);
 
-        assertThat(Events.outline(GATEWAY, Term.TEAM, fresh.name()))
+        assertThat(Events.outline(GATEWAY, AuditSearchTerm.TEAM, fresh.name()))
                 .containsExactly(
                         "team.put ok",
                         "member.put ok",

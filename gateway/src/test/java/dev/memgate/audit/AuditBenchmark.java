@@ -40,7 +40,7 @@ class AuditBenchmark {
             generate(gateway);
             System.out.println("| Case | Found | First run, ms | Median, ms | Slowest, ms | Load |");
             searches(gateway);
-            exposures(gateway.bean(Receipts.class));
+            exposures(gateway.bean(ExposureSearch.class));
             export(gateway);
         }
     }
@@ -53,12 +53,12 @@ class AuditBenchmark {
                 Statement sql = connection.createStatement()) {
             sql.execute(new ClassPathResource("audit/benchmark.sql").getContentAsString(UTF_8));
             int segment = 1;
-            for (long first = 1; first <= EVENTS; first += Segments.MAX_EVENTS) {
-                long last = Math.min(EVENTS, first + Segments.MAX_EVENTS - 1);
+            for (long first = 1; first <= EVENTS; first += ChainSegments.MAX_EVENTS) {
+                long last = Math.min(EVENTS, first + ChainSegments.MAX_EVENTS - 1);
                 sql.execute("CALL bench_segment(%d, %d, %d, %d, '%s')".formatted(segment, first, last, EVENTS, start));
                 sql.execute("VACUUM audit_event_%d, audit_receipt_%<d".formatted(segment++));
-                Link end = gateway.bean(Segments.class).tip().block();
-                gateway.bean(Checkpoints.class)
+                ChainLink end = gateway.bean(ChainSegments.class).tip().block();
+                gateway.bean(ChainCheckpoints.class)
                         .seal(end, 1, first, Instant.now())
                         .block();
                 System.out.printf("%,d events after %d s%n", last, millisSince(began) / 1000);
@@ -105,18 +105,18 @@ class AuditBenchmark {
         time("team and CLI that never meet", run -> search.apply("cli=cursor&team=team-" + (run % 10 * 2 + 1)));
     }
 
-    private void exposures(Receipts receipts) {
+    private void exposures(ExposureSearch receipts) {
         time("exposure, a usual document", run -> exposure(receipts, document(7, 100 + run), run % 20));
         time("exposure, a favourite document", run -> exposure(receipts, document(8, run), run % 20));
     }
 
     /** Both halves of the list, for a document that is eleven months old. It gives the number of certain receipts. */
-    private long exposure(Receipts receipts, String document, int side) {
+    private long exposure(ExposureSearch receipts, String document, int side) {
         return Mono.zip(
                         receipts.ofDocument(document),
                         receipts.ofUnattributed(side, start.plus(Duration.ofDays(30)), null))
                 .map(both -> both.getT1().stream()
-                        .mapToLong(Receipts.Recipient::count)
+                        .mapToLong(ExposureSearch.Recipient::count)
                         .sum())
                 .block();
     }

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.memgate.database.DatabaseSettings;
-import dev.memgate.http.Origin;
+import dev.memgate.http.RequestOrigin;
 import dev.memgate.input.Json;
 import dev.memgate.memory.Problem;
-import dev.memgate.secret.Secret;
+import dev.memgate.secret.GatewaySecret;
 import dev.memgate.testing.Gateway;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Clock;
@@ -34,7 +34,7 @@ class AuditLogTest {
     private final Gateway gateway = Gateway.shared();
     private final AuditLog audit = gateway.bean(AuditLog.class);
     private final String team = Events.team();
-    private final Actor ana = Events.actor(team, "ana");
+    private final AuditActor ana = Events.actor(team, "ana");
 
     @Test
     void anEventKeepsEveryPartAndReadsTheSource() {
@@ -59,7 +59,8 @@ class AuditLogTest {
 
     @Test
     void aMalformedEventFailsAloneAndAwkwardTextIsKept() {
-        var broken = AuditEvent.of(Origin.gateway(), ana, "a.b", AuditEvent.OK, Arrays.asList((String) null), Map.of());
+        var broken = AuditEvent.of(
+                RequestOrigin.gateway(), ana, "a.b", AuditEvent.OK, Arrays.asList((String) null), Map.of());
         var awkward =
                 AuditEvent.of(Events.origin("nul\0 half\uD83D 日本\n"), ana, "a.b", AuditEvent.OK, List.of(), Map.of());
 
@@ -100,7 +101,7 @@ class AuditLogTest {
 
     @Test
     void aCommitThatHangsEndsInARefusal() {
-        var hanging = new Inbox(gateway.bean(DatabaseClient.class), gateway.bean(Secret.class)) {
+        var hanging = new AuditInbox(gateway.bean(DatabaseClient.class), gateway.bean(GatewaySecret.class)) {
             @Override
             Mono<Void> append(List<Entry> entries) {
                 return Mono.never();
@@ -119,7 +120,7 @@ class AuditLogTest {
 
     @Test
     void refusalsPastTheRateAreCountedWithoutHidingAnotherKind() {
-        int sent = 5 * Noise.REFUSAL_BURST;
+        int sent = 5 * RefusalCounts.REFUSAL_BURST;
         Flux.range(0, sent)
                 .flatMap(i -> audit.record(Events.refusal(ana, "rate_limited")))
                 .blockLast();
@@ -132,13 +133,13 @@ class AuditLogTest {
                                 .sum())
                         .isEqualTo(sent + 1));
         assertThat(events())
-                .hasSizeLessThan(2 * Noise.REFUSAL_BURST)
+                .hasSizeLessThan(2 * RefusalCounts.REFUSAL_BURST)
                 .anyMatch(event -> event.path("outcome").asString().equals("forbidden"));
     }
 
     @Test
     void unauthenticatedCallsFromAnyNumberOfAddressesMakeOneSmallEvent() {
-        var noise = new Noise();
+        var noise = new RefusalCounts();
         for (int i = 0; i < 50_000; i++) {
             noise.countUnauthenticated("2001:db8::" + Integer.toHexString(i), "token_unknown");
         }
@@ -167,7 +168,7 @@ class AuditLogTest {
             """)
     void aSourceIsKeptAsGivenAndReadWhereItNamesACli(
             String source, String tokenCli, String cli, String machine, boolean mismatch) {
-        var actor = new Actor(null, null, null, "ana", null, tokenCli, "laptop");
+        var actor = new AuditActor(null, null, null, "ana", null, tokenCli, "laptop");
         var event = AuditEvent.of(Events.origin(source), actor, "a.b", AuditEvent.OK, List.of(), Map.of());
 
         JsonNode body = Json.MAPPER.readTree(EventFormat.body(event, Instant.EPOCH));
@@ -180,7 +181,7 @@ class AuditLogTest {
 
     private List<ObjectNode> events() {
         return gateway.bean(AuditSearch.class)
-                .page(AuditQuery.ALL.with(Term.TEAM, team), null, 1000)
+                .page(AuditQuery.ALL.with(AuditSearchTerm.TEAM, team), null, 1000)
                 .block()
                 .events();
     }

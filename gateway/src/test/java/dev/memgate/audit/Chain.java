@@ -10,19 +10,19 @@ import tools.jackson.databind.JsonNode;
 /** One gateway's chain, as tests write and export it. */
 record Chain(Gateway gateway) {
 
-    private static final Actor ANA = Events.actor("chain", "ana");
+    private static final AuditActor ANA = Events.actor("chain", "ana");
 
     /** Records and seals events that returned doc-0, doc-1 and so on. */
     void record(int count) {
         Flux.range(0, count)
                 .concatMap(i -> gateway.bean(AuditLog.class).record(Events.recall(ANA, "doc-" + i)))
                 .blockLast();
-        gateway.bean(Sealer.class).seal().block();
+        gateway.bean(AuditSealer.class).seal().block();
     }
 
-    Link head() {
-        gateway.bean(Sealer.class).seal().block();
-        return gateway.bean(Sealer.class).head().block().link();
+    ChainLink head() {
+        gateway.bean(AuditSealer.class).seal().block();
+        return gateway.bean(AuditSealer.class).head().block().link();
     }
 
     List<String> export(String cursor) {

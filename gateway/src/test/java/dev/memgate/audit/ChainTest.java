@@ -3,7 +3,7 @@ package dev.memgate.audit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.memgate.http.Origin;
+import dev.memgate.http.RequestOrigin;
 import dev.memgate.testing.Gateway;
 import java.time.Clock;
 import java.time.Duration;
@@ -34,7 +34,7 @@ class ChainTest {
     private static Gateway gateway;
     private static Chain chain;
 
-    private Link start;
+    private ChainLink start;
 
     static class MovableClock {
         @Bean
@@ -104,8 +104,8 @@ class ChainTest {
 
     @Test
     void aForgedOrEditedEventIsNotSealed() {
-        Inbox.Entry genuine =
-                gateway.bean(Inbox.class).entry(Events.recall(Events.actor("chain", "ana")), Instant.now());
+        AuditInbox.Entry genuine =
+                gateway.bean(AuditInbox.class).entry(Events.recall(Events.actor("chain", "ana")), Instant.now());
         gateway.sql(
                 "INSERT INTO audit_inbox (body, tag) VALUES (?, ?), ('not JSON by mallory', '')",
                 genuine.body().replace("ana", "mallory"),
@@ -138,7 +138,7 @@ class ChainTest {
     @Test
     void aRowAddedWithTheRightHashIsNeverVouchedFor() {
         String body = EventFormat.body(Events.recall(Events.actor("chain", "mallory")), Instant.now());
-        Link forged = start.next(body);
+        ChainLink forged = start.next(body);
         gateway.sql(
                 "INSERT INTO audit_event SELECT ?, now(), 0, max(id), '{}', ?, ? FROM audit_segment",
                 forged.seq(),
@@ -174,7 +174,7 @@ class ChainTest {
 
     @Test
     void retentionDropsOldSegmentsAndTheRestVerifies() {
-        Retention retention = gateway.bean(Retention.class);
+        AuditRetention retention = gateway.bean(AuditRetention.class);
         passDays(60);
         chain.record(2);
         gateway.sql("UPDATE audit_segment SET latest = earliest - interval '9 years' WHERE last_seq = ?", start.seq());
@@ -218,7 +218,7 @@ class ChainTest {
         String cursor = null;
         do {
             AuditSearch.Page page = gateway.bean(AuditSearch.class)
-                    .page(AuditQuery.ALL.with(Term.TEAM, team), cursor, 2)
+                    .page(AuditQuery.ALL.with(AuditSearchTerm.TEAM, team), cursor, 2)
                     .block();
             page.events().forEach(event -> found.add(event.at("/returned/0").asString()));
             cursor = page.next();
@@ -229,9 +229,9 @@ class ChainTest {
 
     @Test
     void receiptsAreExactAcrossWholeAndPartSegments() {
-        Actor bo = Events.actor(Events.team(), "bo");
+        AuditActor bo = Events.actor(Events.team(), "bo");
         var profile = new AuditEvent(
-                Origin.gateway(),
+                RequestOrigin.gateway(),
                 bo,
                 "memory.profile",
                 AuditEvent.OK,
@@ -248,7 +248,7 @@ class ChainTest {
             chain.record(1);
             passDays(7);
         }
-        Receipts receipts = gateway.bean(Receipts.class);
+        ExposureSearch receipts = gateway.bean(ExposureSearch.class);
 
         assertThat(receipts.ofUnattributed(99, times.get(2), times.get(12)).block())
                 .singleElement()
@@ -259,7 +259,7 @@ class ChainTest {
                     assertThat(found.lastAt()).isBetween(times.get(11), times.get(12));
                 });
         assertThat(receipts.ofDocument("note").block())
-                .extracting(Receipts.Recipient::count)
+                .extracting(ExposureSearch.Recipient::count)
                 .containsExactly(14L);
         assertThat(receipts.ofUnattributed(98, Instant.EPOCH, null).block()).isEmpty();
     }

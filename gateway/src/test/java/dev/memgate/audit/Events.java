@@ -2,7 +2,7 @@ package dev.memgate.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.memgate.http.Origin;
+import dev.memgate.http.RequestOrigin;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -12,16 +12,16 @@ final class Events {
 
     private Events() {}
 
-    static Actor actor(String team, String member) {
-        return new Actor(
+    static AuditActor actor(String team, String member) {
+        return new AuditActor(
                 id(team), team, id(team + member), member, id("token" + team + member), "codex", member + "-laptop");
     }
 
-    static Origin origin(String source) {
-        return new Origin(UUID.randomUUID().toString(), "192.0.2.1", source, "Supermemory/JS 4.25.4");
+    static RequestOrigin origin(String source) {
+        return new RequestOrigin(UUID.randomUUID().toString(), "192.0.2.1", source, "Supermemory/JS 4.25.4");
     }
 
-    static AuditEvent recall(Actor actor, String... returned) {
+    static AuditEvent recall(AuditActor actor, String... returned) {
         var pool = new AuditEvent.PoolUse("main", 4, "shared:widgets", true, 7L);
         return new AuditEvent(
                 origin("codex-laptop"),
@@ -36,7 +36,7 @@ final class Events {
                 Map.of());
     }
 
-    static AuditEvent refusal(Actor actor, String outcome) {
+    static AuditEvent refusal(AuditActor actor, String outcome) {
         return AuditEvent.of(origin(null), actor, "memory.search", outcome, List.of(), Map.of());
     }
 

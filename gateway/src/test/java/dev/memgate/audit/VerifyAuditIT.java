@@ -21,8 +21,11 @@ class VerifyAuditIT {
                 Gateway.shared().admin().get("/api/audit/export").expect(200).text();
         Path whole = Files.writeString(directory.resolve("whole.jsonl"), export);
         Path edited = Files.writeString(directory.resolve("edited.jsonl"), export.replace(team, "another"));
-        String key =
-                Gateway.shared().bean(Checkpoints.class).key().verifyingKey().fingerprint();
+        String key = Gateway.shared()
+                .bean(ChainCheckpoints.class)
+                .key()
+                .verifyingKey()
+                .fingerprint();
 
         try (var jar = new GatewayProcess(Map.of())) {
             GatewayProcess.Ended passed = jar.run("verify-audit", whole.toString(), "--key", key);

@@ -81,7 +81,7 @@ class VerifyAuditTest {
 
     @Test
     void anEditWithItsHashesMadeAgainMeetsTheCheckpoint() {
-        var link = new Link(
+        var link = new ChainLink(
                 third - 1, Chain.json(lines.get(THIRD - 1)).path("hash").asString());
         for (int i = THIRD; i < lines.size() - 2; i++) {
             var fields = (ObjectNode) Chain.json(lines.get(i));
@@ -160,6 +160,10 @@ class VerifyAuditTest {
     }
 
     private static String fingerprint() {
-        return Gateway.shared().bean(Checkpoints.class).key().verifyingKey().fingerprint();
+        return Gateway.shared()
+                .bean(ChainCheckpoints.class)
+                .key()
+                .verifyingKey()
+                .fingerprint();
     }
 }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.memgate.database.Migrations;
-import dev.memgate.secret.Secret;
+import dev.memgate.secret.GatewaySecret;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,7 +44,7 @@ class BackupRefusalsTest {
                 .target(Integer.toString(OLDER_VERSION))
                 .load()
                 .migrate();
-        older.sql("INSERT INTO secret_fingerprint VALUES (true, ?)", new Secret(Install.SECRET).fingerprint());
+        older.sql("INSERT INTO secret_fingerprint VALUES (true, ?)", new GatewaySecret(Install.SECRET).fingerprint());
         // Random, so that it fills several of the cipher's segments and most rows are in before damage shows.
         older.sql("""
                 INSERT INTO team (name) VALUES ('widgets');

@@ -5,11 +5,11 @@ import static dev.memgate.testing.Agent.marker;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.memgate.audit.Term;
+import dev.memgate.audit.AuditSearchTerm;
 import dev.memgate.audit.Verdict;
 import dev.memgate.database.DatabaseAddress;
 import dev.memgate.database.EmbeddedPostgres;
-import dev.memgate.settings.Home;
+import dev.memgate.settings.DataHome;
 import dev.memgate.testing.Admin;
 import dev.memgate.testing.Agent;
 import dev.memgate.testing.Events;
@@ -87,7 +87,7 @@ class BackupTest {
                 }
                 outage.close();
                 new Agent(gateway.client(queued.token())).delivered(queued.id());
-                assertThat(Events.outline(gateway, Term.ACTION, "backup.create"))
+                assertThat(Events.outline(gateway, AuditSearchTerm.ACTION, "backup.create"))
                         .hasSize(1);
             }
             assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
@@ -147,7 +147,7 @@ class BackupTest {
         assertThat(Install.of("", home).restore(file).succeeds().output())
                 .contains("Left out, as Memgate did not make them: operators_notes");
 
-        try (var postgres = EmbeddedPostgres.start(new Home(home), 20)) {
+        try (var postgres = EmbeddedPostgres.start(new DataHome(home), 20)) {
             TestDatabase.sql(postgres.address(), """
                     DELETE FROM audit_inbox WHERE body LIKE '%backup.restore%';
                     SELECT setval('audit_inbox_id_seq', last_value - 1) FROM audit_inbox_id_seq""");

@@ -3,7 +3,7 @@ package dev.memgate.backup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.memgate.command.Command;
+import dev.memgate.command.JarCommand;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -56,7 +56,7 @@ public record Install(Map<String, String> variables) {
         return run(new BackupCommands(variables).restore(), file.toString());
     }
 
-    static Outcome run(Command command, String... arguments) {
+    static Outcome run(JarCommand command, String... arguments) {
         var bytes = new ByteArrayOutputStream();
         var stream = new PrintStream(bytes, true, UTF_8);
         int status = command.action().run(List.of(arguments), stream, stream);

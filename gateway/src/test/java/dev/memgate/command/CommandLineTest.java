@@ -46,7 +46,7 @@ class CommandLineTest {
     }
 
     private OptionalInt run(String... arguments) {
-        var count = new Command("count WORD...", "Counts words.", (words, output, errors) -> words.size());
+        var count = new JarCommand("count WORD...", "Counts words.", (words, output, errors) -> words.size());
         return new CommandLine(List.of(count), served::add)
                 .run(List.of(arguments), new PrintStream(out, true, UTF_8), new PrintStream(err, true, UTF_8));
     }

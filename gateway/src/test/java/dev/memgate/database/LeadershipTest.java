@@ -14,11 +14,11 @@ class LeadershipTest {
     @Test
     void oneReplicaHoldsAJobUntilItGoesAway() {
         try (var database = TestDatabase.create()) {
-            var connections = new Connections(database.address(), PATIENCE);
-            try (var heartbeat = new Heartbeat(
+            var connections = new DatabaseConnections(database.address(), PATIENCE);
+            try (var heartbeat = new DatabaseHeartbeat(
                             database.address(), connections, new ConnectionCheck("select true", ""), PATIENCE);
-                    var second = new Leadership(database.address(), heartbeat, PATIENCE)) {
-                try (var first = new Leadership(database.address(), heartbeat, PATIENCE)) {
+                    var second = new JobLeadership(database.address(), heartbeat, PATIENCE)) {
+                try (var first = new JobLeadership(database.address(), heartbeat, PATIENCE)) {
                     await().atMost(PATIENCE).until(() -> first.holds("delivery"));
 
                     second.holds("delivery");

@@ -118,7 +118,7 @@ class OutageTest {
     }
 
     private void survives(Runnable outage) {
-        Leadership leadership = gateway.bean(Leadership.class);
+        JobLeadership leadership = gateway.bean(JobLeadership.class);
         await().atMost(PATIENCE).until(() -> leadership.holds("outage"));
         await().atMost(PATIENCE).until(() -> burst().stream().allMatch(reply -> reply.status() == 200));
 

@@ -2,7 +2,7 @@ package dev.memgate.drill;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.memgate.audit.Term;
+import dev.memgate.audit.AuditSearchTerm;
 import dev.memgate.http.EventLoops;
 import dev.memgate.testing.Admin;
 import dev.memgate.testing.Agent;
@@ -81,7 +81,7 @@ class OverloadTest {
         Agent.eventually(() -> assertThat(ana.recall("notes", "medlar")).containsExactly("medlar"));
 
         gateway.restart();
-        assertThat(Events.of(gateway, Term.OUTCOME, "busy"))
+        assertThat(Events.of(gateway, AuditSearchTerm.OUTCOME, "busy"))
                 .as("sums, of which there are two if a minute ended")
                 .hasSizeBetween(1, 2)
                 .satisfies(sums -> assertThat(sums.stream()

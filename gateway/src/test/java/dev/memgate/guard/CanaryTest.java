@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.memgate.agent.Door;
+import dev.memgate.agent.AgentDoor;
 import dev.memgate.input.Json;
 import dev.memgate.testing.Admin;
 import dev.memgate.testing.Agent;
@@ -48,7 +48,7 @@ class CanaryTest {
 
     private static final String IN_URL = "postgres://app:" + CANARY + "@db/shop";
 
-    record Doors(List<Door> all) {}
+    record Doors(List<AgentDoor> all) {}
 
     private final LoggingSystem logging = LoggingSystem.get(getClass().getClassLoader());
     private final List<Reply> replies = new ArrayList<>();

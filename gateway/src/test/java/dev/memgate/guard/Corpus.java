@@ -38,7 +38,7 @@ final class Corpus {
             ALNUM + "-_");
     private static final List<String> WORDS = List.of("marmalade", "tangerine", "lighthouse", "porcupine", "snowdrift");
 
-    record Transcript(String text, List<Span> secrets) {}
+    record Transcript(String text, List<FlaggedSpan> secrets) {}
 
     private final Random random;
 
@@ -100,13 +100,13 @@ final class Corpus {
 
     private static Transcript labelled(String marked) {
         var text = new StringBuilder();
-        var secrets = new ArrayList<Span>();
+        var secrets = new ArrayList<FlaggedSpan>();
         int start = 0;
         for (int i = 0; i < marked.length(); i++) {
             char c = marked.charAt(i);
             switch (c) {
                 case '«' -> start = text.length();
-                case '»' -> secrets.add(new Span(start, text.length(), "label"));
+                case '»' -> secrets.add(new FlaggedSpan(start, text.length(), "label"));
                 default -> text.append(c);
             }
         }

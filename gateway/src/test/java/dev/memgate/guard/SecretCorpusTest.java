@@ -22,7 +22,7 @@ class SecretCorpusTest {
         var mistaken = new ArrayList<String>();
         for (int seed = 0; seed < SEEDS; seed++) {
             for (Corpus.Transcript transcript : new Corpus(seed).read(part)) {
-                List<Span> found = Span.merged(Secrets.find(transcript.text()));
+                List<FlaggedSpan> found = FlaggedSpan.merged(SecretDetectors.find(transcript.text()));
                 secrets += transcript.secrets().size();
                 findings += found.size();
                 transcript.secrets().stream()
@@ -46,12 +46,12 @@ class SecretCorpusTest {
     @Test
     void redactingTwiceChangesNothingMore() throws IOException {
         for (Corpus.Transcript transcript : new Corpus(0).read("tuning")) {
-            String once = Secrets.redact(transcript.text());
-            assertThat(Secrets.redact(once)).isEqualTo(once);
+            String once = SecretDetectors.redact(transcript.text());
+            assertThat(SecretDetectors.redact(once)).isEqualTo(once);
         }
     }
 
-    private static String excerpt(Corpus.Transcript transcript, Span span) {
+    private static String excerpt(Corpus.Transcript transcript, FlaggedSpan span) {
         return transcript.text().substring(Math.max(0, span.start() - 20), span.end());
     }
 }

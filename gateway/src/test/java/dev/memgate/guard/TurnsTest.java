@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TurnsTest {
-    private final Inspection inspection = new Inspection(GuardPolicy.DEFAULT);
+    private final TextInspection inspection = new TextInspection(GuardPolicy.DEFAULT);
 
     /** One turn, as Claude Code, omp, Codex, OpenClaw and the conversations route write it. */
     static Stream<String> formats() {
@@ -48,7 +48,8 @@ class TurnsTest {
     @ParameterizedTest
     @MethodSource("formats")
     void aSkipRuleDropsTheTurnsThatItMatches(String format) {
-        Inspection skipping = InspectionTest.under("{'skip': [{'name': 'heartbeat', 'pattern': '^HEARTBEAT_OK$'}]}");
+        TextInspection skipping =
+                TextInspectionTest.under("{'skip': [{'name': 'heartbeat', 'pattern': '^HEARTBEAT_OK$'}]}");
         String real = format.formatted("Why does it print HEARTBEAT_OK?", "It is a probe.");
 
         assertThat(skipping.content(format.formatted("Are you there?", "HEARTBEAT_OK") + real))
@@ -112,7 +113,7 @@ class TurnsTest {
     @Test
     void eachGuardCanBeTurnedOff() {
         String text = "Don't remember this. <private>a</private> <user_memories>b</user_memories>";
-        Inspection off = InspectionTest.under(
+        TextInspection off = TextInspectionTest.under(
                 "{'dontRemember': false, 'privateSpans': false, 'injectedBlocks': false, 'wrappers': false}");
 
         assertThat(off.recalled(off.content(text))).isEqualTo(text);

@@ -3,7 +3,7 @@ package dev.memgate.identity;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.memgate.audit.Term;
+import dev.memgate.audit.AuditSearchTerm;
 import dev.memgate.testing.Admin;
 import dev.memgate.testing.Admin.TestTeam;
 import dev.memgate.testing.Admin.TestToken;
@@ -134,7 +134,7 @@ class ReplicaTest {
                 .post("/v4/search", Map.of("q", "anything"))
                 .expect(200);
 
-        assertThat(Events.of(replica, Term.REQUEST, reply.header("x-request-id")))
+        assertThat(Events.of(replica, AuditSearchTerm.REQUEST, reply.header("x-request-id")))
                 .extracting(event -> event.path("address").asString())
                 .containsExactly("192.0.2.7");
     }
@@ -144,7 +144,7 @@ class ReplicaTest {
                 .with("X-Forwarded-For", forwardedFor)
                 .put(team.path(), "{}")
                 .expect(200);
-        return Events.of(gateway, Term.REQUEST, reply.header("x-request-id"))
+        return Events.of(gateway, AuditSearchTerm.REQUEST, reply.header("x-request-id"))
                 .get(0)
                 .path("address")
                 .asString();

@@ -122,7 +122,7 @@ class SessionsTest {
         gateway.sql("UPDATE invitation SET expires_at = now() - interval '1 day' WHERE team_id = ?", team.id());
         gateway.admin().post(team.path() + "/invitations", "{}").expect(200);
 
-        gateway.bean(Housekeeping.class).sweep().block();
+        gateway.bean(SignInCleanup.class).sweep().block();
 
         assertThat(gateway.sql("SELECT 1 FROM invitation WHERE team_id = ?", team.id()))
                 .hasSize(1);

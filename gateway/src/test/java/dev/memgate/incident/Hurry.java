@@ -7,6 +7,6 @@ public final class Hurry {
     private Hurry() {}
 
     public static void readBack(Gateway gateway) {
-        gateway.bean(ReadBacks.class).checkNext().block();
+        gateway.bean(PurgeReadBacks.class).checkNext().block();
     }
 }

@@ -3,7 +3,7 @@ package dev.memgate.incident;
 import static dev.memgate.incident.Scene.TAG;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.memgate.ledger.Withheld;
+import dev.memgate.ledger.WithheldTexts;
 import dev.memgate.testing.Agent;
 import dev.memgate.testing.FakeUpstream;
 import dev.memgate.testing.Fault;
@@ -32,7 +32,7 @@ class PurgeTest {
         assertThat(scene.get(report).path("verified").asInt()).isZero();
         // Past the time for which any deleted text is hidden.
         Gateway.shared().sql("UPDATE part SET removed_at = now() - interval '1 hour' WHERE document_id = ?", note);
-        Gateway.shared().bean(Withheld.class).changedAnywhere();
+        Gateway.shared().bean(WithheldTexts.class).changedAnywhere();
         assertThat(scene.seenBy(scene.bo)).contains("sound").doesNotContain("poison");
 
         scene.purge(note);

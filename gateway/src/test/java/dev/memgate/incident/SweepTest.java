@@ -3,8 +3,8 @@ package dev.memgate.incident;
 import static dev.memgate.incident.Scene.TAG;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.memgate.input.Fields;
 import dev.memgate.input.Json;
+import dev.memgate.input.JsonFields;
 import dev.memgate.testing.Agent;
 import dev.memgate.testing.FakeUpstream;
 import dev.memgate.testing.Fault;
@@ -125,7 +125,7 @@ class SweepTest {
             String wanted = text.apply(8 + random.nextInt(4));
             String haystack = text.apply(40);
 
-            assertThat(LeakedValue.read(Fields.of(Json.object().put("value", wanted), ""))
+            assertThat(LeakedValue.read(JsonFields.of(Json.object().put("value", wanted), ""))
                             .isIn(haystack))
                     .as("%s in %s", wanted, haystack)
                     .isEqualTo(haystack.contains(wanted));

@@ -25,15 +25,17 @@ class BudgetWindowTest {
 
     @Test
     void aLoneTeamGetsFourFifthsAndANewcomerIsStillServed() {
-        assertThat(spend(GREEDY, Lane.RECALL, 10_000)).isEqualTo(400);
-        assertThat(spend(OTHER, Lane.RECALL, 10_000)).isEqualTo(80);
+        assertThat(spend(GREEDY, BudgetLane.RECALL, 10_000)).isEqualTo(400);
+        assertThat(spend(OTHER, BudgetLane.RECALL, 10_000)).isEqualTo(80);
     }
 
     @Test
     void aFloodTakesNothingThatASteadyTeamNeeds() {
         for (int second = 0; second < 600; second++) {
-            spend(GREEDY, Lane.RECALL, 100);
-            assertThat(spend(OTHER, Lane.RECALL, 1)).as("second %d", second).isEqualTo(1);
+            spend(GREEDY, BudgetLane.RECALL, 100);
+            assertThat(spend(OTHER, BudgetLane.RECALL, 1))
+                    .as("second %d", second)
+                    .isEqualTo(1);
             pass(Duration.ofSeconds(1));
         }
     }
@@ -44,8 +46,8 @@ class BudgetWindowTest {
         int second = 0;
         for (int tick = 0; tick < 2 * 61; tick++) {
             int counted = tick < 61 ? 0 : 1;
-            first += counted * spend(GREEDY, Lane.RECALL, 500);
-            second += counted * spend(OTHER, Lane.RECALL, 500);
+            first += counted * spend(GREEDY, BudgetLane.RECALL, 500);
+            second += counted * spend(OTHER, BudgetLane.RECALL, 500);
             pass(Duration.ofSeconds(1));
         }
         assertThat(List.of(first, second)).allSatisfy(share -> assertThat(share).isBetween(220, 225));
@@ -53,52 +55,52 @@ class BudgetWindowTest {
 
     @Test
     void aBacklogLeavesRecallMostOfTheBudget() {
-        assertThat(spend(GREEDY, Lane.WRITE, 10_000)).isEqualTo(200);
-        assertThat(spend(GREEDY, Lane.RECALL, 10_000)).isEqualTo(240);
+        assertThat(spend(GREEDY, BudgetLane.WRITE, 10_000)).isEqualTo(200);
+        assertThat(spend(GREEDY, BudgetLane.RECALL, 10_000)).isEqualTo(240);
     }
 
     @Test
     void recallByManyTeamsLeavesTheOutboxItsFloor() {
-        spend(GREEDY, Lane.WRITE, 1);
+        spend(GREEDY, BudgetLane.WRITE, 1);
         for (int team = 10; team < 60; team++) {
-            spend(new UUID(0, team), Lane.RECALL, 1000);
+            spend(new UUID(0, team), BudgetLane.RECALL, 1000);
         }
 
-        assertThat(budget.used(Lane.RECALL)).isEqualTo(425);
-        assertThat(spend(GREEDY, Lane.WRITE, 1000)).isEqualTo(59);
+        assertThat(budget.used(BudgetLane.RECALL)).isEqualTo(425);
+        assertThat(spend(GREEDY, BudgetLane.WRITE, 1000)).isEqualTo(59);
     }
 
     @Test
     void receiptsGetATwentieth() {
         for (int team = 10; team < 60; team++) {
-            spend(new UUID(0, team), Lane.RECEIPT, 1000);
+            spend(new UUID(0, team), BudgetLane.RECEIPT, 1000);
         }
-        assertThat(budget.used(Lane.RECEIPT)).isEqualTo(25);
+        assertThat(budget.used(BudgetLane.RECEIPT)).isEqualTo(25);
     }
 
     @Test
     void aRefusalSaysExactlyWhenThereIsRoom() {
-        spend(GREEDY, Lane.RECALL, 100);
+        spend(GREEDY, BudgetLane.RECALL, 100);
         pass(Duration.ofSeconds(20));
-        spend(GREEDY, Lane.RECALL, 1000);
+        spend(GREEDY, BudgetLane.RECALL, 1000);
 
-        Problem refusal = Assertions.catchThrowableOfType(Problem.class, () -> budget.spend(GREEDY, Lane.RECALL));
+        Problem refusal = Assertions.catchThrowableOfType(Problem.class, () -> budget.spend(GREEDY, BudgetLane.RECALL));
 
         assertThat(refusal.error()).isEqualTo(CallError.UPSTREAM_BUDGET_SPENT);
         pass(refusal.retryAfter().minusMillis(1));
-        assertThat(spend(GREEDY, Lane.RECALL, 1)).isZero();
+        assertThat(spend(GREEDY, BudgetLane.RECALL, 1)).isZero();
         pass(Duration.ofMillis(1));
-        assertThat(spend(GREEDY, Lane.RECALL, 1000)).isEqualTo(100);
+        assertThat(spend(GREEDY, BudgetLane.RECALL, 1000)).isEqualTo(100);
     }
 
     @Test
     void a429OnARecallPausesEveryLane() {
-        budget.pause(Lane.RECALL, Duration.ofSeconds(30));
-        assertThat(Lane.values())
+        budget.pause(BudgetLane.RECALL, Duration.ofSeconds(30));
+        assertThat(BudgetLane.values())
                 .allSatisfy(lane -> assertThat(spend(OTHER, lane, 1)).isZero());
 
         pass(Duration.ofSeconds(30));
-        assertThat(Lane.values())
+        assertThat(BudgetLane.values())
                 .allSatisfy(lane -> assertThat(spend(OTHER, lane, 1)).isOne());
     }
 
@@ -112,7 +114,7 @@ class BudgetWindowTest {
             pass(Duration.ofMillis(random.nextInt(500) == 0 ? random.nextInt(70_000) : random.nextInt(100)));
             int passed = spend(
                     new UUID(0, random.nextInt(12)),
-                    List.of(Lane.values()).get(random.nextInt(3)),
+                    List.of(BudgetLane.values()).get(random.nextInt(3)),
                     1 + random.nextInt(5));
             granted.addAll(Collections.nCopies(passed, nanos));
         }
@@ -130,7 +132,7 @@ class BudgetWindowTest {
         for (int step = 0; step < 2_000; step++) {
             pass(Duration.ofMillis(random.nextInt(10_000)));
             UUID team = new UUID(0, random.nextInt(4));
-            Lane lane = List.of(Lane.values()).get(random.nextInt(3));
+            BudgetLane lane = List.of(BudgetLane.values()).get(random.nextInt(3));
             if (spend(team, lane, 1) == 1 && Assertions.catchThrowable(() -> budget.room(team, lane)) == null) {
                 long room = budget.room(team, lane);
                 assertThat(spend(team, lane, 1000)).isEqualTo(room);
@@ -143,7 +145,7 @@ class BudgetWindowTest {
     }
 
     /** How many pass before the first refusal. */
-    private int spend(UUID team, Lane lane, int attempts) {
+    private int spend(UUID team, BudgetLane lane, int attempts) {
         for (int passed = 0; passed < attempts; passed++) {
             try {
                 budget.spend(team, lane);

@@ -94,36 +94,36 @@ class SharedLimitsTest {
     void replicasThatRaceForAKeyGetWhatOneAloneWould() {
         List<Replica> all = replicas(3);
 
-        assertThat(passed(all, 1500, replica -> replica.budget().spend(team, Lane.RECALL)))
+        assertThat(passed(all, 1500, replica -> replica.budget().spend(team, BudgetLane.RECALL)))
                 .isEqualTo(400);
         UUID newcomer = UUID.randomUUID();
-        assertThat(passed(all, 300, replica -> replica.budget().spend(newcomer, Lane.RECALL)))
+        assertThat(passed(all, 300, replica -> replica.budget().spend(newcomer, BudgetLane.RECALL)))
                 .isEqualTo(80);
 
         Replica latecomer = replica();
-        assertThat(passed(List.of(latecomer), 20, replica -> replica.budget().spend(team, Lane.RECALL)))
+        assertThat(passed(List.of(latecomer), 20, replica -> replica.budget().spend(team, BudgetLane.RECALL)))
                 .isZero();
-        assertThat(latecomer.budget().used(Lane.RECALL)).isEqualTo(480);
+        assertThat(latecomer.budget().used(BudgetLane.RECALL)).isEqualTo(480);
     }
 
     @Test
     void recallElsewhereLeavesTheDeliveringReplicaItsFloor() {
         Replica delivering = replica();
-        delivering.budget().spend(team, Lane.WRITE).block();
+        delivering.budget().spend(team, BudgetLane.WRITE).block();
 
-        assertThat(passed(replicas(1), 600, replica -> replica.budget().spend(UUID.randomUUID(), Lane.RECALL)))
+        assertThat(passed(replicas(1), 600, replica -> replica.budget().spend(UUID.randomUUID(), BudgetLane.RECALL)))
                 .isEqualTo(425);
-        assertThat(passed(List.of(delivering), 100, replica -> replica.budget().spend(team, Lane.WRITE)))
+        assertThat(passed(List.of(delivering), 100, replica -> replica.budget().spend(team, BudgetLane.WRITE)))
                 .isEqualTo(59);
     }
 
     @Test
     void anUpstreams429PausesEveryReplica() {
         Replica other = replica();
-        replica().budget().pause(Lane.RECALL, Duration.ofMinutes(10));
+        replica().budget().pause(BudgetLane.RECALL, Duration.ofMinutes(10));
 
         eventually(() -> assertThatThrownBy(
-                        () -> other.budget().spend(team, Lane.RECALL).block())
+                        () -> other.budget().spend(team, BudgetLane.RECALL).block())
                 .isInstanceOfSatisfying(
                         Problem.class,
                         refusal -> assertThat(refusal.retryAfter()).isGreaterThan(Duration.ofMinutes(5))));
@@ -133,11 +133,11 @@ class SharedLimitsTest {
     void aSilentServerIsGivenUpOnAndTheReplicaCarriesOnFromWhatItKnew() throws IOException {
         try (var relay = new Relay("127.0.0.1", server.port())) {
             Replica cutOff = connected(replica(Redis.url(relay.port()), Duration.ofSeconds(1)));
-            passed(replicas(1), 390, replica -> replica.budget().spend(team, Lane.RECALL));
-            eventually(() -> assertThat(cutOff.budget().used(Lane.RECALL)).isEqualTo(390));
+            passed(replicas(1), 390, replica -> replica.budget().spend(team, BudgetLane.RECALL));
+            eventually(() -> assertThat(cutOff.budget().used(BudgetLane.RECALL)).isEqualTo(390));
 
             relay.swallow();
-            assertThat(passed(List.of(cutOff), 30, replica -> replica.budget().spend(team, Lane.RECALL)))
+            assertThat(passed(List.of(cutOff), 30, replica -> replica.budget().spend(team, BudgetLane.RECALL)))
                     .isEqualTo(10);
             assertThat(passed(List.of(cutOff), 30, replica -> replica.limits().admit(ana, policy(10, 1000))))
                     .isEqualTo(10);

@@ -2,8 +2,8 @@ package dev.memgate.operations;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.memgate.http.Bodies;
-import dev.memgate.http.Replies;
+import dev.memgate.http.HttpReplies;
+import dev.memgate.http.RequestBodies;
 import dev.memgate.input.Json;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
@@ -46,10 +46,10 @@ public class TrialRoutes implements WebFilter {
         };
         return work == null
                 ? chain.filter(exchange)
-                : work.then(Mono.defer(() -> Replies.json(exchange, 200, Json.object())));
+                : work.then(Mono.defer(() -> HttpReplies.json(exchange, 200, Json.object())));
     }
 
     private static Mono<String> body(ServerWebExchange exchange) {
-        return Bodies.read(exchange.getRequest(), 1000).map(bytes -> new String(bytes, UTF_8));
+        return RequestBodies.read(exchange.getRequest(), 1000).map(bytes -> new String(bytes, UTF_8));
     }
 }

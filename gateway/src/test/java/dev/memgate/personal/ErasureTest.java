@@ -5,10 +5,10 @@ import static dev.memgate.testing.Agent.REPOSITORY;
 import static dev.memgate.testing.Agent.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.memgate.audit.Term;
+import dev.memgate.audit.AuditSearchTerm;
 import dev.memgate.audit.Verdict;
 import dev.memgate.identity.Admission;
-import dev.memgate.report.Tally;
+import dev.memgate.report.CallTally;
 import dev.memgate.team.Members;
 import dev.memgate.testing.Admin;
 import dev.memgate.testing.Browser;
@@ -58,7 +58,7 @@ class ErasureTest {
                         scene.team.path() + "/private-looks",
                         Map.of("documentId", scene.transcript, "reason", scene.name + " asked"))
                 .expect(200);
-        GATEWAY.bean(Tally.class).settle().block();
+        GATEWAY.bean(CallTally.class).settle().block();
         String[] canaries = {scene.surname, scene.machine, scene.secret, path, old.namespace()};
         assertThat(scene.leaving.tablesHolding(canaries))
                 .contains("member", "token", "token_client", "part", "document", "pool", "side", "adoption")
@@ -74,9 +74,10 @@ class ErasureTest {
         assertThat(scene.seenByBo())
                 .contains("deploys run on Tuesdays", "Bo's note", "Bo's transcript")
                 .doesNotContain(canaries);
-        assertThat(Events.outline(GATEWAY, Term.DOCUMENT, scene.leaving.personId()))
+        assertThat(Events.outline(GATEWAY, AuditSearchTerm.DOCUMENT, scene.leaving.personId()))
                 .endsWith("person.erase ok", "erasure.finish ok");
-        assertThat(Events.of(GATEWAY, Term.MEMBER, scene.leaving.personId()).toString())
+        assertThat(Events.of(GATEWAY, AuditSearchTerm.MEMBER, scene.leaving.personId())
+                        .toString())
                 .as("what the docs say stays")
                 .contains(scene.surname, scene.machine)
                 .doesNotContain(scene.secret);

@@ -27,7 +27,7 @@ public record Leaving(Gateway gateway, String personId) {
                 "UPDATE erasure SET requested_at = now() - interval '2 minutes', due_at = now() - interval '1 second'"
                         + " WHERE member_id = ?::uuid",
                 personId);
-        gateway.bean(Eraser.class).turn().block();
+        gateway.bean(ErasureRunner.class).turn().block();
         Hurry.readBack(gateway);
         return gateway.admin().get(path()).expect(200).json();
     }

@@ -3,8 +3,8 @@ package dev.memgate.pool;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.memgate.input.Fields;
 import dev.memgate.input.Json;
+import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PolicyFormatTest {
 
     private static Policy read(String json) {
-        return PolicyFormat.read(Fields.of(Json.MAPPER.readTree(json), "policy"), Set.of("default", "local", "eu"));
+        return PolicyFormat.read(JsonFields.of(Json.MAPPER.readTree(json), "policy"), Set.of("default", "local", "eu"));
     }
 
     @Test

@@ -41,22 +41,22 @@ class ResolutionTest {
             shared:work,                         8, private:tag:shared:work,                         8, private:tag:shared:work
             """)
     void theFirstRuleThatMatchesWins(String tag, int rule, String pool, int pinnedRule, String pinnedPool) {
-        assertThat(Resolution.of(ANA, PolicyFormat.DEFAULT, tag, null)).isEqualTo(expected(tag, rule, pool));
-        assertThat(Resolution.of(ANA, PINNED, tag, null)).isEqualTo(expected(tag, pinnedRule, pinnedPool));
+        assertThat(TagResolution.of(ANA, PolicyFormat.DEFAULT, tag, null)).isEqualTo(expected(tag, rule, pool));
+        assertThat(TagResolution.of(ANA, PINNED, tag, null)).isEqualTo(expected(tag, pinnedRule, pinnedPool));
     }
 
     @Test
     void aLinkedTagIsReadWithEveryPoolThatItHasHad() {
         String tag = "codex_project_5afe96def09814c6";
 
-        assertThat(Resolution.forReading(ANA, PINNED, tag, REPOSITORY))
+        assertThat(TagResolution.forReading(ANA, PINNED, tag, REPOSITORY))
                 .containsExactly(
                         expected(tag, 5, "shared:widgets"),
                         expected(tag, 5, "repository:" + REPOSITORY),
                         expected(tag, 8, "private:tag:" + tag));
     }
 
-    private static Resolution expected(String tag, int rule, String label) {
-        return new Resolution(tag, rule, new PoolName(label.startsWith("private:") ? ANA : null, label));
+    private static TagResolution expected(String tag, int rule, String label) {
+        return new TagResolution(tag, rule, new PoolName(label.startsWith("private:") ? ANA : null, label));
     }
 }

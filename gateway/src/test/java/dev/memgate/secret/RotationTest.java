@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.memgate.audit.Verdict;
 import dev.memgate.backup.Install;
 import dev.memgate.command.CommandContext;
-import dev.memgate.database.Heartbeat;
-import dev.memgate.identity.Keys;
-import dev.memgate.identity.provider.Grants;
+import dev.memgate.database.DatabaseHeartbeat;
+import dev.memgate.identity.SignInKeys;
+import dev.memgate.identity.provider.ProviderGrants;
 import dev.memgate.input.Json;
 import dev.memgate.testing.Admin;
 import dev.memgate.testing.Agent;
@@ -71,7 +71,7 @@ class RotationTest {
             Agent ana = Agent.of(gateway, team.member("ana"));
             Browser browser = team.person("Bo", "owner");
             String bo = browser.id();
-            gateway.bean(Grants.class)
+            gateway.bean(ProviderGrants.class)
                     .keep(UUID.fromString(bo), "refresh-token")
                     .block();
             ana.delivered(ana.append("main", "session", word + " one"));
@@ -90,7 +90,7 @@ class RotationTest {
                     .post("/v3/documents/batch", Map.of("containerTag", "main", "documents", backlog))
                     .expect(200);
             List<String> exportBefore = export(gateway, "");
-            Keys firstKeys = gateway.bean(Keys.class);
+            SignInKeys firstKeys = gateway.bean(SignInKeys.class);
             gateway.stop();
             // The command leaves its event unsealed, as a killed gateway would.
             Install.of(gateway.databaseUrl(), directory)
@@ -122,7 +122,7 @@ class RotationTest {
                     .get(0)
                     .get("sealed")
                     .toString();
-            assertThat(gateway.bean(Keys.class).open(grant)).contains("refresh-token");
+            assertThat(gateway.bean(SignInKeys.class).open(grant)).contains("refresh-token");
             assertThat(firstKeys.open(grant)).isEmpty();
 
             List<String> export = export(gateway, "");
@@ -170,12 +170,13 @@ class RotationTest {
             String id = new Agent(old.client(token)).save("main", word + " before");
 
             relay.refuse();
-            eventually(() -> assertThat(old.bean(Heartbeat.class).isUp()).isFalse());
+            eventually(
+                    () -> assertThat(old.bean(DatabaseHeartbeat.class).isUp()).isFalse());
             try (var fresh = Gateway.start(rotating.variables())) {
                 relay.pass();
 
-                eventually(
-                        () -> assertThat(old.bean(Heartbeat.class).isRefused()).isTrue());
+                eventually(() -> assertThat(old.bean(DatabaseHeartbeat.class).isRefused())
+                        .isTrue());
                 old.anonymous().get("/v3/health").expect(503);
                 old.client(token).post("/v3/documents", Map.of("content", word)).expect(503);
                 var ana = new Agent(fresh.client(token));

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.memgate.memory.CallError;
-import dev.memgate.memory.Filter;
+import dev.memgate.memory.MetadataFilter;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.pool.Sides;
@@ -24,7 +24,7 @@ class StoresTest {
     void aConfiguredUpstreamGetsNewPoolsAndTheirCalls() {
         PoolSide side = Sides.fresh(UUID.randomUUID(), stores.forNewPool(StoreNames.DEFAULT));
 
-        stores.reader(side).profile(side, Filter.NONE, List.of()).block();
+        stores.reader(side).profile(side, MetadataFilter.NONE, List.of()).block();
 
         assertThat(FakeUpstream.shared().requests(side.namespace())).hasSize(1);
     }
@@ -34,7 +34,7 @@ class StoresTest {
         PoolSide side = Sides.fresh(UUID.randomUUID(), "retired");
 
         List<Mono<?>> calls = List.of(
-                stores.reader(side).profile(side, Filter.NONE, List.of()),
+                stores.reader(side).profile(side, MetadataFilter.NONE, List.of()),
                 stores.intake(side).remove(side, List.of("p1")));
 
         assertThat(calls)

@@ -3,7 +3,7 @@ package dev.memgate.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.memgate.http.Forms;
+import dev.memgate.http.FormFields;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.util.LinkedHashMap;
@@ -111,7 +111,7 @@ public final class Browser {
     public String connect(String cli, String machine) {
         open("/auth/connect?" + encode(Map.of("callback", "http://localhost:19876/callback", "client", cli)));
         submit("/auth/connect", "machine", machine).expect(303);
-        return Forms.parse(URI.create(location()).getRawQuery()).text("apikey", 100);
+        return FormFields.parse(URI.create(location()).getRawQuery()).text("apikey", 100);
     }
 
     public Browser expect(int status) {

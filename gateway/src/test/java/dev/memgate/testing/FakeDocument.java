@@ -1,7 +1,7 @@
 package dev.memgate.testing;
 
+import dev.memgate.input.InputText;
 import dev.memgate.input.Json;
-import dev.memgate.input.Text;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ final class FakeDocument {
 
         private Piece(String text, FakeDocument document, boolean isMemory, int position) {
             this.id = (isMemory ? "mem_" : "chunk_") + UUID.randomUUID();
-            this.text = Text.cut(text, MAX_PIECE_LENGTH);
+            this.text = InputText.cut(text, MAX_PIECE_LENGTH);
             this.document = document;
             this.isMemory = isMemory;
             this.position = position;

@@ -2,7 +2,7 @@ package dev.memgate.testing;
 
 import dev.memgate.Memgate;
 import dev.memgate.database.DatabaseAddress;
-import dev.memgate.database.Postgres;
+import dev.memgate.database.PostgresServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -166,7 +166,7 @@ public final class Gateway implements AutoCloseable {
     }
 
     private DatabaseAddress databaseAddress() {
-        return databaseUrl().isEmpty() ? bean(Postgres.class).address() : DatabaseAddress.parse(databaseUrl());
+        return databaseUrl().isEmpty() ? bean(PostgresServer.class).address() : DatabaseAddress.parse(databaseUrl());
     }
 
     public void deleteHome() {

@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.memgate.database.DatabaseAddress;
 import dev.memgate.database.EmbeddedPostgres;
-import dev.memgate.settings.Home;
+import dev.memgate.settings.DataHome;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -153,8 +153,9 @@ public final class GatewayProcess implements AutoCloseable {
 
     public List<Map<String, Object>> sql(String sql, Object... parameters) {
         String url = variables.getOrDefault("MEMGATE_DATABASE_URL", "");
-        DatabaseAddress address =
-                url.isEmpty() ? EmbeddedPostgres.runningIn(new Home(home())).orElseThrow() : DatabaseAddress.parse(url);
+        DatabaseAddress address = url.isEmpty()
+                ? EmbeddedPostgres.runningIn(new DataHome(home())).orElseThrow()
+                : DatabaseAddress.parse(url);
         return TestDatabase.sql(address, sql, parameters);
     }
 

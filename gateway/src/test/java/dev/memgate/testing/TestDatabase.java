@@ -3,7 +3,7 @@ package dev.memgate.testing;
 import dev.memgate.database.DatabaseAddress;
 import dev.memgate.database.EmbeddedPostgres;
 import dev.memgate.settings.BadSetting;
-import dev.memgate.settings.Home;
+import dev.memgate.settings.DataHome;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -132,7 +132,7 @@ public final class TestDatabase implements AutoCloseable {
     private static EmbeddedPostgres startInAFreeHome() {
         for (int number = 1; ; number++) {
             try {
-                return EmbeddedPostgres.start(new Home(Path.of("target", "test-postgres-" + number)), 300);
+                return EmbeddedPostgres.start(new DataHome(Path.of("target", "test-postgres-" + number)), 300);
             } catch (BadSetting refusal) {
                 if (!refusal.getMessage().contains("in use by another")) {
                     throw refusal;

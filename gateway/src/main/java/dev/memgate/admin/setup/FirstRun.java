@@ -4,8 +4,8 @@ import dev.memgate.admin.AdminSettings;
 import dev.memgate.audit.AuditEvent;
 import dev.memgate.audit.AuditLog;
 import dev.memgate.database.DatabaseSettings;
-import dev.memgate.http.Origin;
 import dev.memgate.http.PublicUrl;
+import dev.memgate.http.RequestOrigin;
 import dev.memgate.identity.PluginSettings;
 import dev.memgate.identity.ProviderSettings;
 import dev.memgate.identity.Token;
@@ -14,11 +14,11 @@ import dev.memgate.pool.Policies;
 import dev.memgate.pool.PolicyFormat;
 import dev.memgate.pool.PolicyHistory;
 import dev.memgate.settings.LogSettings;
-import dev.memgate.team.Actors;
 import dev.memgate.team.Members;
 import dev.memgate.team.Membership;
 import dev.memgate.team.Role;
 import dev.memgate.team.Roles;
+import dev.memgate.team.TeamActors;
 import dev.memgate.team.Teams;
 import java.util.List;
 import java.util.Map;
@@ -106,8 +106,8 @@ class FirstRun {
 
     private Mono<Void> record(Membership owner, Token.Issued issued) {
         return audit.recordInTransaction(AuditEvent.of(
-                Origin.gateway(),
-                Actors.of(owner.team(), null, "first run"),
+                RequestOrigin.gateway(),
+                TeamActors.of(owner.team(), null, "first run"),
                 "token.issue",
                 AuditEvent.OK,
                 List.of(issued.id().toString()),

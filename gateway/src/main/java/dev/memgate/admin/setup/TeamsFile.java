@@ -2,11 +2,11 @@ package dev.memgate.admin.setup;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.memgate.input.Fields;
+import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.Policy;
 import dev.memgate.pool.PolicyFormat;
-import dev.memgate.team.Names;
+import dev.memgate.team.NameRules;
 import dev.memgate.team.OrganisationRole;
 import dev.memgate.team.Role;
 import dev.memgate.team.RoleRule;
@@ -43,10 +43,10 @@ record TeamsFile(List<DeclaredTeam> teams, Set<RoleRule> rules) {
             if (root.raw("teams").isArray()) {
                 throw Problem.invalid("teams", "must map each team's name to its settings, and not be a list");
             }
-            Fields teams = root.object("teams");
+            JsonFields teams = root.object("teams");
             var names = new HashSet<String>();
             for (String key : teams.keys()) {
-                String name = Names.handle(key, teams.path(key));
+                String name = NameRules.handle(key, teams.path(key));
                 if (!names.add(name)) {
                     throw Problem.invalid(teams.path(key), "is given twice; letter case does not count in a name");
                 }
@@ -56,18 +56,18 @@ record TeamsFile(List<DeclaredTeam> teams, Set<RoleRule> rules) {
         });
     }
 
-    private void addOrganisationRules(Fields root, String key, OrganisationRole role) {
-        for (Fields entry : root.objects(key, MAX_ENTRIES)) {
+    private void addOrganisationRules(JsonFields root, String key, OrganisationRole role) {
+        for (JsonFields entry : root.objects(key, MAX_ENTRIES)) {
             rules.add(rule(entry.only("group", "email", "subject"), null, role.name()));
         }
     }
 
-    private void addTeam(String name, Fields team, Set<String> storeNames) {
+    private void addTeam(String name, JsonFields team, Set<String> storeNames) {
         team.only("members", "policy");
         teams.add(new DeclaredTeam(
                 name, team.has("policy") ? PolicyFormat.read(team.object("policy"), storeNames) : null));
         var listed = new HashSet<String>();
-        for (Fields entry : team.objects("members", MAX_ENTRIES)) {
+        for (JsonFields entry : team.objects("members", MAX_ENTRIES)) {
             entry.only("group", "email", "subject", "serviceAccount", "role");
             RoleRule rule = rule(entry, name, Role.read(entry).name());
             if (!listed.add(rule.kind() + " " + rule.value())) {
@@ -77,7 +77,7 @@ record TeamsFile(List<DeclaredTeam> teams, Set<RoleRule> rules) {
         }
     }
 
-    private static RoleRule rule(Fields entry, @Nullable String team, String role) {
+    private static RoleRule rule(JsonFields entry, @Nullable String team, String role) {
         List<String> given = KINDS.keySet().stream().filter(entry::has).toList();
         if (given.size() != 1) {
             throw Problem.invalid(
@@ -92,6 +92,6 @@ record TeamsFile(List<DeclaredTeam> teams, Set<RoleRule> rules) {
             throw Problem.invalid(entry.path(key), "must be one email address");
         }
         return new RoleRule(
-                team, kind, kind == Kind.SERVICE_ACCOUNT ? Names.handle(value, entry.path(key)) : value, role);
+                team, kind, kind == Kind.SERVICE_ACCOUNT ? NameRules.handle(value, entry.path(key)) : value, role);
     }
 }

@@ -5,20 +5,20 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.memgate.audit.AuditEvent;
 import dev.memgate.audit.AuditLog;
-import dev.memgate.http.Origin;
-import dev.memgate.input.Text;
+import dev.memgate.http.RequestOrigin;
+import dev.memgate.input.InputText;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.Policies;
 import dev.memgate.pool.PolicyFormat;
 import dev.memgate.pool.PolicyHistory;
 import dev.memgate.pool.StoreNames;
 import dev.memgate.settings.BadSetting;
-import dev.memgate.team.Actors;
 import dev.memgate.team.Members;
-import dev.memgate.team.Names;
+import dev.memgate.team.NameRules;
 import dev.memgate.team.RoleRule;
 import dev.memgate.team.Roles;
 import dev.memgate.team.Team;
+import dev.memgate.team.TeamActors;
 import dev.memgate.team.Teams;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,6 +41,7 @@ import reactor.core.publisher.Mono;
 
 /** Applies the teams file before the gateway takes its first request: in one transaction, so whole or not at all. */
 @Component
+@RequiredArgsConstructor
 class TeamsFileImport implements SmartInitializingSingleton {
 
     private static final Logger log = LoggerFactory.getLogger(TeamsFileImport.class);
@@ -57,30 +59,7 @@ class TeamsFileImport implements SmartInitializingSingleton {
     private final ManagedTeams managed;
     private final AuditLog audit;
     private final TransactionalOperator transactions;
-    private final Origin origin = Origin.gateway();
-
-    TeamsFileImport(
-            TeamsSettings settings,
-            StoreNames stores,
-            Teams teams,
-            Members members,
-            Roles roles,
-            Policies policies,
-            PolicyHistory history,
-            ManagedTeams managed,
-            AuditLog audit,
-            TransactionalOperator transactions) {
-        this.settings = settings;
-        this.stores = stores;
-        this.teams = teams;
-        this.members = members;
-        this.roles = roles;
-        this.policies = policies;
-        this.history = history;
-        this.managed = managed;
-        this.audit = audit;
-        this.transactions = transactions;
-    }
+    private final RequestOrigin origin = RequestOrigin.gateway();
 
     @Override
     public void afterSingletonsInstantiated() {
@@ -101,7 +80,7 @@ class TeamsFileImport implements SmartInitializingSingleton {
         try (InputStream in = Files.newInputStream(Path.of(path))) {
             byte[] bytes = in.readNBytes(MAX_BYTES + 1);
             BadSetting.unless(bytes.length <= MAX_BYTES, VARIABLE, "names " + path + ", which is larger than 3 MB");
-            return TeamsFile.parse(Text.decode(bytes), stores.names());
+            return TeamsFile.parse(InputText.decode(bytes), stores.names());
         } catch (CharacterCodingException e) {
             throw new BadSetting(VARIABLE, "names " + path + ", which must be saved as UTF-8");
         } catch (IOException e) {
@@ -143,7 +122,8 @@ class TeamsFileImport implements SmartInitializingSingleton {
     }
 
     private Mono<Void> record(String action, RoleRule rule) {
-        var details = Map.of("kind", Names.of(rule.kind()), "value", rule.value(), "role", Names.fold(rule.role()));
+        var details =
+                Map.of("kind", NameRules.of(rule.kind()), "value", rule.value(), "role", NameRules.fold(rule.role()));
         return Mono.justOrEmpty(rule.team())
                 .flatMap(teams::named)
                 .singleOptional()
@@ -152,6 +132,6 @@ class TeamsFileImport implements SmartInitializingSingleton {
 
     private Mono<Void> record(@Nullable Team team, String action, Map<String, String> details) {
         return audit.recordInTransaction(
-                AuditEvent.of(origin, Actors.of(team, null, ACTOR), action, AuditEvent.OK, List.of(), details));
+                AuditEvent.of(origin, TeamActors.of(team, null, ACTOR), action, AuditEvent.OK, List.of(), details));
     }
 }

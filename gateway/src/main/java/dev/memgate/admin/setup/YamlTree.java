@@ -2,8 +2,8 @@ package dev.memgate.admin.setup;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.memgate.input.Fields;
 import dev.memgate.input.Json;
+import dev.memgate.input.JsonFields;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import java.io.StringReader;
@@ -49,7 +49,7 @@ final class YamlTree {
     private YamlTree() {}
 
     /** Gives the document to the reader. Any {@link Problem}, the reader's included, comes out naming its line. */
-    static <T> T read(String text, Function<Fields, T> reader) {
+    static <T> T read(String text, Function<JsonFields, T> reader) {
         var tree = new YamlTree();
         Matcher pasted = NO_BREAK_SPACE.matcher(text);
         if (pasted.find()) {
@@ -64,7 +64,7 @@ final class YamlTree {
             throw at(1, "The file must be a mapping of keys to values; one that declares nothing says teams: {}.");
         }
         try {
-            return reader.apply(Fields.of(json, ""));
+            return reader.apply(JsonFields.of(json, ""));
         } catch (Problem problem) {
             throw at(tree.lineOf(requireNonNullElse(problem.field(), "")), problem.message());
         }

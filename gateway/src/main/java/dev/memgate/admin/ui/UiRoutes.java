@@ -2,15 +2,16 @@ package dev.memgate.admin.ui;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.memgate.identity.BrowserSessions;
 import dev.memgate.identity.Credentials;
-import dev.memgate.identity.Sessions;
-import dev.memgate.identity.browser.Entrance;
+import dev.memgate.identity.browser.SignInEntrance;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.ByteBuffer;
 import java.util.List;
+import lombok.RequiredArgsConstructor;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
@@ -23,6 +24,7 @@ import reactor.core.publisher.Mono;
 
 /** Every path under {@code /ui} is the same page, whose router reads the rest, so that deep links work. */
 @RestController
+@RequiredArgsConstructor
 class UiRoutes {
 
     /** The nonce is for the style elements in which the component library sets its theme. Scripts get none. */
@@ -32,23 +34,18 @@ class UiRoutes {
 
     private static final String LEFT_OUT = "This build has no admin UI. Package it again without -Dquick.";
 
-    private final Bundle bundle;
-    private final Sessions sessions;
+    private final UiBundle bundle;
+    private final BrowserSessions sessions;
 
-    UiRoutes(Bundle bundle, Sessions sessions) {
-        this.bundle = bundle;
-        this.sessions = sessions;
-    }
-
-    @GetMapping(Entrance.UI + "/**")
+    @GetMapping(SignInEntrance.UI + "/**")
     Mono<Void> page(ServerWebExchange exchange) {
         exchange.getResponse().getHeaders().setCacheControl("no-store");
         return sessions.person(exchange).hasElement().flatMap(signedIn -> signedIn ? show(exchange) : signIn(exchange));
     }
 
-    @GetMapping(Entrance.UI + "/assets/{name}")
+    @GetMapping(SignInEntrance.UI + "/assets/{name}")
     Mono<Void> asset(ServerWebExchange exchange, @PathVariable String name) {
-        Bundle.Asset asset = bundle.asset(name);
+        UiBundle.Asset asset = bundle.asset(name);
         if (asset == null) {
             return Mono.error(Problem.of(CallError.NOT_FOUND, "The admin UI has no such file. Reload the page."));
         }

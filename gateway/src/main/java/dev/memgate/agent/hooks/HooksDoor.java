@@ -2,38 +2,40 @@ package dev.memgate.agent.hooks;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.memgate.account.TagLinking;
+import dev.memgate.agent.AgentDoor;
+import dev.memgate.agent.AgentReply;
+import dev.memgate.agent.AgentRequest;
+import dev.memgate.agent.AgentRoute;
 import dev.memgate.agent.ContextBlock;
-import dev.memgate.agent.Door;
-import dev.memgate.agent.Reply;
-import dev.memgate.agent.Request;
-import dev.memgate.agent.Route;
-import dev.memgate.agent.Wire;
+import dev.memgate.agent.SharedReplyShapes;
 import dev.memgate.agent.WriteFields;
 import dev.memgate.agent.hooks.SaveRequests.Reading;
-import dev.memgate.input.Fields;
+import dev.memgate.capture.Captures;
+import dev.memgate.capture.TranscriptExcerpts;
 import dev.memgate.input.Json;
-import dev.memgate.memory.Draft;
+import dev.memgate.input.JsonFields;
 import dev.memgate.memory.IngestOptions;
 import dev.memgate.memory.Metadata;
 import dev.memgate.memory.Problem;
-import dev.memgate.pipeline.Briefs;
-import dev.memgate.pipeline.Captures;
-import dev.memgate.pipeline.Excerpts;
-import dev.memgate.pipeline.Linking;
+import dev.memgate.memory.WriteDraft;
 import dev.memgate.pool.GitRemote;
 import dev.memgate.pool.TagKind;
+import dev.memgate.recall.PromptBriefs;
 import dev.memgate.team.Role;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import lombok.RequiredArgsConstructor;
 import org.springframework.http.HttpMethod;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
 @Component
-class HooksDoor implements Door {
+@RequiredArgsConstructor
+class HooksDoor implements AgentDoor {
 
     private static final int MAX_REMOTE_LENGTH = 2000;
     private static final int MAX_TURNS = 500;
@@ -41,17 +43,10 @@ class HooksDoor implements Door {
     /** Any user tag leads to the caller's user pool, and to the team's if it has pinned one. */
     private static final String USER_TAG = "omp_user_0000000000000000";
 
-    private final Briefs briefs;
+    private final PromptBriefs briefs;
     private final Captures captures;
-    private final Excerpts excerpts;
-    private final Linking linking;
-
-    HooksDoor(Briefs briefs, Captures captures, Excerpts excerpts, Linking linking) {
-        this.briefs = briefs;
-        this.captures = captures;
-        this.excerpts = excerpts;
-        this.linking = linking;
-    }
+    private final TranscriptExcerpts excerpts;
+    private final TagLinking linking;
 
     @Override
     public Set<String> roots() {
@@ -59,31 +54,31 @@ class HooksDoor implements Door {
     }
 
     @Override
-    public List<Route> routes() {
+    public List<AgentRoute> routes() {
         return List.of(
-                Route.read(HttpMethod.POST, "/hooks/recall", "memory.search", this::recall),
-                Route.change(HttpMethod.POST, "/hooks/capture", "document.add", this::capture),
-                Route.change(HttpMethod.PUT, "/hooks/links/{tag}", "tag.link", this::link),
-                Route.change(HttpMethod.DELETE, "/hooks/links/{tag}", "tag.unlink", this::unlink));
+                AgentRoute.read(HttpMethod.POST, "/hooks/recall", "memory.search", this::recall),
+                AgentRoute.change(HttpMethod.POST, "/hooks/capture", "document.add", this::capture),
+                AgentRoute.change(HttpMethod.PUT, "/hooks/links/{tag}", "tag.link", this::link),
+                AgentRoute.change(HttpMethod.DELETE, "/hooks/links/{tag}", "tag.unlink", this::unlink));
     }
 
-    private Mono<Reply> recall(Request request) {
-        Fields body = request.json().only("prompt", "remote", "tag", "maxChars");
+    private Mono<AgentReply> recall(AgentRequest request) {
+        JsonFields body = request.json().only("prompt", "remote", "tag", "maxChars");
         int budget =
                 body.integer("maxChars", ContextBlock.MIN_LENGTH, ContextBlock.MAX_LENGTH, ContextBlock.DEFAULT_LENGTH);
         return briefs.under(request.call(), List.of(tag(body), USER_TAG), WriteFields.content(body, "prompt"))
-                .map(findings -> Reply.text(ContextBlock.of(findings, budget)));
+                .map(findings -> AgentReply.text(ContextBlock.of(findings, budget)));
     }
 
-    private Mono<Reply> capture(Request request) {
-        Fields body = request.json().only("turns", "summary", "sessionId", "remote", "tag", "scope");
+    private Mono<AgentReply> capture(AgentRequest request) {
+        JsonFields body = request.json().only("turns", "summary", "sessionId", "remote", "tag", "scope");
         String tag = tag(body);
         // A reader may share nothing, and a refusal would cost them the transcript as well.
         boolean shareNotes = body.choice("scope", Map.of("personal", false, "project", true), false)
                 && request.call().caller().role() != Role.READER;
         List<String> lines = new ArrayList<>();
-        List<Draft> notes = new ArrayList<>();
-        for (Fields turn : body.objects("turns", MAX_TURNS)) {
+        List<WriteDraft> notes = new ArrayList<>();
+        for (JsonFields turn : body.objects("turns", MAX_TURNS)) {
             String role = turn.only("role", "content").text("role", 64).strip().toLowerCase(Locale.ROOT);
             String content = turn.optionalText("content", Integer.MAX_VALUE);
             if (content != null) {
@@ -104,32 +99,35 @@ class HooksDoor implements Door {
         var marks = new Metadata(Map.of("type", "conversation", "sm_capture_mode", "automatic"));
         String session = body.optionalText("sessionId", WriteFields.MAX_ID_LENGTH);
         String transcript = String.join("\n", lines);
-        List<Draft> drafts = new ArrayList<>();
-        drafts.add(Draft.text(tag, session, transcript, marks, IngestOptions.NONE));
+        List<WriteDraft> drafts = new ArrayList<>();
+        drafts.add(WriteDraft.text(tag, session, transcript, marks, IngestOptions.NONE));
         drafts.addAll(excerpts.keptIn(request.call(), transcript, "user: ", notes));
         return captures.add(request.call(), drafts)
-                .map(saved -> Reply.ok(Wire.acknowledgement(saved.get(0))
-                        .set("notes", Wire.array(saved.subList(1, saved.size()), Wire::acknowledgement))));
+                .map(saved -> AgentReply.ok(SharedReplyShapes.acknowledgement(saved.get(0))
+                        .set(
+                                "notes",
+                                SharedReplyShapes.array(
+                                        saved.subList(1, saved.size()), SharedReplyShapes::acknowledgement))));
     }
 
-    private static Draft note(String tag, String content, boolean shared) {
+    private static WriteDraft note(String tag, String content, boolean shared) {
         var metadata = new Metadata(Map.of("sm_capture_mode", "explicit", "sm_scope", shared ? "project" : "personal"));
-        return Draft.text(tag, null, content, metadata, IngestOptions.NONE);
+        return WriteDraft.text(tag, null, content, metadata, IngestOptions.NONE);
     }
 
-    private Mono<Reply> link(Request request) {
+    private Mono<AgentReply> link(AgentRequest request) {
         String tag = request.path("tag");
         String repositoryTag = repositoryTag(request.json().only("remote").text("remote", MAX_REMOTE_LENGTH));
         return linking.link(request.call(), tag, repositoryTag)
-                .thenReturn(Reply.ok(Json.object().put("tag", tag).put("repositoryTag", repositoryTag)));
+                .thenReturn(AgentReply.ok(Json.object().put("tag", tag).put("repositoryTag", repositoryTag)));
     }
 
-    private Mono<Reply> unlink(Request request) {
-        return linking.link(request.call(), request.path("tag"), null).thenReturn(Reply.noContent());
+    private Mono<AgentReply> unlink(AgentRequest request) {
+        return linking.link(request.call(), request.path("tag"), null).thenReturn(AgentReply.noContent());
     }
 
     /** A hook outside a checkout, or in one cloned from a folder, has no repository and uses the caller's own pool. */
-    private static String tag(Fields body) {
+    private static String tag(JsonFields body) {
         String tag = body.optionalText("tag", TagKind.MAX_TAG_LENGTH);
         String address = body.optionalText("remote", MAX_REMOTE_LENGTH);
         if (tag != null && address != null) {

@@ -1,75 +1,72 @@
 package dev.memgate.agent.mcp;
 
-import static dev.memgate.agent.mcp.Tool.Argument.optional;
-import static dev.memgate.agent.mcp.Tool.Argument.required;
-import static dev.memgate.agent.mcp.Tool.Effect.READS;
+import static dev.memgate.agent.mcp.McpTool.Argument.optional;
+import static dev.memgate.agent.mcp.McpTool.Argument.required;
+import static dev.memgate.agent.mcp.McpTool.Effect.READS;
 
 import dev.memgate.agent.ReadFields;
-import dev.memgate.agent.Wire;
+import dev.memgate.agent.SharedReplyShapes;
+import dev.memgate.call.Call;
 import dev.memgate.identity.Caller;
-import dev.memgate.input.Fields;
 import dev.memgate.input.Json;
+import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Document;
-import dev.memgate.memory.Filter;
-import dev.memgate.memory.Listing;
+import dev.memgate.memory.ListRequest;
+import dev.memgate.memory.MetadataFilter;
 import dev.memgate.memory.Passage;
-import dev.memgate.pipeline.Call;
-import dev.memgate.pipeline.Catalogue;
-import dev.memgate.pipeline.Passages;
 import dev.memgate.pool.TagKind;
+import dev.memgate.recall.DocumentCatalogue;
+import dev.memgate.recall.PassageLists;
 import java.util.List;
 import java.util.Locale;
+import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The tools that list and get. Their text is their data as JSON, in which no memory can pass for anything else. */
 @Component
+@RequiredArgsConstructor
 class BrowseTools {
 
     private static final int MAX_PAGE_SIZE = 100;
-    private static final List<Tool.Argument> PAGED = Tool.inSpace(
+    private static final List<McpTool.Argument> PAGED = McpTool.inSpace(
             optional("page", "integer", "From 1."), optional("limit", "integer", "Items on a page, at most 100."));
 
-    private final Catalogue catalogue;
-    private final Passages passages;
+    private final DocumentCatalogue catalogue;
+    private final PassageLists passages;
 
-    BrowseTools(Catalogue catalogue, Passages passages) {
-        this.catalogue = catalogue;
-        this.passages = passages;
-    }
-
-    List<Tool> all() {
+    List<McpTool> all() {
         return List.of(
-                new Tool(
+                new McpTool(
                         List.of("listDocuments", "list_documents"),
                         "Lists a space's documents, newest first.",
                         READS,
                         "document.list",
                         PAGED,
                         this::documents),
-                new Tool(
+                new McpTool(
                         List.of("getDocument", "get_document"),
                         "Gives one document with its text.",
                         READS,
                         "document.get",
                         List.of(required("documentId", "An id from the list of documents.")),
                         this::document),
-                new Tool(
+                new McpTool(
                         List.of("listMemories", "list_memories"),
                         "Lists a space's memories, newest first.",
                         READS,
                         "memory.list",
                         PAGED,
                         this::memories),
-                new Tool(
+                new McpTool(
                         List.of("listSpaces", "list_spaces"),
                         "Lists the spaces that you can read.",
                         READS,
                         "tag.list",
                         List.of(),
                         (call, arguments) -> spaces(call)),
-                new Tool(
+                new McpTool(
                         List.of("whoAmI", "who_am_i"),
                         "Says whose token this is, and for which team.",
                         READS,
@@ -78,52 +75,52 @@ class BrowseTools {
                         (call, arguments) -> caller(call)));
     }
 
-    Mono<Output> spaces(Call call) {
+    Mono<McpToolOutput> spaces(Call call) {
         return catalogue
                 .tags(call)
                 .map(tags -> output(Json.object()
                         .set(
                                 "spaces",
-                                Wire.array(
+                                SharedReplyShapes.array(
                                         tags,
                                         use -> Json.object()
                                                 .put("containerTag", use.tag())
                                                 .put("documentCount", use.documents())
-                                                .put("lastActivityAt", Wire.time(use.updatedAt()))))));
+                                                .put("lastActivityAt", SharedReplyShapes.time(use.updatedAt()))))));
     }
 
-    private Mono<Output> documents(Call call, Fields arguments) {
-        Listing listing = ReadFields.listing(arguments, Filter.NONE, MAX_PAGE_SIZE, false);
+    private Mono<McpToolOutput> documents(Call call, JsonFields arguments) {
+        ListRequest listing = ReadFields.listing(arguments, MetadataFilter.NONE, MAX_PAGE_SIZE, false);
         return catalogue
-                .list(call, List.of(Tool.tag(arguments)), listing, false)
+                .list(call, List.of(McpTool.tag(arguments)), listing, false)
                 .map(page -> output(Json.object()
-                        .set("documents", Wire.array(page.items(), BrowseTools::row))
-                        .set("pagination", Wire.pagination(listing, page.total()))));
+                        .set("documents", SharedReplyShapes.array(page.items(), BrowseTools::row))
+                        .set("pagination", SharedReplyShapes.pagination(listing, page.total()))));
     }
 
-    private Mono<Output> document(Call call, Fields arguments) {
+    private Mono<McpToolOutput> document(Call call, JsonFields arguments) {
         return catalogue
                 .get(call, null, arguments.text("documentId", TagKind.MAX_TAG_LENGTH))
                 .map(document ->
                         output(Json.object().set("document", row(document).put("content", document.content()))));
     }
 
-    private Mono<Output> memories(Call call, Fields arguments) {
-        Listing listing = ReadFields.listing(arguments, Filter.NONE, MAX_PAGE_SIZE, false);
-        return passages.list(call, List.of(Tool.tag(arguments)), Passage.Kind.MEMORY, listing)
+    private Mono<McpToolOutput> memories(Call call, JsonFields arguments) {
+        ListRequest listing = ReadFields.listing(arguments, MetadataFilter.NONE, MAX_PAGE_SIZE, false);
+        return passages.list(call, List.of(McpTool.tag(arguments)), Passage.Kind.MEMORY, listing)
                 .map(page -> output(Json.object()
                         .set(
                                 "memoryEntries",
-                                Wire.array(
+                                SharedReplyShapes.array(
                                         page.items(),
                                         memory -> Json.object()
                                                 .put("id", memory.id())
                                                 .put("memory", memory.text())
-                                                .put("createdAt", Wire.time(memory.createdAt()))))
-                        .set("pagination", Wire.pagination(listing, page.total()))));
+                                                .put("createdAt", SharedReplyShapes.time(memory.createdAt()))))
+                        .set("pagination", SharedReplyShapes.pagination(listing, page.total()))));
     }
 
-    private static Mono<Output> caller(Call call) {
+    private static Mono<McpToolOutput> caller(Call call) {
         Caller caller = call.caller();
         return Mono.just(output(Json.object()
                 .put("userId", caller.memberId().toString())
@@ -136,13 +133,14 @@ class BrowseTools {
     }
 
     private static ObjectNode row(Document document) {
-        return Wire.times(Json.object().put("id", document.id()), document.createdAt(), document.updatedAt())
+        return SharedReplyShapes.times(
+                        Json.object().put("id", document.id()), document.createdAt(), document.updatedAt())
                 .put("title", document.title())
                 .put("summary", document.summary())
-                .put("status", Wire.status(document.status()));
+                .put("status", SharedReplyShapes.status(document.status()));
     }
 
-    private static Output output(ObjectNode data) {
-        return new Output(data.toString(), data);
+    private static McpToolOutput output(ObjectNode data) {
+        return new McpToolOutput(data.toString(), data);
     }
 }

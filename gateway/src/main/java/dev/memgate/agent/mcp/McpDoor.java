@@ -3,15 +3,15 @@ package dev.memgate.agent.mcp;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.memgate.agent.Door;
-import dev.memgate.agent.Reply;
-import dev.memgate.agent.Route;
-import dev.memgate.guard.Secrets;
-import dev.memgate.input.Fields;
+import dev.memgate.agent.AgentDoor;
+import dev.memgate.agent.AgentReply;
+import dev.memgate.agent.AgentRoute;
+import dev.memgate.call.IncomingCall;
+import dev.memgate.guard.SecretDetectors;
 import dev.memgate.input.Json;
+import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
 import dev.memgate.operations.HttpError;
-import dev.memgate.pipeline.Arrival;
 import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.server.McpStatelessServerHandler;
@@ -32,7 +32,7 @@ import tools.jackson.databind.node.ObjectNode;
  * bridges need. It stands in for the SDK's own transport so that tokens and body limits are those of every other door.
  */
 @Component
-class McpDoor implements Door {
+class McpDoor implements AgentDoor {
 
     private static final class Transport implements McpStatelessServerTransport {
         private @Nullable McpStatelessServerHandler handler;
@@ -50,7 +50,7 @@ class McpDoor implements Door {
 
     private final McpStatelessServerHandler server;
 
-    McpDoor(Offerings offerings) {
+    McpDoor(McpOfferings offerings) {
         var transport = new Transport();
         McpServer.async(transport)
                 .serverInfo(
@@ -77,22 +77,22 @@ class McpDoor implements Door {
     }
 
     @Override
-    public List<Route> routes() {
+    public List<AgentRoute> routes() {
         return List.of(
-                Route.envelope(HttpMethod.POST, "/mcp", "mcp.message", this::receive),
-                Route.refusal(
+                AgentRoute.envelope(HttpMethod.POST, "/mcp", "mcp.message", this::receive),
+                AgentRoute.refusal(
                         "/mcp",
                         "route.unknown",
                         HttpError.METHOD_NOT_ALLOWED,
                         "This server has no event stream and no sessions."));
     }
 
-    private Mono<Reply> receive(Arrival arrival, byte[] body) {
-        Fields message = Json.body(body);
+    private Mono<AgentReply> receive(IncomingCall incoming, byte[] body) {
+        JsonFields message = Json.body(body);
         if (!message.has("id") || !message.has("method")) {
             // A notification, or a response. A server that keeps no state has no use for either.
             message.text("jsonrpc", 10);
-            return Mono.just(Reply.accepted());
+            return Mono.just(AgentReply.accepted());
         }
         JsonNode id = message.raw("id");
         if (!id.isString() && !id.isInt() && !id.isLong()) {
@@ -102,7 +102,7 @@ class McpDoor implements Door {
                 message.text("method", 100),
                 id.isString() ? id.asString() : id.numberValue(),
                 message.has("params") ? Json.MAPPER.treeToValue(message.raw("params"), Object.class) : Map.of());
-        return Mono.defer(() -> server.handleRequest(Offerings.context(arrival, body.length), request))
+        return Mono.defer(() -> server.handleRequest(McpOfferings.context(incoming, body.length), request))
                 // The SDK's complaint would quote the parameters.
                 .onErrorReturn(McpSchema.JSONRPCResponse.error(
                         request.id(),
@@ -112,15 +112,17 @@ class McpDoor implements Door {
     }
 
     /** The SDK's errors quote the name or address that it did not know. */
-    private static Reply reply(McpSchema.JSONRPCResponse response) {
+    private static AgentReply reply(McpSchema.JSONRPCResponse response) {
         ObjectNode reply = Json.MAPPER.valueToTree(response);
         if (reply.has("error")) {
             reply.set(
                     "error",
                     Json.object()
                             .put("code", response.error().code())
-                            .put("message", Secrets.redact(response.error().message())));
+                            .put(
+                                    "message",
+                                    SecretDetectors.redact(response.error().message())));
         }
-        return Reply.ok(reply);
+        return AgentReply.ok(reply);
     }
 }

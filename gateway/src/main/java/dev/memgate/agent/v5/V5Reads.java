@@ -1,26 +1,27 @@
 package dev.memgate.agent.v5;
 
+import dev.memgate.agent.AgentReply;
+import dev.memgate.agent.AgentRequest;
 import dev.memgate.agent.ReadFields;
-import dev.memgate.agent.Reply;
-import dev.memgate.agent.Request;
-import dev.memgate.agent.Wire;
+import dev.memgate.agent.SharedReplyShapes;
 import dev.memgate.agent.WriteFields;
-import dev.memgate.input.Fields;
 import dev.memgate.input.Json;
-import dev.memgate.memory.Listing;
+import dev.memgate.input.JsonFields;
+import dev.memgate.memory.ListRequest;
 import dev.memgate.memory.Page;
 import dev.memgate.memory.Passage;
 import dev.memgate.memory.Problem;
-import dev.memgate.memory.Search;
-import dev.memgate.pipeline.Catalogue;
-import dev.memgate.pipeline.Passages;
-import dev.memgate.pipeline.Recall;
+import dev.memgate.memory.SearchRequest;
+import dev.memgate.recall.DocumentCatalogue;
+import dev.memgate.recall.PassageLists;
+import dev.memgate.recall.Recall;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.node.ArrayNode;
@@ -28,55 +29,64 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The v5 routes that read. */
 @Component
+@RequiredArgsConstructor
 class V5Reads {
 
     static final int MAX_PAGE_SIZE = 100;
 
     private static final double DEFAULT_THRESHOLD = 0.3;
-    private static final Map<String, Search.Mode> MODES =
-            Map.of("memories", Search.Mode.MEMORIES, "hybrid", Search.Mode.HYBRID, "chunks", Search.Mode.CHUNKS);
-    private static final Map<String, Search.Rerank> RERANKS =
-            Map.of("none", Search.Rerank.NONE, "order", Search.Rerank.ORDER, "aggregate", Search.Rerank.AGGREGATE);
+    private static final Map<String, SearchRequest.Mode> MODES = Map.of(
+            "memories",
+            SearchRequest.Mode.MEMORIES,
+            "hybrid",
+            SearchRequest.Mode.HYBRID,
+            "chunks",
+            SearchRequest.Mode.CHUNKS);
+    private static final Map<String, SearchRequest.Rerank> RERANKS = Map.of(
+            "none",
+            SearchRequest.Rerank.NONE,
+            "order",
+            SearchRequest.Rerank.ORDER,
+            "aggregate",
+            SearchRequest.Rerank.AGGREGATE);
 
     private final Recall recall;
-    private final Catalogue catalogue;
-    private final Passages passages;
+    private final DocumentCatalogue catalogue;
+    private final PassageLists passages;
 
-    V5Reads(Recall recall, Catalogue catalogue, Passages passages) {
-        this.recall = recall;
-        this.catalogue = catalogue;
-        this.passages = passages;
-    }
-
-    Mono<Reply> search(Request request) {
-        Fields body = request.json()
+    Mono<AgentReply> search(AgentRequest request) {
+        JsonFields body = request.json()
                 .only("query", "filter", "searchMode", "limit", "include", "threshold", "rerank", "rewriteQuery");
-        Fields include = body.object("include").only("documents", "related", "forgotten");
+        JsonFields include = body.object("include").only("documents", "related", "forgotten");
         boolean withDocument = include.flag("documents", false);
-        var search = new Search(
+        var search = new SearchRequest(
                 WriteFields.content(body, "query"),
-                body.choice("searchMode", MODES, Search.Mode.HYBRID),
+                body.choice("searchMode", MODES, SearchRequest.Mode.HYBRID),
                 body.integer("limit", 1, ReadFields.MAX_HITS, ReadFields.DEFAULT_LIMIT),
                 body.fraction("threshold", DEFAULT_THRESHOLD),
-                V5Filters.of(body),
-                body.choice("rerank", RERANKS, Search.Rerank.NONE),
+                V5FilterParser.of(body),
+                body.choice("rerank", RERANKS, SearchRequest.Rerank.NONE),
                 body.flag("rewriteQuery", false),
                 include.flag("related", false),
                 include.flag("forgotten", false),
                 withDocument);
         return recall.search(request.call(), tags(request), search)
-                .map(hits -> Reply.ok(Json.object()
-                        .set("results", Wire.array(hits, hit -> V5Wire.hit(hit, withDocument, search.includeRelated())))
+                .map(hits -> AgentReply.ok(Json.object()
+                        .set(
+                                "results",
+                                SharedReplyShapes.array(
+                                        hits, hit -> V5ReplyShapes.hit(hit, withDocument, search.includeRelated())))
                         .put("searchTime", request.elapsedMillis())));
     }
 
-    Mono<Reply> profile(Request request) {
-        Fields body = request.json().only("filter", "buckets");
-        return recall.profile(request.call(), request.path("namespace"), V5Filters.of(body), ReadFields.buckets(body))
-                .map(profile -> Reply.ok(V5Wire.profile(profile)));
+    Mono<AgentReply> profile(AgentRequest request) {
+        JsonFields body = request.json().only("filter", "buckets");
+        return recall.profile(
+                        request.call(), request.path("namespace"), V5FilterParser.of(body), ReadFields.buckets(body))
+                .map(profile -> AgentReply.ok(V5ReplyShapes.profile(profile)));
     }
 
-    Mono<Reply> document(Request request) {
+    Mono<AgentReply> document(AgentRequest request) {
         Set<String> include = included(request, "chunks", "memories");
         String tag = request.path("namespace");
         String id = request.path("id");
@@ -89,29 +99,33 @@ class V5Reads {
                         made.apply(Passage.Kind.CHUNK),
                         made.apply(Passage.Kind.MEMORY))
                 .map(found -> {
-                    ObjectNode reply = Wire.withReceipts(V5Wire.document(found.getT1(), true), found.getT1());
+                    ObjectNode reply =
+                            SharedReplyShapes.withReceipts(V5ReplyShapes.document(found.getT1(), true), found.getT1());
                     if (include.contains("chunks")) {
                         ArrayNode chunks = reply.putArray("chunks");
-                        found.getT2().forEach(chunk -> chunks.add(V5Wire.chunk(chunk, chunks.size())));
+                        found.getT2().forEach(chunk -> chunks.add(V5ReplyShapes.chunk(chunk, chunks.size())));
                     }
                     if (include.contains("memories")) {
-                        reply.set("memories", Wire.array(found.getT3(), V5Wire::memory));
+                        reply.set("memories", SharedReplyShapes.array(found.getT3(), V5ReplyShapes::memory));
                     }
-                    return Reply.ok(reply);
+                    return AgentReply.ok(reply);
                 });
     }
 
-    Mono<Reply> memory(Request request) {
+    Mono<AgentReply> memory(AgentRequest request) {
         Set<String> include = included(request, "related", "documents");
         return passages.memory(
                         request.call(), request.path("namespace"), request.path("id"), include.contains("related"))
-                .map(memory -> Reply.ok(V5Wire.including(
-                        V5Wire.memory(memory), memory, include.contains("documents"), include.contains("related"))));
+                .map(memory -> AgentReply.ok(V5ReplyShapes.including(
+                        V5ReplyShapes.memory(memory),
+                        memory,
+                        include.contains("documents"),
+                        include.contains("related"))));
     }
 
-    Mono<Reply> documents(Request request) {
-        Fields body = request.json();
-        Listing listing = listing(request, body);
+    Mono<AgentReply> documents(AgentRequest request) {
+        JsonFields body = request.json();
+        ListRequest listing = listing(request, body);
         boolean withContent = body.object("include").flag("content", false);
         return catalogue
                 .list(request.call(), tags(request), listing, withContent)
@@ -119,17 +133,18 @@ class V5Reads {
                         "documents",
                         page,
                         listing,
-                        document -> V5Wire.document(document, withContent).putNull("url")));
+                        document ->
+                                V5ReplyShapes.document(document, withContent).putNull("url")));
     }
 
-    Mono<Reply> chunks(Request request) {
-        Listing listing = listing(request, request.json());
+    Mono<AgentReply> chunks(AgentRequest request) {
+        ListRequest listing = listing(request, request.json());
         return passages.list(request.call(), tags(request), Passage.Kind.CHUNK, listing)
                 .map(page -> page(
                         "chunks",
                         page,
                         listing,
-                        chunk -> V5Wire.chunk(chunk, chunk.position())
+                        chunk -> V5ReplyShapes.chunk(chunk, chunk.position())
                                 .put(
                                         "documentId",
                                         chunk.source() == null
@@ -137,23 +152,24 @@ class V5Reads {
                                                 : chunk.source().id())));
     }
 
-    Mono<Reply> memories(Request request) {
-        Listing listing = listing(request, request.json());
+    Mono<AgentReply> memories(AgentRequest request) {
+        ListRequest listing = listing(request, request.json());
         return passages.list(request.call(), tags(request), Passage.Kind.MEMORY, listing)
-                .map(page -> page("memories", page, listing, V5Wire::memory));
+                .map(page -> page("memories", page, listing, V5ReplyShapes::memory));
     }
 
-    private static List<String> tags(Request request) {
+    private static List<String> tags(AgentRequest request) {
         return List.of(request.path("namespace"));
     }
 
-    private static Listing listing(Request request, Fields body) {
-        Fields include = body.only("filter", "include").object("include").only("content", "memoryCount", "forgotten");
-        Fields paging = request.query().only("page", "limit", "sort", "order");
-        return ReadFields.listing(paging, V5Filters.of(body), MAX_PAGE_SIZE, include.flag("forgotten", false));
+    private static ListRequest listing(AgentRequest request, JsonFields body) {
+        JsonFields include =
+                body.only("filter", "include").object("include").only("content", "memoryCount", "forgotten");
+        JsonFields paging = request.query().only("page", "limit", "sort", "order");
+        return ReadFields.listing(paging, V5FilterParser.of(body), MAX_PAGE_SIZE, include.flag("forgotten", false));
     }
 
-    private static Set<String> included(Request request, String... known) {
+    private static Set<String> included(AgentRequest request, String... known) {
         String given = request.query().optionalText("include", 100);
         Set<String> names = given == null
                 ? Set.of()
@@ -165,10 +181,10 @@ class V5Reads {
     }
 
     /** Every list's reply has all three keys. */
-    private static <T> Reply page(String key, Page<T> page, Listing listing, Function<T, ObjectNode> writer) {
+    private static <T> AgentReply page(String key, Page<T> page, ListRequest listing, Function<T, ObjectNode> writer) {
         ObjectNode reply = Json.object();
         List.of("documents", "chunks", "memories").forEach(reply::putArray);
-        return Reply.ok(reply.set(key, Wire.array(page.items(), writer))
-                .set("pagination", V5Wire.pagination(listing, page.total())));
+        return AgentReply.ok(reply.set(key, SharedReplyShapes.array(page.items(), writer))
+                .set("pagination", V5ReplyShapes.pagination(listing, page.total())));
     }
 }

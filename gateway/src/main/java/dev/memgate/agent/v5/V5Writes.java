@@ -1,29 +1,31 @@
 package dev.memgate.agent.v5;
 
-import dev.memgate.agent.Reply;
-import dev.memgate.agent.Request;
-import dev.memgate.agent.Wire;
+import dev.memgate.agent.AgentReply;
+import dev.memgate.agent.AgentRequest;
+import dev.memgate.agent.SharedReplyShapes;
 import dev.memgate.agent.WriteFields;
-import dev.memgate.input.Fields;
+import dev.memgate.capture.Captures;
+import dev.memgate.edit.DocumentDeletions;
+import dev.memgate.edit.DocumentPatches;
+import dev.memgate.edit.MemoryForgetting;
+import dev.memgate.edit.RemovalOutcome;
 import dev.memgate.input.Json;
-import dev.memgate.memory.Acknowledgement;
-import dev.memgate.memory.Draft;
+import dev.memgate.input.JsonFields;
 import dev.memgate.memory.IngestOptions;
 import dev.memgate.memory.Metadata;
 import dev.memgate.memory.Problem;
-import dev.memgate.pipeline.Captures;
-import dev.memgate.pipeline.Deletions;
-import dev.memgate.pipeline.Forgetting;
-import dev.memgate.pipeline.Removal;
-import dev.memgate.pipeline.Revisions;
+import dev.memgate.memory.WriteAcknowledgement;
+import dev.memgate.memory.WriteDraft;
 import dev.memgate.pool.TagKind;
 import java.util.List;
+import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The v5 routes that change something. Like the upstream, they refuse fields that they do not know. */
 @Component
+@RequiredArgsConstructor
 class V5Writes {
 
     private static final WriteFields FIELDS = new WriteFields("id", "supportingContext", "group", "date");
@@ -32,19 +34,12 @@ class V5Writes {
     private static final int MAX_MATCHES = 100;
 
     private final Captures captures;
-    private final Revisions revisions;
-    private final Deletions deletions;
-    private final Forgetting forgetting;
+    private final DocumentPatches patches;
+    private final DocumentDeletions deletions;
+    private final MemoryForgetting forgetting;
 
-    V5Writes(Captures captures, Revisions revisions, Deletions deletions, Forgetting forgetting) {
-        this.captures = captures;
-        this.revisions = revisions;
-        this.deletions = deletions;
-        this.forgetting = forgetting;
-    }
-
-    Mono<Reply> add(Request request) {
-        Fields body = request.json()
+    Mono<AgentReply> add(AgentRequest request) {
+        JsonFields body = request.json()
                 .only("content", "id", "supportingContext", "metadata", "group", "date", "taskType", "dreaming");
         return captures.add(
                         request.call(),
@@ -52,11 +47,11 @@ class V5Writes {
                 .map(V5Writes::acknowledge);
     }
 
-    Mono<Reply> batch(Request request) {
-        Fields body = request.json().only("documents", "taskType", "dreaming");
+    Mono<AgentReply> batch(AgentRequest request) {
+        JsonFields body = request.json().only("documents", "taskType", "dreaming");
         String tag = request.path("namespace");
         IngestOptions options = FIELDS.options(body, IngestOptions.NONE);
-        List<Draft> drafts = body.objects("documents", WriteFields.MAX_BATCH).stream()
+        List<WriteDraft> drafts = body.objects("documents", WriteFields.MAX_BATCH).stream()
                 .map(item -> item.only("content", "id", "supportingContext", "metadata", "group", "date"))
                 .map(item -> FIELDS.draft(tag, item, Metadata.EMPTY, options))
                 .toList();
@@ -64,13 +59,13 @@ class V5Writes {
             throw Problem.invalid("documents", "must have at least one item");
         }
         return captures.add(request.call(), drafts)
-                .map(saved -> Reply.ok(Json.object()
+                .map(saved -> AgentReply.ok(Json.object()
                         .put("count", saved.size())
                         .put("failed", 0)
-                        .set("results", Wire.array(saved, Wire::acknowledgement))));
+                        .set("results", SharedReplyShapes.array(saved, SharedReplyShapes::acknowledgement))));
     }
 
-    Mono<Reply> file(Request request) {
+    Mono<AgentReply> file(AgentRequest request) {
         Captures.requireUploads(request.call());
         return request.form()
                 .flatMap(form -> {
@@ -89,29 +84,28 @@ class V5Writes {
                 .map(V5Writes::acknowledge);
     }
 
-    Mono<Reply> patch(Request request) {
-        Fields body = request.json()
+    Mono<AgentReply> patch(AgentRequest request) {
+        JsonFields body = request.json()
                 .only("content", "supportingContext", "metadata", "group", "date", "taskType", "dreaming");
         String tag = request.path("namespace");
-        return revisions
-                .patch(request.call(), tag, request.path("id"), FIELDS.patch(tag, body))
+        return patches.patch(request.call(), tag, request.path("id"), FIELDS.patch(tag, body))
                 .map(V5Writes::acknowledge);
     }
 
-    Mono<Reply> delete(Request request) {
+    Mono<AgentReply> delete(AgentRequest request) {
         return deletions
                 .byId(request.call(), request.path("namespace"), ids(request, MAX_DOCUMENT_IDS))
-                .map(removals -> Reply.ok(outcome(removals)));
+                .map(removals -> AgentReply.ok(outcome(removals)));
     }
 
-    Mono<Reply> forget(Request request) {
+    Mono<AgentReply> forget(AgentRequest request) {
         return forgetting
                 .byId(request.call(), request.path("namespace"), ids(request, MAX_MEMORY_IDS), false)
                 .map(V5Writes::forgotten);
     }
 
-    Mono<Reply> forgetMatching(Request request) {
-        Fields body = request.json().only("query", "dryRun");
+    Mono<AgentReply> forgetMatching(AgentRequest request) {
+        JsonFields body = request.json().only("query", "dryRun");
         if (!body.has("dryRun")) {
             throw Problem.invalid("dryRun", "is required");
         }
@@ -125,7 +119,7 @@ class V5Writes {
                 .map(V5Writes::forgotten);
     }
 
-    private static List<String> ids(Request request, int max) {
+    private static List<String> ids(AgentRequest request, int max) {
         List<String> ids = request.json().only("ids").texts("ids", max, TagKind.MAX_TAG_LENGTH);
         if (ids.isEmpty()) {
             throw Problem.invalid("ids", "must have at least one item");
@@ -133,22 +127,22 @@ class V5Writes {
         return ids;
     }
 
-    private static ObjectNode outcome(List<Removal> removals) {
+    private static ObjectNode outcome(List<RemovalOutcome> removals) {
         return Json.object()
-                .put("count", removals.stream().filter(Removal::isDone).count())
-                .set("errors", Wire.errors(removals));
+                .put("count", removals.stream().filter(RemovalOutcome::isDone).count())
+                .set("errors", SharedReplyShapes.errors(removals));
     }
 
-    private static Reply forgotten(List<Removal> removals) {
-        return Reply.ok(outcome(removals)
+    private static AgentReply forgotten(List<RemovalOutcome> removals) {
+        return AgentReply.ok(outcome(removals)
                 .set(
                         "matches",
-                        Wire.array(
-                                removals.stream().filter(Removal::isDone).toList(),
+                        SharedReplyShapes.array(
+                                removals.stream().filter(RemovalOutcome::isDone).toList(),
                                 removal -> Json.object().put("id", removal.id()).put("memory", removal.text()))));
     }
 
-    private static Reply acknowledge(Acknowledgement saved) {
-        return Reply.ok(Wire.acknowledgement(saved));
+    private static AgentReply acknowledge(WriteAcknowledgement saved) {
+        return AgentReply.ok(SharedReplyShapes.acknowledgement(saved));
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.memgate.team.Roles;
 import java.time.Duration;
+import lombok.RequiredArgsConstructor;
 import org.springframework.http.CacheControl;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
@@ -14,21 +15,15 @@ import reactor.core.publisher.Mono;
 
 /** The root of the origin, which leads each visitor on, and the stylesheet of the sign-in pages. */
 @RestController
+@RequiredArgsConstructor
 class HomePages {
 
-    private final Pages pages;
-    private final Templates templates;
-    private final Entrance entrance;
+    private final PageServer pages;
+    private final PageTemplates templates;
+    private final SignInEntrance entrance;
     private final Roles roles;
 
-    HomePages(Pages pages, Templates templates, Entrance entrance, Roles roles) {
-        this.pages = pages;
-        this.templates = templates;
-        this.entrance = entrance;
-        this.roles = roles;
-    }
-
-    @GetMapping(Entrance.HOME)
+    @GetMapping(SignInEntrance.HOME)
     Mono<Void> home(ServerWebExchange exchange) {
         return pages.serve(
                 exchange,
@@ -37,8 +32,8 @@ class HomePages {
                         .flatMap(person -> roles.of(person.id())
                                 .map(rights -> rights.summary().isEmpty()
                                         ? entrance.noTeam(person)
-                                        : Page.redirect(Entrance.UI)))
-                        .defaultIfEmpty(Page.redirect("/auth/sign-in")));
+                                        : BrowserReply.redirect(SignInEntrance.UI)))
+                        .defaultIfEmpty(BrowserReply.redirect("/auth/sign-in")));
     }
 
     @GetMapping("/auth/style.css")

@@ -1,17 +1,18 @@
 package dev.memgate.identity.browser;
 
 import dev.memgate.audit.AuditLog;
+import dev.memgate.identity.BrowserSessions;
 import dev.memgate.identity.Invitations;
 import dev.memgate.identity.Invitations.Invitation;
 import dev.memgate.identity.ProviderSettings;
-import dev.memgate.identity.Sessions;
-import dev.memgate.team.Actors;
 import dev.memgate.team.Member;
 import dev.memgate.team.Members;
-import dev.memgate.team.Names;
+import dev.memgate.team.NameRules;
 import dev.memgate.team.Roles;
+import dev.memgate.team.TeamActors;
 import java.util.List;
 import java.util.Map;
+import lombok.RequiredArgsConstructor;
 import org.springframework.transaction.reactive.TransactionalOperator;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -21,40 +22,20 @@ import reactor.core.publisher.Mono;
 
 /** Joining by an invitation: as whoever is signed in, or, with no provider, as a new person. */
 @RestController
+@RequiredArgsConstructor
 class InvitationPages {
 
     private static final String ACCEPT = "invitation.accept";
 
-    private final Pages pages;
-    private final Entrance entrance;
+    private final PageServer pages;
+    private final SignInEntrance entrance;
     private final Invitations invitations;
     private final ProviderSettings provider;
-    private final Sessions sessions;
+    private final BrowserSessions sessions;
     private final Members members;
     private final Roles roles;
     private final AuditLog audit;
     private final TransactionalOperator transactions;
-
-    InvitationPages(
-            Pages pages,
-            Entrance entrance,
-            Invitations invitations,
-            ProviderSettings provider,
-            Sessions sessions,
-            Members members,
-            Roles roles,
-            AuditLog audit,
-            TransactionalOperator transactions) {
-        this.pages = pages;
-        this.entrance = entrance;
-        this.invitations = invitations;
-        this.provider = provider;
-        this.sessions = sessions;
-        this.members = members;
-        this.roles = roles;
-        this.audit = audit;
-        this.transactions = transactions;
-    }
 
     @GetMapping("/auth/invitation")
     Mono<Void> show(ServerWebExchange exchange) {
@@ -65,11 +46,11 @@ class InvitationPages {
                         .find(visit.code("code"))
                         .map(invitation -> visit.visitor() == null && provider.isConfigured()
                                 ? entrance.signInThen("/auth/invitation?code=" + visit.code("code"))
-                                : Page.of(
+                                : BrowserReply.of(
                                         "invitation",
                                         Map.of(
                                                 "team", invitation.team().name(),
-                                                "role", Names.of(invitation.role()),
+                                                "role", NameRules.of(invitation.role()),
                                                 "code", visit.code("code")))));
     }
 
@@ -82,16 +63,16 @@ class InvitationPages {
                         .find(visit.code("code"))
                         .flatMap(invitation -> Mono.justOrEmpty(visit.visitor())
                                 .flatMap(person -> roles.find(invitation.team(), person.id()))
-                                .map(held -> Page.notice(
+                                .map(held -> BrowserReply.notice(
                                         "You are already in " + held.team().name(),
                                         "Your role has not changed, and the invitation is still unused."))
                                 .switchIfEmpty(Mono.defer(() -> join(visit, invitation)))));
     }
 
-    private Mono<Page> join(Visit visit, Invitation invitation) {
+    private Mono<BrowserReply> join(BrowserRequest visit, Invitation invitation) {
         Mono<Member> joiner = visit.visitor() != null || provider.isConfigured()
                 ? Mono.just(visit.person())
-                : members.invited(Names.label(visit.fields(), "name"))
+                : members.invited(NameRules.label(visit.fields(), "name"))
                         .delayUntil(person -> sessions.start(visit.exchange(), person));
         return invitations
                 .spend(invitation)
@@ -99,13 +80,13 @@ class InvitationPages {
                 .delayUntil(person -> roles.grant(invitation.team(), person.id(), invitation.role()))
                 .flatMap(person -> record(visit, person, invitation))
                 .as(transactions::transactional)
-                .thenReturn(Page.redirect(Entrance.HOME));
+                .thenReturn(BrowserReply.redirect(SignInEntrance.HOME));
     }
 
-    private Mono<Void> record(Visit visit, Member person, Invitation invitation) {
+    private Mono<Void> record(BrowserRequest visit, Member person, Invitation invitation) {
         return audit.recordInTransaction(visit.event(
-                Actors.of(invitation.team(), person),
+                TeamActors.of(invitation.team(), person),
                 List.of(invitation.id()),
-                Map.of("role", Names.of(invitation.role()))));
+                Map.of("role", NameRules.of(invitation.role()))));
     }
 }

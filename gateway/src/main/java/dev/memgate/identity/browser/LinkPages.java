@@ -1,12 +1,13 @@
 package dev.memgate.identity.browser;
 
 import dev.memgate.audit.AuditLog;
-import dev.memgate.identity.Sessions;
+import dev.memgate.identity.BrowserSessions;
 import dev.memgate.identity.SignInLinks;
-import dev.memgate.team.Actors;
 import dev.memgate.team.Member;
+import dev.memgate.team.TeamActors;
 import java.util.List;
 import java.util.Map;
+import lombok.RequiredArgsConstructor;
 import org.springframework.transaction.reactive.TransactionalOperator;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -16,21 +17,14 @@ import reactor.core.publisher.Mono;
 
 /** Where the operator's one-time links lead. Only the button spends one, so a chat preview or mail scanner cannot. */
 @RestController
+@RequiredArgsConstructor
 class LinkPages {
 
-    private final Pages pages;
+    private final PageServer pages;
     private final SignInLinks links;
-    private final Sessions sessions;
+    private final BrowserSessions sessions;
     private final AuditLog audit;
     private final TransactionalOperator transactions;
-
-    LinkPages(Pages pages, SignInLinks links, Sessions sessions, AuditLog audit, TransactionalOperator transactions) {
-        this.pages = pages;
-        this.links = links;
-        this.sessions = sessions;
-        this.audit = audit;
-        this.transactions = transactions;
-    }
 
     @GetMapping("/auth/link")
     Mono<Void> show(ServerWebExchange exchange) {
@@ -38,7 +32,8 @@ class LinkPages {
                 exchange,
                 SignInPages.ACTION,
                 visit -> links.peek(visit.code("code"))
-                        .map(person -> Page.of("link", Map.of("name", person.name(), "code", visit.code("code")))));
+                        .map(person ->
+                                BrowserReply.of("link", Map.of("name", person.name(), "code", visit.code("code")))));
     }
 
     @PostMapping("/auth/link")
@@ -49,8 +44,8 @@ class LinkPages {
                 visit -> links.redeem(visit.code("code"))
                         .delayUntil(person -> sessions.start(exchange, person))
                         .flatMap(person -> audit.recordInTransaction(visit.event(
-                                Actors.of(null, person), List.of(), Map.of("issuer", Member.GATEWAY_ISSUER))))
+                                TeamActors.of(null, person), List.of(), Map.of("issuer", Member.GATEWAY_ISSUER))))
                         .as(transactions::transactional)
-                        .thenReturn(Page.redirect(Entrance.HOME)));
+                        .thenReturn(BrowserReply.redirect(SignInEntrance.HOME)));
     }
 }

@@ -2,17 +2,17 @@ package dev.memgate.identity.browser;
 
 import dev.memgate.audit.AuditLog;
 import dev.memgate.http.RequestIds;
-import dev.memgate.identity.Sessions;
+import dev.memgate.identity.BrowserSessions;
 import dev.memgate.identity.SignInError;
-import dev.memgate.identity.provider.Challenge;
-import dev.memgate.identity.provider.Grants;
 import dev.memgate.identity.provider.IdentityProvider;
 import dev.memgate.identity.provider.ProviderFailures;
+import dev.memgate.identity.provider.ProviderGrants;
+import dev.memgate.identity.provider.SignInChallenge;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
-import dev.memgate.team.Actors;
 import dev.memgate.team.Members;
 import dev.memgate.team.Roles;
+import dev.memgate.team.TeamActors;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,25 +31,25 @@ class SignInPages {
     static final String ACTION = "session.start";
 
     private final @Nullable IdentityProvider provider;
-    private final Pages pages;
-    private final Entrance entrance;
-    private final Attempts attempts;
-    private final Sessions sessions;
+    private final PageServer pages;
+    private final SignInEntrance entrance;
+    private final SignInAttempts attempts;
+    private final BrowserSessions sessions;
     private final Members members;
     private final Roles roles;
-    private final Grants grants;
+    private final ProviderGrants grants;
     private final AuditLog audit;
     private final TransactionalOperator transactions;
 
     SignInPages(
             Optional<IdentityProvider> provider,
-            Pages pages,
-            Entrance entrance,
-            Attempts attempts,
-            Sessions sessions,
+            PageServer pages,
+            SignInEntrance entrance,
+            SignInAttempts attempts,
+            BrowserSessions sessions,
             Members members,
             Roles roles,
-            Grants grants,
+            ProviderGrants grants,
             AuditLog audit,
             TransactionalOperator transactions) {
         this.provider = provider.orElse(null);
@@ -67,11 +67,11 @@ class SignInPages {
     @GetMapping("/auth/sign-in")
     Mono<Void> signIn(ServerWebExchange exchange) {
         return pages.serve(exchange, ACTION, visit -> {
-            String next = Entrance.localOrHome(visit.code("next"));
+            String next = SignInEntrance.localOrHome(visit.code("next"));
             return Mono.just(
                     visit.visitor() != null
-                            ? Page.redirect(next)
-                            : Page.of(
+                            ? BrowserReply.redirect(next)
+                            : BrowserReply.of(
                                     "sign-in",
                                     Map.of(
                                             "provider", provider == null ? "" : provider.label(),
@@ -84,9 +84,9 @@ class SignInPages {
     Mono<Void> toProvider(ServerWebExchange exchange) {
         return pages.serve(exchange, ACTION, visit -> {
             IdentityProvider asked = provider();
-            return attempts.begin(sessions.browser(exchange), Entrance.localOrHome(visit.code("next")))
+            return attempts.begin(sessions.browser(exchange), SignInEntrance.localOrHome(visit.code("next")))
                     .flatMap(challenge -> inWords(visit, asked.authorizationUrl(challenge)))
-                    .map(Page::redirect);
+                    .map(BrowserReply::redirect);
         });
     }
 
@@ -101,7 +101,7 @@ class SignInPages {
                                 "This sign-in has expired, is finished, or began in another browser.")))
                         .flatMap(attempt -> redeem(visit, attempt.challenge())
                                 .flatMap(signedIn -> admit(visit, signedIn))
-                                .thenReturn(Page.redirect(attempt.next()))));
+                                .thenReturn(BrowserReply.redirect(attempt.next()))));
     }
 
     @PostMapping("/auth/sign-out")
@@ -112,25 +112,25 @@ class SignInPages {
                 visit -> Mono.justOrEmpty(visit.visitor())
                         .flatMap(person -> sessions.end(exchange)
                                 .then(audit.recordInTransaction(
-                                        visit.event(Actors.of(null, person), List.of(), Map.of())))
+                                        visit.event(TeamActors.of(null, person), List.of(), Map.of())))
                                 .as(transactions::transactional))
-                        .thenReturn(Page.redirect("/auth/sign-in")));
+                        .thenReturn(BrowserReply.redirect("/auth/sign-in")));
     }
 
-    private Mono<IdentityProvider.SignedIn> redeem(Visit visit, Challenge challenge) {
+    private Mono<IdentityProvider.SignedIn> redeem(BrowserRequest visit, SignInChallenge challenge) {
         String code = visit.code("code");
         return code.isEmpty()
                 ? Mono.error(ProviderFailures.refused(visit.code("error")))
                 : inWords(visit, provider().redeem(challenge, code));
     }
 
-    private Mono<Void> admit(Visit visit, IdentityProvider.SignedIn signedIn) {
+    private Mono<Void> admit(BrowserRequest visit, IdentityProvider.SignedIn signedIn) {
         return members.admit(signedIn.account())
                 .delayUntil(person -> sessions.start(visit.exchange(), person))
                 .delayUntil(person -> grants.keep(person.id(), signedIn.grant()))
                 .flatMap(person -> roles.of(person.id())
                         .flatMap(rights -> audit.recordInTransaction(visit.event(
-                                Actors.of(null, person),
+                                TeamActors.of(null, person),
                                 List.of(),
                                 Map.of(
                                         "issuer", signedIn.account().issuer(),
@@ -147,7 +147,7 @@ class SignInPages {
         return provider;
     }
 
-    private static <T> Mono<T> inWords(Visit visit, Mono<T> call) {
+    private static <T> Mono<T> inWords(BrowserRequest visit, Mono<T> call) {
         return call.single()
                 .onErrorMap(failure -> ProviderFailures.toProblem(failure, RequestIds.of(visit.exchange())));
     }

@@ -1,16 +1,17 @@
 package dev.memgate.identity.connect;
 
-import dev.memgate.http.Origin;
 import dev.memgate.http.PublicUrl;
-import dev.memgate.identity.browser.Entrance;
-import dev.memgate.identity.browser.Page;
-import dev.memgate.identity.browser.Pages;
-import dev.memgate.identity.browser.Visit;
-import dev.memgate.team.Names;
+import dev.memgate.http.RequestOrigin;
+import dev.memgate.identity.browser.BrowserReply;
+import dev.memgate.identity.browser.BrowserRequest;
+import dev.memgate.identity.browser.PageServer;
+import dev.memgate.identity.browser.SignInEntrance;
+import dev.memgate.team.NameRules;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import lombok.RequiredArgsConstructor;
 import org.springframework.transaction.reactive.TransactionalOperator;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -20,41 +21,25 @@ import reactor.core.publisher.Mono;
 
 /** The browser login that the plugins already have: they open a page, and wait on a loopback port for a token. */
 @RestController
+@RequiredArgsConstructor
 class ConnectPages {
 
     private static final String ACTION = "token.issue";
     /** Consent is not offered when the plugin would be gone before anybody could read the page and click. */
     private static final Duration TIME_TO_CLICK = Duration.ofSeconds(3);
 
-    private final Pages pages;
-    private final Entrance entrance;
-    private final Consents consents;
+    private final PageServer pages;
+    private final SignInEntrance entrance;
+    private final TokenConsents consents;
     private final MachineNames machines;
     private final PublicUrl publicUrl;
     private final TransactionalOperator transactions;
     private final Clock clock;
 
-    ConnectPages(
-            Pages pages,
-            Entrance entrance,
-            Consents consents,
-            MachineNames machines,
-            PublicUrl publicUrl,
-            TransactionalOperator transactions,
-            Clock clock) {
-        this.pages = pages;
-        this.entrance = entrance;
-        this.consents = consents;
-        this.machines = machines;
-        this.publicUrl = publicUrl;
-        this.transactions = transactions;
-        this.clock = clock;
-    }
-
     @GetMapping({"/auth/connect", "/auth/agent-connect"})
     Mono<Void> ask(ServerWebExchange exchange) {
         return pages.serve(exchange, ACTION, visit -> {
-            Handshake handshake = Handshake.read(visit, clock.instant());
+            PluginTokenRequest handshake = PluginTokenRequest.read(visit, clock.instant());
             if (visit.visitor() == null) {
                 return Mono.just(entrance.signInThen(handshake.path()));
             }
@@ -70,21 +55,21 @@ class ConnectPages {
     @PostMapping("/auth/connect")
     Mono<Void> answer(ServerWebExchange exchange) {
         return pages.serve(exchange, ACTION, visit -> {
-            Handshake handshake = Handshake.read(visit, clock.instant());
-            String machine = Names.label(visit.fields(), "machine");
+            PluginTokenRequest handshake = PluginTokenRequest.read(visit, clock.instant());
+            String machine = NameRules.label(visit.fields(), "machine");
             machines.remember(exchange, machine);
             return consents.chosen(visit)
                     .flatMap(holder -> handshake.isAbandonedAt(clock.instant())
                             ? Mono.just(tooLate())
-                            : consents.issue(Origin.of(exchange), holder, handshake.cli(), machine)
+                            : consents.issue(RequestOrigin.of(exchange), holder, handshake.cli(), machine)
                                     .as(transactions::transactional)
-                                    .map(issued -> Page.redirect(
+                                    .map(issued -> BrowserReply.redirect(
                                             handshake.callback().with(issued.secret(), publicUrl.origin()))));
         });
     }
 
-    private Page consent(Visit visit, Handshake handshake, List<Map<String, Object>> teams) {
-        return Page.of(
+    private BrowserReply consent(BrowserRequest visit, PluginTokenRequest handshake, List<Map<String, Object>> teams) {
+        return BrowserReply.of(
                         "consent",
                         Map.of(
                                 "cli", handshake.cli(),
@@ -98,8 +83,8 @@ class ConnectPages {
                 .submittingTo(handshake.callback().cspSource());
     }
 
-    private static Page tooLate() {
-        return Page.notice(
+    private static BrowserReply tooLate() {
+        return BrowserReply.notice(
                 "Run the login again",
                 "Claude Code waits only 25 seconds, and has stopped listening. You are signed in now, so the next try takes"
                         + " one click.");

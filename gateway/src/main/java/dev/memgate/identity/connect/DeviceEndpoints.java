@@ -3,25 +3,26 @@ package dev.memgate.identity.connect;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.memgate.http.Failures;
-import dev.memgate.http.Forms;
-import dev.memgate.http.Origin;
+import dev.memgate.http.FailureReports;
+import dev.memgate.http.FormFields;
+import dev.memgate.http.HttpReplies;
 import dev.memgate.http.PublicUrl;
-import dev.memgate.http.Replies;
 import dev.memgate.http.RequestIds;
+import dev.memgate.http.RequestOrigin;
 import dev.memgate.identity.Credentials;
 import dev.memgate.identity.Token;
-import dev.memgate.identity.browser.Throttle;
-import dev.memgate.input.Fields;
+import dev.memgate.identity.browser.StrangerThrottle;
 import dev.memgate.input.Json;
+import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
-import dev.memgate.team.Names;
+import dev.memgate.team.NameRules;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import lombok.RequiredArgsConstructor;
 import org.springframework.transaction.reactive.TransactionalOperator;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -32,6 +33,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The device's side of RFC 8628: it asks for a code, then polls for its token. Errors take OAuth's shape. */
 @RestController
+@RequiredArgsConstructor
 class DeviceEndpoints {
 
     private static final String GRANT_TYPE = "urn:ietf:params:oauth:grant-type:device_code";
@@ -39,36 +41,21 @@ class DeviceEndpoints {
     private static final int MAX_CLIS = 16;
 
     private final DeviceGrants grants;
-    private final Consents consents;
-    private final Throttle throttle;
+    private final TokenConsents consents;
+    private final StrangerThrottle throttle;
     private final PublicUrl publicUrl;
     private final TransactionalOperator transactions;
     private final Clock clock;
-
-    DeviceEndpoints(
-            DeviceGrants grants,
-            Consents consents,
-            Throttle throttle,
-            PublicUrl publicUrl,
-            TransactionalOperator transactions,
-            Clock clock) {
-        this.grants = grants;
-        this.consents = consents;
-        this.throttle = throttle;
-        this.publicUrl = publicUrl;
-        this.transactions = transactions;
-        this.clock = clock;
-    }
 
     @PostMapping("/auth/device/code")
     Mono<Void> code(ServerWebExchange exchange) {
         return serve(exchange, form -> {
             throttle.admitStart();
             String deviceCode = Credentials.generate();
-            String machine = Names.tidy(requireNonNullElse(form.optionalText("machine", MAX_FIELD_LENGTH), ""));
-            String address = requireNonNullElse(Origin.of(exchange).address(), "an unknown address");
+            String machine = NameRules.tidy(requireNonNullElse(form.optionalText("machine", MAX_FIELD_LENGTH), ""));
+            String address = requireNonNullElse(RequestOrigin.of(exchange).address(), "an unknown address");
             String page = publicUrl.origin() + DevicePages.PATH;
-            return grants.begin(deviceCode, Names.label(form, "client_id"), scope(form), machine, address)
+            return grants.begin(deviceCode, NameRules.label(form, "client_id"), scope(form), machine, address)
                     .map(userCode -> Json.object()
                             .put("device_code", deviceCode)
                             .put("user_code", userCode)
@@ -85,16 +72,16 @@ class DeviceEndpoints {
             if (!form.text("grant_type", MAX_FIELD_LENGTH).equals(GRANT_TYPE)) {
                 return Mono.just(error("unsupported_grant_type", "grant_type must be " + GRANT_TYPE + "."));
             }
-            String clientId = Names.label(form, "client_id");
+            String clientId = NameRules.label(form, "client_id");
             return grants.lock(form.text("device_code", MAX_FIELD_LENGTH).strip())
                     .filter(grant -> grant.clientId().equals(clientId))
-                    .flatMap(grant -> poll(Origin.of(exchange), grant))
+                    .flatMap(grant -> poll(RequestOrigin.of(exchange), grant))
                     .as(transactions::transactional)
                     .defaultIfEmpty(error("invalid_grant", "The device code is unknown, used, or another client's."));
         });
     }
 
-    private Mono<ObjectNode> poll(Origin origin, DeviceGrant grant) {
+    private Mono<ObjectNode> poll(RequestOrigin origin, DeviceGrant grant) {
         Instant now = clock.instant();
         if (!now.isBefore(grant.expiresAt())) {
             return Mono.just(error("expired_token", "The code has expired. Start again."));
@@ -111,7 +98,7 @@ class DeviceEndpoints {
         };
     }
 
-    private Mono<ObjectNode> collect(Origin origin, DeviceGrant grant) {
+    private Mono<ObjectNode> collect(RequestOrigin origin, DeviceGrant grant) {
         return consents.membership(
                         requireNonNull(grant.memberId()), team -> team.id().equals(grant.teamId()))
                 .flatMap(holder -> Flux.fromIterable(grant.clis())
@@ -136,13 +123,13 @@ class DeviceEndpoints {
         return reply;
     }
 
-    private static String scope(Fields form) {
+    private static String scope(JsonFields form) {
         String given = requireNonNullElse(form.optionalText("scope", MAX_FIELD_LENGTH), "");
         List<String> clis = Arrays.stream(given.split("\\s+"))
-                .map(Names::tidy)
+                .map(NameRules::tidy)
                 .flatMap(name -> Arrays.stream(name.split(" ")))
                 .filter(name -> !name.isEmpty())
-                .map(Consents::cli)
+                .map(TokenConsents::cli)
                 .distinct()
                 .toList();
         if (clis.size() > MAX_CLIS) {
@@ -151,14 +138,14 @@ class DeviceEndpoints {
         return String.join(" ", clis);
     }
 
-    private Mono<Void> serve(ServerWebExchange exchange, Function<Fields, Mono<ObjectNode>> endpoint) {
+    private Mono<Void> serve(ServerWebExchange exchange, Function<JsonFields, Mono<ObjectNode>> endpoint) {
         return Mono.fromRunnable(() -> throttle.admit(exchange))
-                .then(Forms.body(exchange.getRequest()))
+                .then(FormFields.body(exchange.getRequest()))
                 .flatMap(endpoint)
-                .flatMap(body -> Replies.json(exchange, body.has("error") ? 400 : 200, body))
+                .flatMap(body -> HttpReplies.json(exchange, body.has("error") ? 400 : 200, body))
                 .onErrorResume(failure -> {
-                    Problem problem = Failures.toProblem(failure, RequestIds.of(exchange));
-                    return Replies.problem(
+                    Problem problem = FailureReports.toProblem(failure, RequestIds.of(exchange));
+                    return HttpReplies.problem(
                             exchange.getResponse(), problem, error(oauthCode(problem), problem.message()));
                 });
     }

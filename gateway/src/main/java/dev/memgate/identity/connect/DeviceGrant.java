@@ -1,6 +1,6 @@
 package dev.memgate.identity.connect;
 
-import dev.memgate.database.Columns;
+import dev.memgate.database.SqlColumns;
 import io.r2dbc.spi.Readable;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,7 +38,7 @@ record DeviceGrant(
     private static final Duration JITTER = Duration.ofSeconds(1);
 
     List<String> clis() {
-        return scope.isEmpty() ? List.of(Consents.cli(clientId)) : List.of(scope.split(" "));
+        return scope.isEmpty() ? List.of(TokenConsents.cli(clientId)) : List.of(scope.split(" "));
     }
 
     /** What the person consents to. */
@@ -52,16 +52,16 @@ record DeviceGrant(
 
     static DeviceGrant read(Readable row) {
         return new DeviceGrant(
-                Columns.text(row, "user_code"),
-                Columns.text(row, "client_id"),
-                Columns.text(row, "scope"),
-                Columns.text(row, "machine"),
-                Columns.text(row, "address"),
-                Columns.choice(row, "state", State.class),
+                SqlColumns.text(row, "user_code"),
+                SqlColumns.text(row, "client_id"),
+                SqlColumns.text(row, "scope"),
+                SqlColumns.text(row, "machine"),
+                SqlColumns.text(row, "address"),
+                SqlColumns.choice(row, "state", State.class),
                 row.get("member_id", UUID.class),
                 row.get("team_id", UUID.class),
-                Duration.ofSeconds(Columns.number(row, "interval_seconds")),
+                Duration.ofSeconds(SqlColumns.number(row, "interval_seconds")),
                 row.get("polled_at", Instant.class),
-                Columns.instant(row, "expires_at"));
+                SqlColumns.instant(row, "expires_at"));
     }
 }

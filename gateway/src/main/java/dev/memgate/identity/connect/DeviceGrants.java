@@ -1,6 +1,6 @@
 package dev.memgate.identity.connect;
 
-import dev.memgate.database.Columns;
+import dev.memgate.database.SqlColumns;
 import dev.memgate.identity.Credentials;
 import dev.memgate.identity.SignInError;
 import dev.memgate.memory.CallError;
@@ -11,12 +11,14 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
 /** Device requests that are under way. No token is stored here: it is made when the device collects it. */
 @Component
+@RequiredArgsConstructor
 class DeviceGrants {
 
     static final Duration LIFETIME = Duration.ofMinutes(10);
@@ -28,11 +30,6 @@ class DeviceGrants {
 
     private final DatabaseClient database;
     private final Clock clock;
-
-    DeviceGrants(DatabaseClient database, Clock clock) {
-        this.database = database;
-        this.clock = clock;
-    }
 
     /** Answers with the user code, drawing again in the rare case that it is taken. */
     Mono<String> begin(String deviceCode, String clientId, String scope, String machine, String address) {
@@ -48,7 +45,7 @@ class DeviceGrants {
                 .bind("address", address)
                 .bind("interval", INTERVAL.toSeconds())
                 .bind("expires", clock.instant().plus(LIFETIME))
-                .map(row -> Columns.text(row, "user_code"))
+                .map(row -> SqlColumns.text(row, "user_code"))
                 .one()
                 .switchIfEmpty(Mono.defer(() -> begin(deviceCode, clientId, scope, machine, address)));
     }
@@ -81,7 +78,7 @@ class DeviceGrants {
                 .bind("member", person.id())
                 .bind("now", now)
                 .bind("expires", now.plus(GUESS_WINDOW))
-                .map(row -> Map.entry(Columns.integer(row, "guesses"), Columns.instant(row, "expires_at")))
+                .map(row -> Map.entry(SqlColumns.integer(row, "guesses"), SqlColumns.instant(row, "expires_at")))
                 .one()
                 .filter(window -> window.getKey() > MAX_GUESSES)
                 .flatMap(window -> Mono.error(Problem.retryLater(

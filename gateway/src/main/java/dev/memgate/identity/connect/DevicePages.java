@@ -1,15 +1,16 @@
 package dev.memgate.identity.connect;
 
 import dev.memgate.audit.AuditLog;
-import dev.memgate.identity.browser.Entrance;
-import dev.memgate.identity.browser.Page;
-import dev.memgate.identity.browser.Pages;
-import dev.memgate.identity.browser.Visit;
-import dev.memgate.team.Actors;
-import dev.memgate.team.Names;
+import dev.memgate.identity.browser.BrowserReply;
+import dev.memgate.identity.browser.BrowserRequest;
+import dev.memgate.identity.browser.PageServer;
+import dev.memgate.identity.browser.SignInEntrance;
+import dev.memgate.team.NameRules;
 import dev.memgate.team.Team;
+import dev.memgate.team.TeamActors;
 import java.util.List;
 import java.util.Map;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.reactive.TransactionalOperator;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -20,33 +21,19 @@ import reactor.core.publisher.Mono;
 
 /** The person's side of the device flow: type the code, see what it is for, and approve or deny it. */
 @RestController
+@RequiredArgsConstructor
 class DevicePages {
 
     static final String PATH = "/auth/device";
 
     private static final String CODE = "user_code";
 
-    private final Pages pages;
-    private final Entrance entrance;
-    private final Consents consents;
+    private final PageServer pages;
+    private final SignInEntrance entrance;
+    private final TokenConsents consents;
     private final DeviceGrants grants;
     private final AuditLog audit;
     private final TransactionalOperator transactions;
-
-    DevicePages(
-            Pages pages,
-            Entrance entrance,
-            Consents consents,
-            DeviceGrants grants,
-            AuditLog audit,
-            TransactionalOperator transactions) {
-        this.pages = pages;
-        this.entrance = entrance;
-        this.consents = consents;
-        this.grants = grants;
-        this.audit = audit;
-        this.transactions = transactions;
-    }
 
     /** A code in the address only fills the field in, so a link on another site cannot use up somebody's tries. */
     @GetMapping(PATH)
@@ -56,7 +43,7 @@ class DevicePages {
             return Mono.just(
                     visit.visitor() == null
                             ? entrance.signInThen(PATH + "?" + CODE + "=" + code)
-                            : Page.of("device", Map.of("userCode", code)));
+                            : BrowserReply.of("device", Map.of("userCode", code)));
         });
     }
 
@@ -68,7 +55,7 @@ class DevicePages {
                 visit -> consents.ifInATeam(
                         visit.person(),
                         teams -> guess(visit)
-                                .map(grant -> Page.of(
+                                .map(grant -> BrowserReply.of(
                                         "device-consent",
                                         Map.of(
                                                 "userCode", grant.userCode(),
@@ -81,14 +68,14 @@ class DevicePages {
     @PostMapping(PATH + "/approve")
     Mono<Void> approve(ServerWebExchange exchange) {
         return pages.serve(exchange, "device.approve", visit -> {
-            String machine = Names.label(visit.fields(), "machine");
+            String machine = NameRules.label(visit.fields(), "machine");
             return consents.chosen(visit)
                     .flatMap(holder -> guess(visit)
                             .flatMap(grant -> grants.approve(grant, holder, machine)
                                     .then(record(visit, holder.team(), grant, machine))
                                     .as(transactions::transactional)))
-                    .thenReturn(
-                            Page.notice("Connected", "Go back to your terminal. It gets its token in a few seconds."));
+                    .thenReturn(BrowserReply.notice(
+                            "Connected", "Go back to your terminal. It gets its token in a few seconds."));
         });
     }
 
@@ -103,16 +90,16 @@ class DevicePages {
                                 .flatMap(grant -> grants.deny(grant)
                                         .then(record(visit, null, grant, grant.machine()))
                                         .as(transactions::transactional))
-                                .thenReturn(Page.notice("Denied", "That device gets no token."))));
+                                .thenReturn(BrowserReply.notice("Denied", "That device gets no token."))));
     }
 
-    private Mono<DeviceGrant> guess(Visit visit) {
+    private Mono<DeviceGrant> guess(BrowserRequest visit) {
         return grants.guess(visit.person(), visit.code(CODE));
     }
 
-    private Mono<Void> record(Visit visit, @Nullable Team team, DeviceGrant grant, String machine) {
+    private Mono<Void> record(BrowserRequest visit, @Nullable Team team, DeviceGrant grant, String machine) {
         return audit.recordInTransaction(visit.event(
-                Actors.of(team, visit.person()),
+                TeamActors.of(team, visit.person()),
                 List.of(),
                 Map.of("cli", grant.cli(), "machine", machine, "deviceAddress", grant.address())));
     }

@@ -3,27 +3,25 @@ package dev.memgate.identity.connect;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.memgate.identity.Cookies;
+import dev.memgate.identity.BrowserCookies;
 import dev.memgate.identity.Credentials;
-import dev.memgate.team.Names;
+import dev.memgate.team.NameRules;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.stream.Stream;
+import lombok.RequiredArgsConstructor;
 import org.springframework.http.HttpHeaders;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
 
 /** Suggests a name for the machine when the plugin sends none, so that consent still takes one click. */
 @Component
+@RequiredArgsConstructor
 class MachineNames {
 
     private static final String COOKIE = "machine";
 
-    private final Cookies cookies;
-
-    MachineNames(Cookies cookies) {
-        this.cookies = cookies;
-    }
+    private final BrowserCookies cookies;
 
     /** The name last confirmed in this browser. Else one with a random part, lest two laptops replace each other's token. */
     String suggest(ServerWebExchange exchange) {
@@ -46,7 +44,7 @@ class MachineNames {
     private String remembered(ServerWebExchange exchange) {
         try {
             byte[] name = HexFormat.of().parseHex(requireNonNullElse(cookies.read(exchange, COOKIE), ""));
-            return Names.tidy(new String(name, UTF_8));
+            return NameRules.tidy(new String(name, UTF_8));
         } catch (IllegalArgumentException notOurs) {
             return "";
         }

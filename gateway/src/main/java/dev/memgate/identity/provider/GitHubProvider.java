@@ -6,8 +6,8 @@ import dev.memgate.http.PublicUrl;
 import dev.memgate.identity.ProviderSettings;
 import dev.memgate.identity.SignInError;
 import dev.memgate.memory.Problem;
-import dev.memgate.team.Account;
-import dev.memgate.team.Names;
+import dev.memgate.team.IssuerAccount;
+import dev.memgate.team.NameRules;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
@@ -67,12 +67,12 @@ final class GitHubProvider implements IdentityProvider {
     }
 
     @Override
-    public Mono<String> authorizationUrl(Challenge challenge) {
+    public Mono<String> authorizationUrl(SignInChallenge challenge) {
         return Mono.fromSupplier(() -> challenge.request(client()).build().getAuthorizationRequestUri());
     }
 
     @Override
-    public Mono<SignedIn> redeem(Challenge challenge, String code) {
+    public Mono<SignedIn> redeem(SignInChallenge challenge, String code) {
         ClientRegistration client = client();
         return codes.getTokenResponse(new OAuth2AuthorizationCodeGrantRequest(client, challenge.answered(client, code)))
                 .timeout(PATIENCE)
@@ -95,12 +95,12 @@ final class GitHubProvider implements IdentityProvider {
                 .authorizationGrantType(AuthorizationGrantType.AUTHORIZATION_CODE)
                 .authorizationUri(settings.url() + "/login/oauth/authorize")
                 .tokenUri(settings.url() + "/login/oauth/access_token")
-                .redirectUri(publicUrl.origin() + Challenge.REDIRECT_PATH + ID)
+                .redirectUri(publicUrl.origin() + SignInChallenge.REDIRECT_PATH + ID)
                 .scope("read:org", "user:email")
                 .build();
     }
 
-    private Mono<Account> account(String token) {
+    private Mono<IssuerAccount> account(String token) {
         Mono<Optional<String>> email = list(token, "/user/emails")
                 .filter(entry -> entry.path("primary").asBoolean(false)
                         && entry.path("verified").asBoolean(false))
@@ -118,10 +118,10 @@ final class GitHubProvider implements IdentityProvider {
         return get(token, "/user")
                 .flatMap(user -> email.zipWith(
                         groups,
-                        (address, memberOf) -> new Account(
+                        (address, memberOf) -> new IssuerAccount(
                                 settings.url(),
                                 Long.toString(user.required("id").longValue()),
-                                Names.tidy(user.required("login").asString()),
+                                NameRules.tidy(user.required("login").asString()),
                                 address.orElse(null),
                                 address.isPresent(),
                                 memberOf)));

@@ -1,6 +1,6 @@
 package dev.memgate.identity.provider;
 
-import dev.memgate.team.Account;
+import dev.memgate.team.IssuerAccount;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -14,15 +14,15 @@ public interface IdentityProvider {
     String label();
 
     /** Where to send the browser. */
-    Mono<String> authorizationUrl(Challenge challenge);
+    Mono<String> authorizationUrl(SignInChallenge challenge);
 
-    Mono<SignedIn> redeem(Challenge challenge, String code);
+    Mono<SignedIn> redeem(SignInChallenge challenge, String code);
 
     /** Empty if the provider refuses the grant. An outage is an error, and says nothing about the person. */
     Mono<Renewed> renew(String grant);
 
     /** The grant, if the provider gave one, is the credential with which to ask about the person later. */
-    record SignedIn(Account account, @Nullable String grant) {
+    record SignedIn(IssuerAccount account, @Nullable String grant) {
 
         @Override
         public String toString() {
@@ -31,7 +31,7 @@ public interface IdentityProvider {
     }
 
     /** The account is null if the provider renewed the grant but told nothing usable about the person. */
-    record Renewed(@Nullable Account account, String grant) {
+    record Renewed(@Nullable IssuerAccount account, String grant) {
 
         @Override
         public String toString() {

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.memgate.http.Failures;
+import dev.memgate.http.FailureReports;
 import dev.memgate.http.PublicUrl;
 import dev.memgate.identity.ProviderSettings;
 import dev.memgate.input.Json;
-import dev.memgate.team.Account;
+import dev.memgate.team.IssuerAccount;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +49,7 @@ final class OidcProvider implements IdentityProvider {
             new OAuth2AccessToken(OAuth2AccessToken.TokenType.BEARER, "none", null, null);
 
     private final ProviderSettings.Oidc settings;
-    private final Discovery discovery;
+    private final OidcDiscovery discovery;
     private final OidcReactiveOAuth2UserService users = new OidcReactiveOAuth2UserService();
     private final WebClientReactiveRefreshTokenTokenResponseClient refreshes =
             new WebClientReactiveRefreshTokenTokenResponseClient();
@@ -62,7 +62,7 @@ final class OidcProvider implements IdentityProvider {
 
     OidcProvider(ProviderSettings.Oidc settings, PublicUrl publicUrl) {
         this.settings = settings;
-        this.discovery = new Discovery(settings, publicUrl);
+        this.discovery = new OidcDiscovery(settings, publicUrl);
         logins.setJwtDecoderFactory(this::decoder);
     }
 
@@ -77,7 +77,7 @@ final class OidcProvider implements IdentityProvider {
     }
 
     @Override
-    public Mono<String> authorizationUrl(Challenge challenge) {
+    public Mono<String> authorizationUrl(SignInChallenge challenge) {
         // Google has no offline_access scope, and gives a refresh token only for this parameter.
         Map<String, Object> extra = discovery.issuer().equals(GOOGLE) ? Map.of("access_type", "offline") : Map.of();
         return discovery
@@ -90,7 +90,7 @@ final class OidcProvider implements IdentityProvider {
     }
 
     @Override
-    public Mono<SignedIn> redeem(Challenge challenge, String code) {
+    public Mono<SignedIn> redeem(SignInChallenge challenge, String code) {
         return discovery
                 .client()
                 .flatMap(client -> logins.authenticate(
@@ -120,7 +120,7 @@ final class OidcProvider implements IdentityProvider {
     }
 
     /** Never fails: the old refresh token may be spent by now, so the new one must be kept whatever else goes wrong. */
-    private Mono<Account> account(ClientRegistration client, OAuth2AccessTokenResponse response) {
+    private Mono<IssuerAccount> account(ClientRegistration client, OAuth2AccessTokenResponse response) {
         return Mono.justOrEmpty(response.getAdditionalParameters().get(OidcParameterNames.ID_TOKEN))
                 .flatMap(idToken -> decoder(client).decode(idToken.toString()))
                 .map(jwt ->
@@ -128,13 +128,13 @@ final class OidcProvider implements IdentityProvider {
                 .flatMap(idToken -> users.loadUser(new OidcUserRequest(client, response.getAccessToken(), idToken)))
                 .map(this::account)
                 .timeout(PATIENCE)
-                .doOnError(
-                        failure -> log.warn("A person's groups were left as they were: {}", Failures.describe(failure)))
+                .doOnError(failure ->
+                        log.warn("A person's groups were left as they were: {}", FailureReports.describe(failure)))
                 .onErrorComplete();
     }
 
-    private Account account(OAuth2User user) {
-        return new Claims(Json.MAPPER.valueToTree(user.getAttributes())).toAccount(discovery.issuer(), settings);
+    private IssuerAccount account(OAuth2User user) {
+        return new OidcClaims(Json.MAPPER.valueToTree(user.getAttributes())).toAccount(discovery.issuer(), settings);
     }
 
     private ReactiveJwtDecoder decoder(ClientRegistration client) {

@@ -1,6 +1,6 @@
 package dev.memgate.identity.provider;
 
-import dev.memgate.http.Failures;
+import dev.memgate.http.FailureReports;
 import dev.memgate.identity.SignInError;
 import dev.memgate.memory.Problem;
 import java.util.regex.Pattern;
@@ -29,14 +29,14 @@ public final class ProviderFailures {
                 : refused(error.getErrorCode());
         log.atWarn()
                 .addKeyValue("requestId", requestId)
-                .log("A sign-in failed. {} ({})", problem.message(), Failures.describe(failure));
+                .log("A sign-in failed. {} ({})", problem.message(), FailureReports.describe(failure));
         return problem;
     }
 
     /** For the log: an operator needs to tell a wrong client secret from an outage. */
     static String describe(Throwable failure) {
         OAuth2Error error = oauthError(failure);
-        return Failures.describe(failure) + (error == null ? "" : shown(error.getErrorCode()));
+        return FailureReports.describe(failure) + (error == null ? "" : shown(error.getErrorCode()));
     }
 
     private static @Nullable OAuth2Error oauthError(Throwable failure) {

@@ -3,9 +3,9 @@ package dev.memgate.store.supermemory;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.memgate.input.Json;
-import dev.memgate.limit.Lane;
-import dev.memgate.memory.Filter;
-import dev.memgate.memory.Stamp;
+import dev.memgate.limit.BudgetLane;
+import dev.memgate.memory.MetadataFilter;
+import dev.memgate.memory.ProvenanceStamp;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.store.StoredPart;
 import java.util.ArrayList;
@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpMethod;
 import reactor.core.publisher.Mono;
@@ -21,6 +22,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Finds the upstream's documents by the part stamped into them, since it may list them under ids of its own. */
+@RequiredArgsConstructor
 final class StampedDocuments {
 
     private static final int UNKNOWN = -1;
@@ -45,15 +47,11 @@ final class StampedDocuments {
 
     private final Upstreams upstreams;
 
-    StampedDocuments(Upstreams upstreams) {
-        this.upstreams = upstreams;
-    }
-
     static List<StoredPart> parts(List<Row> rows) {
         return rows.stream().map(Row::part).toList();
     }
 
-    Mono<List<Row>> find(PoolSide side, List<String> partIds, Lane lane) {
+    Mono<List<Row>> find(PoolSide side, List<String> partIds, BudgetLane lane) {
         return partIds.isEmpty() ? Mono.just(List.of()) : upstreams.send(side, () -> list(partIds, lane, false));
     }
 
@@ -63,7 +61,7 @@ final class StampedDocuments {
             return Mono.just(List.of());
         }
         AtomicBoolean listsContent = upstreams.of(side).listsContent;
-        Mono<List<Row>> oneByOne = find(side, partIds, Lane.RECALL)
+        Mono<List<Row>> oneByOne = find(side, partIds, BudgetLane.RECALL)
                 // Only now is it certain that the 400 was for the option.
                 .doOnNext(rows -> listsContent.set(false))
                 .flatMapIterable(rows -> rows)
@@ -73,7 +71,9 @@ final class StampedDocuments {
                 ? oneByOne
                 : upstreams.send(
                         side,
-                        () -> list(partIds, Lane.RECALL, true).carryingContent().ifStatus(400, oneByOne));
+                        () -> list(partIds, BudgetLane.RECALL, true)
+                                .carryingContent()
+                                .ifStatus(400, oneByOne));
     }
 
     /** The count is optional in a list. Where finished documents lack it, one more call asks for them all. */
@@ -90,9 +90,9 @@ final class StampedDocuments {
         Mono<List<Row>> noSuchRoute = Mono.just(rows).doOnNext(same -> countsMemories.set(false));
         return upstreams.send(
                 side,
-                () -> new Call<>(
+                () -> new UpstreamRequest<>(
                                 "counts",
-                                Lane.RECEIPT,
+                                BudgetLane.RECEIPT,
                                 HttpMethod.POST,
                                 "/list/documents/memory-counts",
                                 reply -> counted(rows, reply))
@@ -102,9 +102,9 @@ final class StampedDocuments {
     }
 
     private static List<Row> counted(List<Row> rows, JsonNode reply) {
-        Map<String, Integer> counts = Shapes.items(reply, "counts")
+        Map<String, Integer> counts = V5ReplyParser.items(reply, "counts")
                 .collect(Collectors.toMap(
-                        count -> Shapes.text(count, "id"),
+                        count -> V5ReplyParser.text(count, "id"),
                         count -> count.required("memoryCount").intValue(),
                         Math::max));
         return rows.stream()
@@ -119,26 +119,27 @@ final class StampedDocuments {
     private Mono<Row> fetchContent(PoolSide side, Row row) {
         return upstreams.send(
                 side,
-                () -> new Call<>(
+                () -> new UpstreamRequest<>(
                                 "document",
-                                Lane.RECALL,
+                                BudgetLane.RECALL,
                                 HttpMethod.GET,
-                                "/document/" + Call.segment(row.upstreamId()),
+                                "/document/" + UpstreamRequest.segment(row.upstreamId()),
                                 reply -> row.with(
-                                        Shapes.optionalText(reply.asObject(), "content"),
+                                        V5ReplyParser.optionalText(reply.asObject(), "content"),
                                         row.part().memoryCount()))
                         .carryingContent()
                         .ifMissing(Mono.empty()));
     }
 
-    private static Call<List<Row>> list(List<String> partIds, Lane lane, boolean includeContent) {
-        ObjectNode body = Filters.body(
-                Filter.any(partIds.stream().map(id -> Filter.is(Stamp.PART, id)).toList()));
+    private static UpstreamRequest<List<Row>> list(List<String> partIds, BudgetLane lane, boolean includeContent) {
+        ObjectNode body = V5FilterWriter.body(MetadataFilter.any(partIds.stream()
+                .map(id -> MetadataFilter.is(ProvenanceStamp.PART, id))
+                .toList()));
         if (includeContent) {
             body.putObject("include").put("content", true);
         }
-        return new Call<>(
-                        lane == Lane.RECEIPT ? "receipts" : "parts",
+        return new UpstreamRequest<>(
+                        lane == BudgetLane.RECEIPT ? "receipts" : "parts",
                         lane,
                         HttpMethod.POST,
                         "/list/documents?limit=100&order=asc",
@@ -151,10 +152,10 @@ final class StampedDocuments {
     private static List<Row> rows(JsonNode reply, List<String> partIds) {
         var wanted = new HashSet<>(partIds);
         var rows = new ArrayList<Row>();
-        for (JsonNode document : Shapes.items(reply, "documents").toList()) {
-            String partId = Shapes.optionalText(document.path("metadata"), Stamp.PART);
+        for (JsonNode document : V5ReplyParser.items(reply, "documents").toList()) {
+            String partId = V5ReplyParser.optionalText(document.path("metadata"), ProvenanceStamp.PART);
             if (partId != null && wanted.remove(partId)) {
-                rows.add(new Row(Shapes.text(document, "id"), part(partId, document)));
+                rows.add(new Row(V5ReplyParser.text(document, "id"), part(partId, document)));
             }
         }
         return rows;
@@ -162,10 +163,10 @@ final class StampedDocuments {
 
     static StoredPart part(String partId, JsonNode document) {
         JsonNode system = document.required("system");
-        StoredPart.Progress progress = switch (Shapes.text(system, "status")) {
+        StoredPart.Progress progress = switch (V5ReplyParser.text(system, "status")) {
             case "failed" -> StoredPart.Progress.FAILED;
             case "done" ->
-                "dreaming".equals(Shapes.optionalText(system, "dreamingStatus"))
+                "dreaming".equals(V5ReplyParser.optionalText(system, "dreamingStatus"))
                         ? StoredPart.Progress.INDEXED
                         : StoredPart.Progress.DONE;
             default -> StoredPart.Progress.PROCESSING;
@@ -173,10 +174,10 @@ final class StampedDocuments {
         return new StoredPart(
                 partId,
                 progress,
-                Shapes.optionalText(document, "title"),
-                requireNonNullElse(Shapes.optionalText(document, "type"), "text"),
-                Shapes.optionalText(document, "summary"),
-                Shapes.optionalText(document, "content"),
+                V5ReplyParser.optionalText(document, "title"),
+                requireNonNullElse(V5ReplyParser.optionalText(document, "type"), "text"),
+                V5ReplyParser.optionalText(document, "summary"),
+                V5ReplyParser.optionalText(document, "content"),
                 system.path("memoryCount").intValue(UNKNOWN));
     }
 }

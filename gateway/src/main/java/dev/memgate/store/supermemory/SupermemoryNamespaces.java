@@ -1,16 +1,17 @@
 package dev.memgate.store.supermemory;
 
 import dev.memgate.input.Json;
-import dev.memgate.limit.Lane;
+import dev.memgate.limit.BudgetLane;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Page;
 import dev.memgate.memory.Passage;
 import dev.memgate.memory.Problem;
-import dev.memgate.store.Namespaces;
+import dev.memgate.store.UpstreamNamespaces;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
+import lombok.RequiredArgsConstructor;
 import org.springframework.http.HttpMethod;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -19,34 +20,31 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Reads Supermemory's namespaces by their own names, and their documents by their own ids. */
 @Component
-final class SupermemoryNamespaces implements Namespaces {
+@RequiredArgsConstructor
+final class SupermemoryNamespaces implements UpstreamNamespaces {
 
     /** Pays for the list of namespaces, which belongs to no team. */
     private static final UUID ORGANISATION = new UUID(0, 0);
 
     private final Upstreams upstreams;
 
-    SupermemoryNamespaces(Upstreams upstreams) {
-        this.upstreams = upstreams;
-    }
-
     @Override
     public Mono<Page<Summary>> list(String upstream, String text, int page) {
         String path = "/namespaces?page=" + (page + 1L) + "&limit=" + MAX_PAGE
-                + (text.isEmpty() ? "" : "&q=" + Call.segment(text));
-        var call = new Call<>(
+                + (text.isEmpty() ? "" : "&q=" + UpstreamRequest.segment(text));
+        var call = new UpstreamRequest<>(
                 "namespaces",
-                Lane.WRITE,
+                BudgetLane.WRITE,
                 HttpMethod.GET,
                 path,
                 reply -> page(
                         reply,
                         "namespaces",
                         row -> new Summary(
-                                Shapes.text(row, "namespace"),
+                                V5ReplyParser.text(row, "namespace"),
                                 row.path("documentCount").asLong(0),
                                 row.path("memoryCount").asLong(0),
-                                Shapes.time(row, "updatedAt", "createdAt"))));
+                                V5ReplyParser.time(row, "updatedAt", "createdAt"))));
         return Mono.defer(() -> upstreams.named(upstream).send(ORGANISATION, null, call));
     }
 
@@ -82,8 +80,10 @@ final class SupermemoryNamespaces implements Namespaces {
                         place,
                         documentId,
                         "?include=" + key,
-                        reply -> Shapes.items(reply, key)
-                                .map(row -> kind == Passage.Kind.MEMORY ? Shapes.memory(row) : Shapes.listedChunk(row))
+                        reply -> V5ReplyParser.items(reply, key)
+                                .map(row -> kind == Passage.Kind.MEMORY
+                                        ? V5ReplyParser.memory(row)
+                                        : V5ReplyParser.listedChunk(row))
                                 .toList())
                 .defaultIfEmpty(List.of());
     }
@@ -91,17 +91,22 @@ final class SupermemoryNamespaces implements Namespaces {
     private <T> Mono<T> get(Place place, String id, String query, Function<JsonNode, T> reader) {
         return send(
                 place,
-                new Call<>("document", place.lane(), HttpMethod.GET, "/document/" + Call.segment(id) + query, reader)
+                new UpstreamRequest<>(
+                                "document",
+                                place.lane(),
+                                HttpMethod.GET,
+                                "/document/" + UpstreamRequest.segment(id) + query,
+                                reader)
                         .carryingContent()
                         .ifMissing(Mono.empty()));
     }
 
-    private <T> Mono<T> send(Place place, Call<T> call) {
+    private <T> Mono<T> send(Place place, UpstreamRequest<T> call) {
         return Mono.defer(() -> upstreams.named(place.upstream()).send(place.teamId(), place.namespace(), call));
     }
 
-    private static Call<Page<Held>> listing(Place place, String query, JsonNode body) {
-        return new Call<>(
+    private static UpstreamRequest<Page<Held>> listing(Place place, String query, JsonNode body) {
+        return new UpstreamRequest<>(
                         "documents",
                         place.lane(),
                         HttpMethod.POST,
@@ -113,7 +118,7 @@ final class SupermemoryNamespaces implements Namespaces {
 
     private static <T> Page<T> page(JsonNode reply, String key, Function<JsonNode, T> item) {
         return new Page<>(
-                Shapes.items(reply, key).map(item).toList(),
+                V5ReplyParser.items(reply, key).map(item).toList(),
                 reply.required("pagination").required("totalItems").asLong());
     }
 
@@ -125,9 +130,9 @@ final class SupermemoryNamespaces implements Namespaces {
             throw new IllegalArgumentException("metadata");
         }
         return new Held(
-                StampedDocuments.part(Shapes.text(row, "id"), row),
-                Shapes.metadata(row),
-                Instant.parse(Shapes.text(system, "createdAt")),
-                Instant.parse(Shapes.text(system, "updatedAt")));
+                StampedDocuments.part(V5ReplyParser.text(row, "id"), row),
+                V5ReplyParser.metadata(row),
+                Instant.parse(V5ReplyParser.text(system, "createdAt")),
+                Instant.parse(V5ReplyParser.text(system, "updatedAt")));
     }
 }

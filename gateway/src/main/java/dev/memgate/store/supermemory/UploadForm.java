@@ -3,7 +3,7 @@ package dev.memgate.store.supermemory;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.memgate.memory.Upload;
+import dev.memgate.memory.UploadedFile;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -18,7 +18,7 @@ final class UploadForm {
     private UploadForm() {}
 
     /** Fields that are objects travel as JSON text. */
-    static Call.Body encode(ObjectNode fields, Upload upload) {
+    static UpstreamRequest.Body encode(ObjectNode fields, UploadedFile upload) {
         String boundary = "memgate-" + UUID.randomUUID();
         String mimeType = mediaType(upload.mimeType());
         var head = new StringBuilder();
@@ -39,7 +39,7 @@ final class UploadForm {
         ByteBuffer file = upload.bytes();
         byte[] form = new byte[before.length + file.remaining() + after.length];
         ByteBuffer.wrap(form).put(before).put(file).put(after);
-        return new Call.Body("multipart/form-data; boundary=" + boundary, form);
+        return new UpstreamRequest.Body("multipart/form-data; boundary=" + boundary, form);
     }
 
     /** The bare type/subtype, which is all that v5 takes. Without one, the upstream detects the type itself. */

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.memgate.http.Timeouts;
 import dev.memgate.input.Json;
-import dev.memgate.limit.Lane;
+import dev.memgate.limit.BudgetLane;
 import dev.memgate.limit.UpstreamBudget;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
@@ -23,11 +23,13 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.JsonNode;
 
 /** The path of every call to one upstream: breaker, bulkhead, budget, timeout, and what each status means. */
+@RequiredArgsConstructor
 final class Upstream implements AutoCloseable {
 
     private static final Duration DEFAULT_PAUSE = Duration.ofSeconds(5);
@@ -43,37 +45,20 @@ final class Upstream implements AutoCloseable {
     /** Likewise for the route that counts memories. */
     final AtomicBoolean countsMemories = new AtomicBoolean(true);
 
-    private final Wire wire;
+    private final UpstreamHttp http;
     private final UpstreamBudget budget;
-    private final Breakers.Gate reads;
-    private final Breakers.Gate writes;
-    private final Signals signals;
+    private final UpstreamBreakers.Gate reads;
+    private final UpstreamBreakers.Gate writes;
+    private final UpstreamSignals signals;
     private final Duration readTimeout;
     private final Clock clock;
 
-    Upstream(
-            Wire wire,
-            UpstreamBudget budget,
-            Breakers.Gate reads,
-            Breakers.Gate writes,
-            Signals signals,
-            Duration readTimeout,
-            Clock clock) {
-        this.wire = wire;
-        this.budget = budget;
-        this.reads = reads;
-        this.writes = writes;
-        this.signals = signals;
-        this.readTimeout = readTimeout;
-        this.clock = clock;
-    }
-
     /** Sends the call once. Every failure is a {@link Problem} that holds none of the upstream's words. */
-    <T> Mono<T> send(UUID teamId, @Nullable String namespace, Call<T> call) {
+    <T> Mono<T> send(UUID teamId, @Nullable String namespace, UpstreamRequest<T> call) {
         Mono<Mono<T>> attempt = Mono.defer(() -> budget.spend(teamId, call.lane))
                 .doOnError(Problem.class, spent -> signals.heldBack(call.lane, "budget"))
                 .then(Mono.defer(() -> exchange(namespace, call)));
-        return (call.lane == Lane.RECALL ? reads : writes)
+        return (call.lane == BudgetLane.RECALL ? reads : writes)
                 .pass(teamId, attempt)
                 .onErrorMap(failure -> explained(call, failure))
                 // A caller whose own deadline came first must not hide a hanging upstream from the breaker, so the
@@ -83,35 +68,37 @@ final class Upstream implements AutoCloseable {
                 .flatMap(Function.identity());
     }
 
-    private Throwable explained(Call<?> call, Throwable failure) {
+    private Throwable explained(UpstreamRequest<?> call, Throwable failure) {
         if (failure instanceof CallNotPermittedException) {
             return heldBack(call, "breaker", "Supermemory is failing, so the gateway is not calling it.");
         }
         if (failure instanceof BulkheadFullException) {
             return heldBack(call, "bulkhead", "Too many calls are waiting for Supermemory.");
         }
-        return failure instanceof Outage outage ? outage.toProblem() : failure;
+        return failure instanceof UpstreamOutage outage ? outage.toProblem() : failure;
     }
 
-    private Problem heldBack(Call<?> call, String reason, String message) {
+    private Problem heldBack(UpstreamRequest<?> call, String reason, String message) {
         signals.heldBack(call.lane, reason);
         return Problem.of(CallError.UPSTREAM_UNAVAILABLE, message);
     }
 
-    private <T> Mono<Mono<T>> exchange(@Nullable String namespace, Call<T> call) {
+    private <T> Mono<Mono<T>> exchange(@Nullable String namespace, UpstreamRequest<T> call) {
         Timer.Sample started = signals.start();
-        return Timeouts.after(requireNonNullElse(call.timeout, readTimeout), wire.exchange(namespace, call))
+        return Timeouts.after(requireNonNullElse(call.timeout, readTimeout), http.exchange(namespace, call))
                 .onErrorMap(failure -> !(failure instanceof Problem), failure -> {
                     signals.unreachable(failure);
-                    return new Outage(
-                            failure instanceof TimeoutException ? Outage.Kind.TIMEOUT : Outage.Kind.CONNECTION);
+                    return new UpstreamOutage(
+                            failure instanceof TimeoutException
+                                    ? UpstreamOutage.Kind.TIMEOUT
+                                    : UpstreamOutage.Kind.CONNECTION);
                 })
                 .map(reply -> interpret(call, reply))
                 .doOnNext(result -> signals.finished(started, call.operation, null))
                 .doOnError(failure -> signals.finished(started, call.operation, failure));
     }
 
-    private <T> Mono<T> interpret(Call<T> call, Wire.Reply reply) {
+    private <T> Mono<T> interpret(UpstreamRequest<T> call, UpstreamHttp.Reply reply) {
         int status = reply.status();
         if (status / 100 == 2) {
             return Mono.just(read(call, reply));
@@ -123,20 +110,21 @@ final class Upstream implements AutoCloseable {
             return tolerated;
         }
         if (status >= 500 || status == 408) {
-            throw new Outage(Outage.Kind.SERVER_ERROR);
+            throw new UpstreamOutage(UpstreamOutage.Kind.SERVER_ERROR);
         }
         throw switch (status) {
             case 400, 413, 422 ->
                 Problem.of(CallError.UPSTREAM_REFUSED, "Supermemory refused the request with status " + status + ".");
-            case 401 -> alert(Signals.Alert.KEY_REJECTED, CallError.UPSTREAM_KEY_REJECTED);
-            case 402 -> alert(Signals.Alert.CREDITS_SPENT, CallError.UPSTREAM_CREDITS_SPENT);
-            case 403 -> alert(Signals.Alert.FORBIDDEN, CallError.UPSTREAM_FORBIDDEN);
+            case 401 -> alert(UpstreamSignals.Alert.KEY_REJECTED, CallError.UPSTREAM_KEY_REJECTED);
+            case 402 -> alert(UpstreamSignals.Alert.CREDITS_SPENT, CallError.UPSTREAM_CREDITS_SPENT);
+            case 403 -> alert(UpstreamSignals.Alert.FORBIDDEN, CallError.UPSTREAM_FORBIDDEN);
             case 409 -> Problem.of(CallError.UPSTREAM_UNAVAILABLE, "Supermemory is busy with this pool.");
             case 429 -> {
                 Duration wait = requestedPause(reply);
                 budget.pause(call.lane, wait);
-                signals.raise(Signals.Alert.RATE_LIMITED);
-                yield Problem.retryLater(CallError.UPSTREAM_BUDGET_SPENT, Signals.Alert.RATE_LIMITED.symptom, wait);
+                signals.raise(UpstreamSignals.Alert.RATE_LIMITED);
+                yield Problem.retryLater(
+                        CallError.UPSTREAM_BUDGET_SPENT, UpstreamSignals.Alert.RATE_LIMITED.symptom, wait);
             }
             default ->
                 Problem.of(
@@ -146,12 +134,12 @@ final class Upstream implements AutoCloseable {
         };
     }
 
-    private Problem alert(Signals.Alert alert, CallError error) {
+    private Problem alert(UpstreamSignals.Alert alert, CallError error) {
         signals.raise(alert);
         return Problem.of(error, alert.symptom);
     }
 
-    private static <T> T read(Call<T> call, Wire.Reply reply) {
+    private static <T> T read(UpstreamRequest<T> call, UpstreamHttp.Reply reply) {
         JsonNode json = Json.reply(reply.body());
         try {
             return call.reader.apply(json);
@@ -159,7 +147,7 @@ final class Upstream implements AutoCloseable {
             throw verdict;
         } catch (RuntimeException wrongShape) {
             // Not kept as the cause: Jackson's messages quote the reply.
-            throw new Outage(Outage.Kind.UNREADABLE);
+            throw new UpstreamOutage(UpstreamOutage.Kind.UNREADABLE);
         }
     }
 
@@ -167,12 +155,12 @@ final class Upstream implements AutoCloseable {
      * Tells "no such thing" from "no such route", which a wrong URL or a proxy gives and which must never read as an
      * empty pool. Only the latter comes with a pointer to the documentation, or in another format.
      */
-    private static boolean meansMissing(Wire.Reply reply) {
+    private static boolean meansMissing(UpstreamHttp.Reply reply) {
         JsonNode error = Json.reply(reply.body());
         return error.path("error").isString() && !error.has("documentation");
     }
 
-    private Duration requestedPause(Wire.Reply reply) {
+    private Duration requestedPause(UpstreamHttp.Reply reply) {
         String asked = requireNonNullElse(
                         reply.retryAfter(),
                         Json.reply(reply.body()).path("retryAfterSeconds").toString())
@@ -191,6 +179,6 @@ final class Upstream implements AutoCloseable {
 
     @Override
     public void close() {
-        wire.close();
+        http.close();
     }
 }

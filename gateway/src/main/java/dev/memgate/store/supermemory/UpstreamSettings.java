@@ -2,7 +2,7 @@ package dev.memgate.store.supermemory;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.memgate.input.Text;
+import dev.memgate.input.InputText;
 import dev.memgate.pool.StoreNames;
 import dev.memgate.settings.BadSetting;
 import java.io.IOException;
@@ -50,8 +50,8 @@ record UpstreamSettings(
     }
 
     /** The upstreams that have a key. Complaints name the variable and never quote its value. */
-    List<Endpoint> endpoints() {
-        var endpoints = new ArrayList<Endpoint>();
+    List<UpstreamEndpoint> endpoints() {
+        var endpoints = new ArrayList<UpstreamEndpoint>();
         endpoint(StoreNames.DEFAULT, "MEMGATE_UPSTREAM_", upstream).ifPresent(endpoints::add);
         upstreams.forEach((name, entry) -> {
             String prefix = "MEMGATE_UPSTREAMS_" + name.toUpperCase(Locale.ROOT) + "_";
@@ -65,7 +65,7 @@ record UpstreamSettings(
         return endpoints;
     }
 
-    private static Optional<Endpoint> endpoint(String name, String prefix, Entry entry) {
+    private static Optional<UpstreamEndpoint> endpoint(String name, String prefix, Entry entry) {
         String url = url(prefix + "URL", given(entry.url()).orElse(CLOUD));
         if (entry.requestsPerMinute() < 1) {
             throw new BadSetting(prefix + "REQUESTS_PER_MINUTE", "must be at least 1");
@@ -77,7 +77,7 @@ record UpstreamSettings(
         }
         return file.map(path -> checked(prefix + "KEY_FILE", read(prefix + "KEY_FILE", path)))
                 .or(() -> inline.map(key -> checked(prefix + "KEY", key)))
-                .map(key -> new Endpoint(name, url, key, entry.requestsPerMinute()));
+                .map(key -> new UpstreamEndpoint(name, url, key, entry.requestsPerMinute()));
     }
 
     private static Optional<String> given(@Nullable String value) {
@@ -104,7 +104,7 @@ record UpstreamSettings(
 
     private static String read(String variable, String path) {
         try (InputStream file = Files.newInputStream(Path.of(path))) {
-            return Text.decode(file.readNBytes(MAX_KEY_FILE_BYTES)).strip();
+            return InputText.decode(file.readNBytes(MAX_KEY_FILE_BYTES)).strip();
         } catch (IOException e) {
             throw new BadSetting(
                     variable,

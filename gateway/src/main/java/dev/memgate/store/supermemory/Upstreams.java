@@ -23,7 +23,7 @@ final class Upstreams implements AutoCloseable {
     private final Map<String, Upstream> byName = new HashMap<>();
 
     Upstreams(
-            List<Endpoint> endpoints,
+            List<UpstreamEndpoint> endpoints,
             BreakerSettings breaker,
             RecallSettings recall,
             SharedRedis redis,
@@ -32,22 +32,22 @@ final class Upstreams implements AutoCloseable {
         // The vendor counts by key, so names that share a key share its budget.
         var budgets = new HashMap<String, UpstreamBudget>();
         endpoints.stream()
-                .collect(Collectors.toMap(Endpoint::key, Endpoint::requestsPerMinute, Math::min))
+                .collect(Collectors.toMap(UpstreamEndpoint::key, UpstreamEndpoint::requestsPerMinute, Math::min))
                 .forEach((key, perMinute) -> budgets.put(
                         key, new UpstreamBudget(key, perMinute, meters.config().clock()::monotonicTime, redis)));
         // A tenth of the deadline is left for auditing and sending a stale or partial answer.
         Duration readTimeout = recall.deadline().multipliedBy(9).dividedBy(10);
-        var breakers = new Breakers(breaker, meters);
-        for (Endpoint endpoint : endpoints) {
+        var breakers = new UpstreamBreakers(breaker, meters);
+        for (UpstreamEndpoint endpoint : endpoints) {
             UpstreamBudget budget = requireNonNull(budgets.get(endpoint.key()));
             byName.put(
                     endpoint.name(),
                     new Upstream(
-                            new Wire(endpoint),
+                            new UpstreamHttp(endpoint),
                             budget,
                             breakers.forReads(endpoint),
                             breakers.forWrites(endpoint.name()),
-                            new Signals(endpoint.name(), budget, meters, clock),
+                            new UpstreamSignals(endpoint.name(), budget, meters, clock),
                             readTimeout,
                             clock));
         }
@@ -67,7 +67,7 @@ final class Upstreams implements AutoCloseable {
     }
 
     /** The call is built on subscription, so that a filter that cannot be translated fails the Mono. */
-    <T> Mono<T> send(PoolSide side, Supplier<Call<T>> call) {
+    <T> Mono<T> send(PoolSide side, Supplier<UpstreamRequest<T>> call) {
         return Mono.defer(() -> of(side).send(side.teamId(), side.namespace(), call.get()));
     }
 

@@ -3,7 +3,7 @@ package dev.memgate.admin.setup;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.memgate.audit.Term;
+import dev.memgate.audit.AuditSearchTerm;
 import dev.memgate.identity.Admission;
 import dev.memgate.team.Role;
 import dev.memgate.testing.Client;
@@ -63,7 +63,7 @@ class TeamsFileImportTest {
             assertThat(api.get("/api/teams/widgets/members").json().findValuesAsString("name"))
                     .containsExactly("ci", "manual");
             assertThat(Admission.on(gateway, bot)).isEqualTo("member_removed");
-            assertThat(Events.outline(gateway, Term.MEMBER, "teams file"))
+            assertThat(Events.outline(gateway, AuditSearchTerm.MEMBER, "teams file"))
                     .containsExactly("team.put ok", "team.put ok", "rule.add ok", "rule.add ok", "rule.remove ok");
         }
     }

@@ -3,7 +3,7 @@ package dev.memgate.admin.setup;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.memgate.input.Text;
+import dev.memgate.input.InputText;
 import dev.memgate.team.RoleRule;
 import dev.memgate.team.RoleRule.Kind;
 import java.io.IOException;
@@ -59,7 +59,7 @@ class TeamsFileTest {
     void aFileSavedOnWindowsReadsTheSame(String charset) throws IOException {
         byte[] bytes = ("\uFEFF" + FILE.replace("\n", "\r\n")).getBytes(charset);
 
-        assertThat(parse(Text.decode(bytes))).isEqualTo(parse(FILE));
+        assertThat(parse(InputText.decode(bytes))).isEqualTo(parse(FILE));
     }
 
     @ParameterizedTest

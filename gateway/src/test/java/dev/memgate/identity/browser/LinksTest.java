@@ -127,7 +127,7 @@ class LinksTest {
                 "/\u3002"
             })
     void signInReturnsOnlyToALocalPath(String next) {
-        assertThat(Entrance.localOrHome(next)).isEqualTo("/");
-        assertThat(Entrance.localOrHome("/auth/device?user_code=A")).isEqualTo("/auth/device?user_code=A");
+        assertThat(SignInEntrance.localOrHome(next)).isEqualTo("/");
+        assertThat(SignInEntrance.localOrHome("/auth/device?user_code=A")).isEqualTo("/auth/device?user_code=A");
     }
 }

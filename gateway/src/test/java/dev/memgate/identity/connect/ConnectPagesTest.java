@@ -2,11 +2,11 @@ package dev.memgate.identity.connect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.memgate.audit.Term;
-import dev.memgate.http.Forms;
+import dev.memgate.audit.AuditSearchTerm;
+import dev.memgate.http.FormFields;
 import dev.memgate.identity.Admission;
 import dev.memgate.identity.Caller;
-import dev.memgate.input.Fields;
+import dev.memgate.input.JsonFields;
 import dev.memgate.testing.Admin;
 import dev.memgate.testing.Admin.TestTeam;
 import dev.memgate.testing.Browser;
@@ -49,12 +49,12 @@ class ConnectPagesTest {
         ana.submit(CONSENT, "machine", "Ana's 笔记本").expect(303);
 
         assertThat(ana.location()).startsWith(CALLBACK + "&apikey=sm_");
-        Fields sent = Forms.parse(URI.create(ana.location()).getRawQuery());
+        JsonFields sent = FormFields.parse(URI.create(ana.location()).getRawQuery());
         assertThat(sent.text("api_url", 100)).isEqualTo(gateway.url());
         assertThat(Admission.caller(gateway, sent.text("apikey", 100)))
                 .extracting(Caller::memberName, Caller::teamName, Caller::cli, Caller::machine)
                 .containsExactly("Ana", team.name(), "opencode", "Ana's 笔记本");
-        assertThat(Events.of(gateway, Term.TEAM, team.name()).toString())
+        assertThat(Events.of(gateway, AuditSearchTerm.TEAM, team.name()).toString())
                 .contains("token.issue")
                 .doesNotContain("sm_");
     }
@@ -90,7 +90,7 @@ class ConnectPagesTest {
                 .as("a new cookie would sign Ana out")
                 .isEmpty();
         assertThat(tokens()).isEmpty();
-        assertThat(Events.outline(gateway, Term.MEMBER, ana.id())).contains("token.issue csrf_refused");
+        assertThat(Events.outline(gateway, AuditSearchTerm.MEMBER, ana.id())).contains("token.issue csrf_refused");
     }
 
     @Test

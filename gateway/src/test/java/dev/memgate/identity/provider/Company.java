@@ -114,7 +114,7 @@ final class Company implements Route {
         gateway.sql(
                 "UPDATE provider_grant SET checked_at = now() - interval '16 minutes' WHERE member_id = ?::uuid",
                 personId);
-        gateway.bean(Rechecks.class).run().block();
+        gateway.bean(LeaverChecks.class).run().block();
     }
 
     /** As {@link #recheck}, while the token endpoint answers with an error. */

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.memgate.http.Forms;
+import dev.memgate.http.FormFields;
 import dev.memgate.identity.Admission;
-import dev.memgate.input.Fields;
 import dev.memgate.input.Json;
+import dev.memgate.input.JsonFields;
 import dev.memgate.testing.Browser;
 import dev.memgate.testing.Gateway;
 import java.io.IOException;
@@ -76,18 +76,20 @@ class GitHubSignInTest {
     private void recheck(Gateway gateway, int status) {
         apiStatus = status;
         gateway.sql("UPDATE provider_grant SET checked_at = now() - interval '1 hour'");
-        gateway.bean(Rechecks.class).run().block();
+        gateway.bean(LeaverChecks.class).run().block();
     }
 
     private void answer(HttpExchange exchange) throws IOException {
         String path = exchange.getRequestURI().getPath();
-        Fields query = Forms.parse(requireNonNullElse(exchange.getRequestURI().getRawQuery(), ""));
+        JsonFields query =
+                FormFields.parse(requireNonNullElse(exchange.getRequestURI().getRawQuery(), ""));
         if (path.equals("/login/oauth/authorize")) {
             exchange.getResponseHeaders()
                     .set("Location", query.text("redirect_uri", 100) + "?code=c&state=" + query.text("state", 100));
             send(exchange, 302, Map.of());
         } else if (path.equals("/login/oauth/access_token")) {
-            Fields form = Forms.parse(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+            JsonFields form =
+                    FormFields.parse(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
             boolean right = "secret".equals(form.optionalText("client_secret", 100)) && form.has("code_verifier");
             send(
                     exchange,

@@ -109,6 +109,6 @@ class KeycloakSuite {
 
     private static void recheck(Gateway gateway) {
         gateway.sql("UPDATE provider_grant SET checked_at = now() - interval '1 hour'");
-        gateway.bean(Rechecks.class).run().block();
+        gateway.bean(LeaverChecks.class).run().block();
     }
 }

@@ -2,11 +2,11 @@ package dev.memgate.identity.provider;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.memgate.audit.Term;
-import dev.memgate.http.Forms;
+import dev.memgate.audit.AuditSearchTerm;
+import dev.memgate.http.FormFields;
 import dev.memgate.identity.Admission;
 import dev.memgate.identity.SignInLinks;
-import dev.memgate.input.Fields;
+import dev.memgate.input.JsonFields;
 import dev.memgate.testing.Admin;
 import dev.memgate.testing.Browser;
 import dev.memgate.testing.Events;
@@ -40,7 +40,7 @@ class OidcSignInTest {
     @Test
     void theProviderIsAskedWithPkceAndANonce() {
         Browser browser = company.browser().open("/auth/provider");
-        Fields asked = Forms.parse(URI.create(browser.url()).getRawQuery());
+        JsonFields asked = FormFields.parse(URI.create(browser.url()).getRawQuery());
 
         assertThat(asked.text("code_challenge_method", 10)).isEqualTo("S256");
         assertThat(asked.keys()).contains("code_challenge", "state", "nonce");
@@ -64,7 +64,7 @@ class OidcSignInTest {
         assertThat(teams(first)).containsExactly("gadgets:member");
         assertThat(first.me().path("organisationRoles")).isEmpty();
         assertThat(Admission.on(gateway, token)).isEqualTo("member_removed");
-        assertThat(Events.of(gateway, Term.MEMBER, first.id())
+        assertThat(Events.of(gateway, AuditSearchTerm.MEMBER, first.id())
                         .get(0)
                         .at("/details/roles")
                         .asString())
@@ -150,7 +150,7 @@ class OidcSignInTest {
     @Test
     void aRefusalByTheProviderShowsItsCodeAndNoFreeText() {
         var browser = new Browser(gateway.url());
-        String state = Forms.parse(
+        String state = FormFields.parse(
                         URI.create(browser.open("/auth/provider").location()).getRawQuery())
                 .text("state", 100);
 

@@ -2,7 +2,7 @@ package dev.memgate.identity.provider;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.memgate.audit.Term;
+import dev.memgate.audit.AuditSearchTerm;
 import dev.memgate.identity.Admission;
 import dev.memgate.testing.Admin;
 import dev.memgate.testing.Events;
@@ -35,7 +35,9 @@ final class PluginLogin {
 
         String token = result.at("/saved/apiKey").asString();
         assertThat(Events.of(
-                        gateway, Term.TOKEN, Admission.caller(gateway, token).tokenId()))
+                        gateway,
+                        AuditSearchTerm.TOKEN,
+                        Admission.caller(gateway, token).tokenId()))
                 .anyMatch(event -> event.path("outcome").asString().equals("ok"))
                 .allSatisfy(event -> assertThat(List.of("member", "team", "cli", "machine"))
                         .map(field -> event.path(field).asString())

@@ -1,18 +1,18 @@
 package dev.memgate.store.local;
 
-import dev.memgate.memory.Filter;
-import dev.memgate.memory.Hit;
 import dev.memgate.memory.IngestOptions;
-import dev.memgate.memory.Listing;
+import dev.memgate.memory.ListRequest;
 import dev.memgate.memory.Metadata;
+import dev.memgate.memory.MetadataFilter;
 import dev.memgate.memory.Page;
 import dev.memgate.memory.Passage;
 import dev.memgate.memory.Profile;
-import dev.memgate.memory.Search;
-import dev.memgate.memory.Stamp;
+import dev.memgate.memory.ProvenanceStamp;
+import dev.memgate.memory.SearchHit;
+import dev.memgate.memory.SearchRequest;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.pool.Sides;
-import dev.memgate.store.Part;
+import dev.memgate.store.OutgoingPart;
 import dev.memgate.testing.Gateway;
 import java.util.Arrays;
 import java.util.List;
@@ -22,18 +22,18 @@ import java.util.UUID;
 /** One new side of the shared gateway's local store. */
 final class LocalPool {
     final PoolSide side = Sides.fresh(UUID.randomUUID(), "local");
-    final LocalStore store = Gateway.shared().bean(LocalStore.class);
-    final LocalIntake intake = Gateway.shared().bean(LocalIntake.class);
+    final LocalStoreReader store = Gateway.shared().bean(LocalStoreReader.class);
+    final LocalStoreWriter intake = Gateway.shared().bean(LocalStoreWriter.class);
 
     private int written;
 
-    static Part part(String id, String content, Map<String, Object> metadata) {
-        return new Part(id, content, new Metadata(metadata), IngestOptions.NONE, null);
+    static OutgoingPart part(String id, String content, Map<String, Object> metadata) {
+        return new OutgoingPart(id, content, new Metadata(metadata), IngestOptions.NONE, null);
     }
 
     /** The parts are called p1, p2 and so on. */
     LocalPool with(String... notes) {
-        Arrays.stream(notes).forEach(note -> with(note, Map.of(Stamp.KIND, "NOTE")));
+        Arrays.stream(notes).forEach(note -> with(note, Map.of(ProvenanceStamp.KIND, "NOTE")));
         return this;
     }
 
@@ -42,11 +42,11 @@ final class LocalPool {
         return this;
     }
 
-    List<Hit> search(String query) {
-        return search(Search.plain(query, Search.Mode.HYBRID, 10, 0, Filter.NONE));
+    List<SearchHit> search(String query) {
+        return search(SearchRequest.plain(query, SearchRequest.Mode.HYBRID, 10, 0, MetadataFilter.NONE));
     }
 
-    List<Hit> search(Search search) {
+    List<SearchHit> search(SearchRequest search) {
         return store.search(side, search).block();
     }
 
@@ -55,14 +55,14 @@ final class LocalPool {
     }
 
     double bestScore(String query) {
-        return search(query).stream().mapToDouble(Hit::score).max().orElse(0);
+        return search(query).stream().mapToDouble(SearchHit::score).max().orElse(0);
     }
 
-    Page<Passage> list(Listing listing) {
+    Page<Passage> list(ListRequest listing) {
         return store.list(side, Passage.Kind.MEMORY, listing).block();
     }
 
-    Profile profile(Filter filter) {
+    Profile profile(MetadataFilter filter) {
         return store.profile(side, filter, List.of()).block();
     }
 }

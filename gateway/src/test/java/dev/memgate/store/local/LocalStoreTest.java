@@ -4,20 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.memgate.memory.CallError;
-import dev.memgate.memory.Filter;
-import dev.memgate.memory.Hit;
 import dev.memgate.memory.IngestOptions;
-import dev.memgate.memory.Listing;
+import dev.memgate.memory.ListRequest;
 import dev.memgate.memory.Metadata;
+import dev.memgate.memory.MetadataFilter;
 import dev.memgate.memory.Page;
 import dev.memgate.memory.Passage;
 import dev.memgate.memory.Problem;
 import dev.memgate.memory.Profile;
-import dev.memgate.memory.Search;
-import dev.memgate.memory.Stamp;
-import dev.memgate.memory.Upload;
-import dev.memgate.store.Intake.Outcome;
-import dev.memgate.store.Part;
+import dev.memgate.memory.ProvenanceStamp;
+import dev.memgate.memory.SearchHit;
+import dev.memgate.memory.SearchRequest;
+import dev.memgate.memory.UploadedFile;
+import dev.memgate.store.OutgoingPart;
+import dev.memgate.store.StoreWriter.Outcome;
 import dev.memgate.store.StoredPart;
 import dev.memgate.testing.Gateway;
 import java.io.IOException;
@@ -32,16 +32,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 import reactor.core.publisher.Flux;
 
 class LocalStoreTest {
-    private static final Listing OLDEST_FIRST = new Listing(Filter.NONE, Listing.Sort.CREATED_AT, true, 0, 100, false);
+    private static final ListRequest OLDEST_FIRST =
+            new ListRequest(MetadataFilter.NONE, ListRequest.Sort.CREATED_AT, true, 0, 100, false);
 
     private final LocalPool pool = new LocalPool();
 
     @Test
     void aHitIsAMemoryOrAChunkUnderOneIdAndNamesItsSource() {
-        pool.with("Kafka topics\r\nare kept for a week.", Map.of(Stamp.DOCUMENT, "d1", "size", 3));
+        pool.with("Kafka topics\r\nare kept for a week.", Map.of(ProvenanceStamp.DOCUMENT, "d1", "size", 3));
 
         Passage memory = pool.search("kafka").get(0).passage();
-        Passage chunk = pool.search(Search.plain("kafka", Search.Mode.CHUNKS, 5, 0, Filter.NONE))
+        Passage chunk = pool.search(SearchRequest.plain("kafka", SearchRequest.Mode.CHUNKS, 5, 0, MetadataFilter.NONE))
                 .get(0)
                 .passage();
 
@@ -50,18 +51,18 @@ class LocalStoreTest {
         assertThat(chunk.id()).isEqualTo(memory.id()).matches("\\w+");
         assertThat(memory.source().id()).isEqualTo("p1");
         assertThat(memory.source().title()).isEqualTo("Kafka topics");
-        assertThat(memory.metadata().values()).isEqualTo(Map.of(Stamp.DOCUMENT, "d1", "size", 3));
+        assertThat(memory.metadata().values()).isEqualTo(Map.of(ProvenanceStamp.DOCUMENT, "d1", "size", 3));
         assertThat(pool.store.memory(pool.side, memory.id(), false).block()).isEqualTo(memory);
     }
 
     @Test
     void noSideSeesOrChangesAnother() {
-        Hit hit = pool.with("Kafka keeps events.").search("kafka broker").get(0);
+        SearchHit hit = pool.with("Kafka keeps events.").search("kafka broker").get(0);
         var other = new LocalPool();
 
         assertThat(other.search("kafka")).isEmpty();
         assertThat(other.list(OLDEST_FIRST).total()).isZero();
-        assertThat(other.profile(Filter.NONE)).isEqualTo(Profile.EMPTY);
+        assertThat(other.profile(MetadataFilter.NONE)).isEqualTo(Profile.EMPTY);
         assertThat(other.store.matching(other.side, "kafka").block()).isEmpty();
         assertThat(other.store.memory(other.side, hit.passage().id(), false).block())
                 .isNull();
@@ -79,7 +80,7 @@ class LocalStoreTest {
 
     @Test
     void concurrentReplaysStoreEachPartOnceAndRemovalLeavesNothing() {
-        List<Part> parts = IntStream.range(0, 5)
+        List<OutgoingPart> parts = IntStream.range(0, 5)
                 .mapToObj(i -> LocalPool.part("p" + i, "Kafka broker" + i, Map.of()))
                 .toList();
 
@@ -102,9 +103,9 @@ class LocalStoreTest {
     void filtersApplyBeforeTheLimit() {
         pool.with("Kafka is mentioned here among many other matters.", Map.of("team", "data"));
         pool.with(("kafka " + "-".repeat(450) + "\n").repeat(300), Map.of("team", "web"));
-        Filter data = Filter.is("team", "data");
+        MetadataFilter data = MetadataFilter.is("team", "data");
 
-        assertThat(pool.search(Search.plain("kafka", Search.Mode.MEMORIES, 1, 0, data)))
+        assertThat(pool.search(SearchRequest.plain("kafka", SearchRequest.Mode.MEMORIES, 1, 0, data)))
                 .extracting(hit -> hit.passage().source().id())
                 .containsExactly("p1");
         assertThat(pool.list(OLDEST_FIRST.withFilter(data)).total()).isEqualTo(1);
@@ -123,7 +124,8 @@ class LocalStoreTest {
     void listsInPages() {
         pool.with("one", "two", "three");
 
-        Page<Passage> page = pool.list(new Listing(Filter.NONE, Listing.Sort.UPDATED_AT, false, 1, 5, false));
+        Page<Passage> page =
+                pool.list(new ListRequest(MetadataFilter.NONE, ListRequest.Sort.UPDATED_AT, false, 1, 5, false));
 
         assertThat(page.items()).extracting(Passage::text).containsExactly("two", "one");
         assertThat(page.total()).isEqualTo(3);
@@ -137,21 +139,30 @@ class LocalStoreTest {
 
         pool.intake.forget(pool.side, List.of(id, "unknown")).block();
 
-        for (Search.Mode mode : Search.Mode.values()) {
-            assertThat(pool.search(Search.plain("kafka", mode, 5, 0, Filter.NONE)))
+        for (SearchRequest.Mode mode : SearchRequest.Mode.values()) {
+            assertThat(pool.search(SearchRequest.plain("kafka", mode, 5, 0, MetadataFilter.NONE)))
                     .isEmpty();
         }
-        assertThat(List.of(pool.search("redis"), pool.list(OLDEST_FIRST), pool.profile(Filter.NONE))
+        assertThat(List.of(pool.search("redis"), pool.list(OLDEST_FIRST), pool.profile(MetadataFilter.NONE))
                         .toString())
                 .contains("Redis")
                 .doesNotContain("Kafka");
         assertThat(pool.store.matching(pool.side, "kafka").block()).isEmpty();
         assertThat(pool.store.memory(pool.side, id, false).block().traits().isForgotten())
                 .isTrue();
-        assertThat(pool.search(new Search(
-                        "kafka", Search.Mode.HYBRID, 5, 0, Filter.NONE, Search.Rerank.NONE, false, false, true, true)))
+        assertThat(pool.search(new SearchRequest(
+                        "kafka",
+                        SearchRequest.Mode.HYBRID,
+                        5,
+                        0,
+                        MetadataFilter.NONE,
+                        SearchRequest.Rerank.NONE,
+                        false,
+                        false,
+                        true,
+                        true)))
                 .hasSize(1);
-        assertThat(pool.list(new Listing(Filter.NONE, Listing.Sort.POSITION, true, 0, 1, true))
+        assertThat(pool.list(new ListRequest(MetadataFilter.NONE, ListRequest.Sort.POSITION, true, 0, 1, true))
                         .items())
                 .extracting(Passage::id)
                 .containsExactly(id);
@@ -159,9 +170,9 @@ class LocalStoreTest {
 
     @Test
     void theProfileHasTheLatestNotesAndThenTranscripts() {
-        pool.with("older note", "x".repeat(1_500)).with("a chat", Map.of(Stamp.KIND, "TRANSCRIPT"));
+        pool.with("older note", "x".repeat(1_500)).with("a chat", Map.of(ProvenanceStamp.KIND, "TRANSCRIPT"));
 
-        Profile profile = pool.profile(Filter.NONE);
+        Profile profile = pool.profile(MetadataFilter.NONE);
 
         assertThat(profile.lasting())
                 .extracting(Profile.Fact::text)
@@ -199,7 +210,7 @@ class LocalStoreTest {
     @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
     void indexesATextFile(String encoding) throws IOException {
-        Part file = file("\uFEFFKafka notes".getBytes(encoding));
+        OutgoingPart file = file("\uFEFFKafka notes".getBytes(encoding));
 
         assertThat(pool.intake.accepts(file.upload())).isTrue();
         assertThat(pool.intake.upload(pool.side, file, false).block()).isEqualTo("f1");
@@ -209,7 +220,7 @@ class LocalStoreTest {
     @ParameterizedTest
     @ValueSource(strings = {"%PDF-1.7 all ASCII", "\u0089PNG", "PK\0\0", ""})
     void refusesAnyOtherFile(String bytes) {
-        Part file = file(bytes.getBytes(StandardCharsets.ISO_8859_1));
+        OutgoingPart file = file(bytes.getBytes(StandardCharsets.ISO_8859_1));
 
         assertThat(pool.intake.accepts(file.upload())).isFalse();
         assertThatThrownBy(() -> pool.intake.upload(pool.side, file, false).block())
@@ -217,9 +228,13 @@ class LocalStoreTest {
                         Problem.class, problem -> assertThat(problem.error()).isEqualTo(CallError.UPSTREAM_REFUSED));
     }
 
-    private static Part file(byte[] bytes) {
-        return new Part(
-                "f1", "", Metadata.EMPTY, IngestOptions.NONE, new Upload("notes", ByteBuffer.wrap(bytes), null, null));
+    private static OutgoingPart file(byte[] bytes) {
+        return new OutgoingPart(
+                "f1",
+                "",
+                Metadata.EMPTY,
+                IngestOptions.NONE,
+                new UploadedFile("notes", ByteBuffer.wrap(bytes), null, null));
     }
 
     private Object column(String expression, String table) {

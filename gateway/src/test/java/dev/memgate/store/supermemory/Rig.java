@@ -5,18 +5,18 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import dev.memgate.limit.RecallSettings;
 import dev.memgate.limit.RedisSettings;
 import dev.memgate.limit.SharedRedis;
-import dev.memgate.memory.Filter;
-import dev.memgate.memory.Hit;
 import dev.memgate.memory.IngestOptions;
 import dev.memgate.memory.Metadata;
+import dev.memgate.memory.MetadataFilter;
 import dev.memgate.memory.Problem;
-import dev.memgate.memory.Search;
-import dev.memgate.memory.Stamp;
+import dev.memgate.memory.ProvenanceStamp;
+import dev.memgate.memory.SearchHit;
+import dev.memgate.memory.SearchRequest;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.pool.Sides;
-import dev.memgate.store.Intake;
-import dev.memgate.store.Part;
-import dev.memgate.store.Store;
+import dev.memgate.store.OutgoingPart;
+import dev.memgate.store.StoreReader;
+import dev.memgate.store.StoreWriter;
 import dev.memgate.testing.FakeUpstream;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MockClock;
@@ -36,8 +36,8 @@ final class Rig implements AutoCloseable {
     final MockClock time = new MockClock();
     final MeterRegistry meters = new SimpleMeterRegistry(SimpleConfig.DEFAULT, time);
     final PoolSide side = Sides.fresh(UUID.randomUUID(), "default");
-    final Store store;
-    final Intake intake;
+    final StoreReader store;
+    final StoreWriter intake;
 
     private final Upstreams upstreams;
 
@@ -49,44 +49,45 @@ final class Rig implements AutoCloseable {
     Rig(int requestsPerMinute, Duration deadline) {
         upstreams = new Upstreams(
                 List.of(
-                        new Endpoint("default", fake.url(), FakeUpstream.KEY, requestsPerMinute),
-                        new Endpoint("twin", fake.url(), FakeUpstream.KEY, requestsPerMinute * 2),
-                        new Endpoint("stranger", fake.url(), "sm_other", requestsPerMinute)),
+                        new UpstreamEndpoint("default", fake.url(), FakeUpstream.KEY, requestsPerMinute),
+                        new UpstreamEndpoint("twin", fake.url(), FakeUpstream.KEY, requestsPerMinute * 2),
+                        new UpstreamEndpoint("stranger", fake.url(), "sm_other", requestsPerMinute)),
                 new BreakerSettings(20, Duration.ofHours(1)),
                 new RecallSettings(deadline, Duration.ZERO),
                 new SharedRedis(new RedisSettings(null, Duration.ofSeconds(1)), meters),
                 meters,
                 Clock.systemUTC());
-        store = new SupermemoryStore(upstreams);
-        intake = new SupermemoryIntake(upstreams);
+        store = new SupermemoryReader(upstreams);
+        intake = new SupermemoryWriter(upstreams);
     }
 
-    static Part part(String id, String content) {
+    static OutgoingPart part(String id, String content) {
         return part(id, content, Map.of());
     }
 
-    static Part part(String id, String content, Map<String, Object> metadata) {
-        return new Part(id, content, new Metadata(metadata).with(stamps(id)), IngestOptions.NONE, null);
+    static OutgoingPart part(String id, String content, Map<String, Object> metadata) {
+        return new OutgoingPart(id, content, new Metadata(metadata).with(stamps(id)), IngestOptions.NONE, null);
     }
 
     static Metadata stamps(String partId) {
-        return new Metadata(Map.of(Stamp.PART, partId, Stamp.DOCUMENT, "document-of-" + partId));
+        return new Metadata(Map.of(ProvenanceStamp.PART, partId, ProvenanceStamp.DOCUMENT, "document-of-" + partId));
     }
 
     static Problem problem(Mono<?> call) {
         return assertThatExceptionOfType(Problem.class).isThrownBy(call::block).actual();
     }
 
-    void add(Part... parts) {
+    void add(OutgoingPart... parts) {
         intake.add(side, List.of(parts)).block();
     }
 
-    Mono<List<Hit>> search(String query) {
+    Mono<List<SearchHit>> search(String query) {
         return search(side, query);
     }
 
-    Mono<List<Hit>> search(PoolSide where, String query) {
-        return store.search(where, Search.plain(query, Search.Mode.MEMORIES, 100, 0.6, Filter.NONE));
+    Mono<List<SearchHit>> search(PoolSide where, String query) {
+        return store.search(
+                where, SearchRequest.plain(query, SearchRequest.Mode.MEMORIES, 100, 0.6, MetadataFilter.NONE));
     }
 
     Mono<Void> write() {

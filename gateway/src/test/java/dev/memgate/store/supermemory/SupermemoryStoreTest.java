@@ -6,17 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.memgate.input.Json;
 import dev.memgate.memory.CallError;
-import dev.memgate.memory.Filter;
-import dev.memgate.memory.Filter.Condition;
-import dev.memgate.memory.Filter.Operator;
-import dev.memgate.memory.Hit;
-import dev.memgate.memory.Listing;
+import dev.memgate.memory.ListRequest;
+import dev.memgate.memory.MetadataFilter;
+import dev.memgate.memory.MetadataFilter.Condition;
+import dev.memgate.memory.MetadataFilter.Operator;
 import dev.memgate.memory.Page;
 import dev.memgate.memory.Passage;
 import dev.memgate.memory.Profile;
-import dev.memgate.memory.Search;
-import dev.memgate.memory.Stamp;
-import dev.memgate.store.Part;
+import dev.memgate.memory.ProvenanceStamp;
+import dev.memgate.memory.SearchHit;
+import dev.memgate.memory.SearchRequest;
+import dev.memgate.store.OutgoingPart;
 import dev.memgate.store.StoredPart;
 import dev.memgate.testing.Fault;
 import java.math.BigDecimal;
@@ -53,16 +53,25 @@ class SupermemoryStoreTest {
 
         assertThat(hit.text()).isEqualTo("We deploy on Tuesdays.");
         assertThat(hit.source().id()).isNotEqualTo("p1");
-        assertThat(hit.source().metadata().text(Stamp.PART)).isEqualTo("p1");
+        assertThat(hit.source().metadata().text(ProvenanceStamp.PART)).isEqualTo("p1");
     }
 
     @Test
     void everySearchOptionIsSent() {
         rig.add(part("p1", "We deploy on Tuesdays. Lunch is at noon."));
-        var search = new Search(
-                "deploy", Search.Mode.HYBRID, 7, 0.25, Filter.NONE, Search.Rerank.ORDER, true, true, true, true);
+        var search = new SearchRequest(
+                "deploy",
+                SearchRequest.Mode.HYBRID,
+                7,
+                0.25,
+                MetadataFilter.NONE,
+                SearchRequest.Rerank.ORDER,
+                true,
+                true,
+                true,
+                true);
 
-        List<Hit> hits = rig.store.search(rig.side, search).block();
+        List<SearchHit> hits = rig.store.search(rig.side, search).block();
 
         assertThat(rig.lastRequest().json()).isEqualTo(Json.MAPPER.readTree("""
                 {"query": "deploy", "searchMode": "hybrid", "limit": 7, "threshold": 0.25, "rerank": "order",
@@ -90,8 +99,9 @@ class SupermemoryStoreTest {
     void aProfileHasLastingAndRecentFactsAndTheBucketsAskedFor() {
         rig.add(part("p1", "Ana likes tabs.", Map.of("isStatic", true)), part("p2", "The build is red."));
 
-        Profile profile =
-                rig.store.profile(rig.side, Filter.NONE, List.of("work")).block();
+        Profile profile = rig.store
+                .profile(rig.side, MetadataFilter.NONE, List.of("work"))
+                .block();
 
         assertThat(profile.lasting()).extracting(Profile.Fact::text).containsExactly("Ana likes tabs.");
         assertThat(profile.recent()).extracting(Profile.Fact::text).containsExactly("The build is red.");
@@ -103,8 +113,8 @@ class SupermemoryStoreTest {
     })
     void anyStretchOfAListIsServedInFewCalls(int offset, int limit, int calls) {
         List<String> notes = IntStream.range(0, 250).mapToObj(i -> "Note " + i).toList();
-        rig.add(notes.stream().map(note -> part(note, note)).toArray(Part[]::new));
-        var listing = new Listing(Filter.NONE, Listing.Sort.CREATED_AT, true, offset, limit, false);
+        rig.add(notes.stream().map(note -> part(note, note)).toArray(OutgoingPart[]::new));
+        var listing = new ListRequest(MetadataFilter.NONE, ListRequest.Sort.CREATED_AT, true, offset, limit, false);
 
         Page<Passage> page =
                 rig.store.list(rig.side, Passage.Kind.MEMORY, listing).block();
@@ -116,10 +126,10 @@ class SupermemoryStoreTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Listing.Sort.class)
-    void everySortWorksForMemoriesAndChunks(Listing.Sort sort) {
+    @EnumSource(ListRequest.Sort.class)
+    void everySortWorksForMemoriesAndChunks(ListRequest.Sort sort) {
         rig.add(part("p1", "One."), part("p2", "Two."));
-        var listing = new Listing(Filter.NONE, sort, false, 0, 10, false);
+        var listing = new ListRequest(MetadataFilter.NONE, sort, false, 0, 10, false);
 
         assertThat(Passage.Kind.values())
                 .allSatisfy(kind -> assertThat(
@@ -129,14 +139,14 @@ class SupermemoryStoreTest {
     }
 
     static Stream<Arguments> filters() {
-        Filter red = Filter.is("colour", "Red");
-        Filter big = new Condition("size", Operator.GT, 1, false);
-        List<Filter> many = IntStream.range(0, 450)
-                .<Filter>mapToObj(i -> new Condition("size", Operator.EQ, 451 - i, false))
+        MetadataFilter red = MetadataFilter.is("colour", "Red");
+        MetadataFilter big = new Condition("size", Operator.GT, 1, false);
+        List<MetadataFilter> many = IntStream.range(0, 450)
+                .<MetadataFilter>mapToObj(i -> new Condition("size", Operator.EQ, 451 - i, false))
                 .toList();
         return Stream.of(
                 Arguments.of(red, "one"),
-                Arguments.of(Filter.is("colour", "red"), ""),
+                Arguments.of(MetadataFilter.is("colour", "red"), ""),
                 Arguments.of(new Condition("colour", Operator.EQ, "red", true), "one"),
                 Arguments.of(new Condition("colour", Operator.NEQ, "Red", false), "two"),
                 Arguments.of(new Condition("colour", Operator.CONTAINS, "LU", true), "two"),
@@ -148,21 +158,21 @@ class SupermemoryStoreTest {
                 Arguments.of(new Condition("done", Operator.EQ, true, true), "one"),
                 Arguments.of(new Condition("tags", Operator.ARRAY_CONTAINS, "b", false), "two"),
                 Arguments.of(new Condition("tags", Operator.ARRAY_NOT_CONTAINS, "b", false), "one"),
-                Arguments.of(Filter.all(List.of(red, big)), ""),
-                Arguments.of(Filter.any(List.of(red, big)), "one two"),
-                Arguments.of(new Filter.Any(List.of(red, Filter.NONE)), "one two"),
-                Arguments.of(new Filter.All(List.of(red, Filter.NONE)), "one"),
-                Arguments.of(new Filter.Any(List.of()), ""),
-                Arguments.of(Filter.any(many), "two"));
+                Arguments.of(MetadataFilter.all(List.of(red, big)), ""),
+                Arguments.of(MetadataFilter.any(List.of(red, big)), "one two"),
+                Arguments.of(new MetadataFilter.Any(List.of(red, MetadataFilter.NONE)), "one two"),
+                Arguments.of(new MetadataFilter.All(List.of(red, MetadataFilter.NONE)), "one"),
+                Arguments.of(new MetadataFilter.Any(List.of()), ""),
+                Arguments.of(MetadataFilter.any(many), "two"));
     }
 
     @ParameterizedTest
     @MethodSource("filters")
-    void filtersAreTranslatedInFull(Filter filter, String expected) {
+    void filtersAreTranslatedInFull(MetadataFilter filter, String expected) {
         rig.add(
                 part("p1", "one", Map.of("colour", "Red", "size", 1, "done", true, "tags", List.of("a"))),
                 part("p2", "two", Map.of("colour", "Blue", "size", 2, "done", false, "tags", List.of("a", "b"))));
-        var listing = new Listing(filter, Listing.Sort.POSITION, true, 0, 10, false);
+        var listing = new ListRequest(filter, ListRequest.Sort.POSITION, true, 0, 10, false);
 
         List<Passage> chunks =
                 rig.store.list(rig.side, Passage.Kind.CHUNK, listing).block().items();
@@ -173,13 +183,13 @@ class SupermemoryStoreTest {
 
     @Test
     void aFilterThatV5CannotExpressIsRefusedAndNeverDropped() {
-        Filter deep = Filter.is("a", "b");
+        MetadataFilter deep = MetadataFilter.is("a", "b");
         for (int level = 0; level < 6; level++) {
-            deep = new Filter.All(List.of(deep, Filter.is("a", "b")));
+            deep = new MetadataFilter.All(List.of(deep, MetadataFilter.is("a", "b")));
         }
-        for (Filter filter : List.of(
+        for (MetadataFilter filter : List.of(
                 deep,
-                Filter.is("two words", "b"),
+                MetadataFilter.is("two words", "b"),
                 new Condition("a", Operator.GT, "1", false),
                 new Condition("a", Operator.ARRAY_CONTAINS, "b", true))) {
             assertThat(problem(rig.store.profile(rig.side, filter, List.of())).error())
@@ -213,7 +223,7 @@ class SupermemoryStoreTest {
         rig.intake.forget(rig.side, List.of(id, "unknown")).block();
         Passage forgotten = rig.store.memory(rig.side, id, false).block();
         assertThat(forgotten.traits().isForgotten()).isTrue();
-        assertThat(forgotten.source().metadata().text(Stamp.PART)).isEqualTo("p1");
+        assertThat(forgotten.source().metadata().text(ProvenanceStamp.PART)).isEqualTo("p1");
     }
 
     @Test
@@ -249,7 +259,8 @@ class SupermemoryStoreTest {
         rig.fake.inject(Fault.reply(404, "{\"error\":\"Namespace not found\"}"));
 
         assertThat(rig.search("anything").block()).isEmpty();
-        assertThat(rig.store.profile(rig.side, Filter.NONE, List.of()).block()).isEqualTo(Profile.EMPTY);
+        assertThat(rig.store.profile(rig.side, MetadataFilter.NONE, List.of()).block())
+                .isEqualTo(Profile.EMPTY);
         assertThat(rig.store.parts(rig.side, List.of("p1"), true).block()).isEmpty();
     }
 
@@ -259,7 +270,7 @@ class SupermemoryStoreTest {
                 {"results": [{"id": "m1", "memory": "cut \\ud83d", "similarity": 1.2,
                   "metadata": {"k\\u0000": ["\\u0000"], "gone": null}, "system": {"updatedAt": "2026-01-02T03:04:05Z"}}]}"""));
 
-        Hit hit = rig.search("cut").block().get(0);
+        SearchHit hit = rig.search("cut").block().get(0);
 
         assertThat(hit.score()).isEqualTo(1);
         assertThat(hit.passage().text()).isEqualTo("cut \uFFFD");

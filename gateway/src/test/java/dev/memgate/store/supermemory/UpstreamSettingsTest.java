@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.memgate.settings.BadSetting;
-import dev.memgate.settings.Variables;
+import dev.memgate.settings.EnvironmentVariables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +32,7 @@ class UpstreamSettingsTest {
     void namedUpstreamsTakeTheSameSettingsAsTheDefaultOne() throws IOException {
         Path keyFile = Files.writeString(directory.resolve("key"), "\uFEFFsm_two\r\n");
 
-        List<Endpoint> endpoints = endpoints(Map.of(
+        List<UpstreamEndpoint> endpoints = endpoints(Map.of(
                 "MEMGATE_UPSTREAM_KEY", "sm_one",
                 "MEMGATE_UPSTREAMS_EU2_URL", "HTTP://127.0.0.1:6767/base/",
                 "MEMGATE_UPSTREAMS_EU2_KEY_FILE", keyFile.toString(),
@@ -40,8 +40,8 @@ class UpstreamSettingsTest {
 
         assertThat(endpoints)
                 .containsExactly(
-                        new Endpoint("default", "https://api.supermemory.ai", "sm_one", 500),
-                        new Endpoint("eu2", "http://127.0.0.1:6767/base", "sm_two", 90));
+                        new UpstreamEndpoint("default", "https://api.supermemory.ai", "sm_one", 500),
+                        new UpstreamEndpoint("eu2", "http://127.0.0.1:6767/base", "sm_two", 90));
         assertThat(endpoints.toString()).doesNotContain("sm_");
     }
 
@@ -73,8 +73,8 @@ class UpstreamSettingsTest {
                 .hasMessageStartingWith("MEMGATE_UPSTREAM_KEY_FILE must hold one API key");
     }
 
-    private static List<Endpoint> endpoints(Map<String, String> variables) {
-        return Binder.get(Variables.toEnvironment(variables))
+    private static List<UpstreamEndpoint> endpoints(Map<String, String> variables) {
+        return Binder.get(EnvironmentVariables.toEnvironment(variables))
                 .bindOrCreate("memgate", UpstreamSettings.class)
                 .endpoints();
     }

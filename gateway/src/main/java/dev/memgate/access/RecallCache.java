@@ -1,0 +1,181 @@
+package dev.memgate.access;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import dev.memgate.call.Call;
+import dev.memgate.database.CachedLookups;
+import dev.memgate.http.DetachedWork;
+import dev.memgate.ledger.SideVersions;
+import dev.memgate.ledger.WithheldTexts;
+import dev.memgate.limit.RecallSettings;
+import dev.memgate.memory.CallError;
+import dev.memgate.memory.MetadataFilter;
+import dev.memgate.memory.Passage;
+import dev.memgate.memory.Problem;
+import dev.memgate.memory.SearchHit;
+import dev.memgate.memory.SearchRequest;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import lombok.RequiredArgsConstructor;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/**
+ * Spends few store calls. Identical requests in flight share one, a repeat is answered from memory until the side
+ * changes, and an older answer stands in when the store cannot give a new one.
+ *
+ * <p>Answers are kept by side, as the store gave them. Who may read the side, and what must be left out of the answer,
+ * is decided anew for every call.
+ */
+@Component
+@RequiredArgsConstructor
+public class RecallCache {
+
+    private static final int SHARE_OF_HEAP = 16;
+    private static final int ENTRY_OVERHEAD = 500;
+
+    /** In characters: its ids, its times and the objects that hold it. */
+    private static final int PASSAGE_OVERHEAD = 600;
+
+    private record Key(long sideId, Record request) {}
+
+    private record Version(long side, long policy, Instant lastRemoval) {}
+
+    private record Flight(Key key, Version version) {}
+
+    private record Kept(Object value, Version version, Instant askedAt, int bytes) {}
+
+    private record Lookup(String team, String result) {}
+
+    private final Map<Lookup, Counter> counters = new ConcurrentHashMap<>();
+    private final SideVersions versions;
+    private final RecallSettings settings;
+    private final MeterRegistry meters;
+    private final Clock clock;
+    private final Map<Flight, CompletableFuture<Kept>> flights = new ConcurrentHashMap<>();
+    private final Cache<Key, Kept> answers = CachedLookups.newCache()
+            .expireAfterWrite(WithheldTexts.LONGEST_CACHING)
+            .maximumWeight(Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP)
+            .<Key, Kept>weigher((key, kept) -> kept.bytes())
+            .build();
+
+    /**
+     * @param request says all that the answer depends on; equal requests have answers of one type
+     * @param fetch must give a value
+     */
+    @SuppressWarnings("unchecked")
+    public <T> Mono<T> get(Call call, ReadGrant view, Record request, Supplier<Mono<T>> fetch) {
+        return lookUp(call, view, request, fetch).map(kept -> {
+            call.gathered(kept.bytes());
+            return (T) kept.value();
+        });
+    }
+
+    private <T> Mono<Kept> lookUp(Call call, ReadGrant view, Record request, Supplier<Mono<T>> fetch) {
+        var key = new Key(view.side().id(), request);
+        var version = new Version(
+                versions.of(key.sideId()), call.policyVersion(), view.hidden().lastRemoval());
+        Kept kept = answers.getIfPresent(key);
+        if (kept != null
+                && kept.version().equals(version)
+                && clock.instant().isBefore(kept.askedAt().plus(settings.cacheFor()))) {
+            count(call, "hit");
+            call.audit().read(view.side(), true);
+            return Mono.just(kept);
+        }
+        call.audit().beginWaitForStore();
+        return DetachedWork.outcomeOf(join(call, view, new Flight(key, version), fetch))
+                .timeout(call.timeLeft(), Mono.error(RecallCache::tooSlow))
+                .doOnTerminate(call.audit()::endWaitForStore)
+                .onErrorResume(Problem.class, problem -> {
+                    boolean outage =
+                            problem.error().status() == 503 || problem.error().status() == 429;
+                    if (!outage || kept == null || !kept.version().lastRemoval().equals(version.lastRemoval())) {
+                        return Mono.error(problem);
+                    }
+                    count(call, "stale");
+                    call.audit().markStale();
+                    return Mono.just(kept);
+                });
+    }
+
+    /** The fetch outlives a caller who gives up, so its result is kept and its failure counts against the breaker. */
+    private <T> CompletableFuture<Kept> join(Call call, ReadGrant view, Flight flight, Supplier<Mono<T>> fetch) {
+        var mine = new CompletableFuture<Kept>();
+        CompletableFuture<Kept> theirs = flights.putIfAbsent(flight, mine);
+        count(call, theirs == null ? "miss" : "shared");
+        call.audit().read(view.side(), theirs != null);
+        if (theirs != null) {
+            return theirs;
+        }
+        Instant askedAt = clock.instant();
+        Mono.defer(fetch)
+                .single()
+                .map(value -> new Kept(value, flight.version(), askedAt, size(flight.key(), value)))
+                .doOnNext(kept -> answers.asMap()
+                        .merge(
+                                flight.key(),
+                                kept,
+                                (one, other) -> other.askedAt().isBefore(one.askedAt()) ? one : other))
+                .subscribe(
+                        kept -> {
+                            flights.remove(flight);
+                            mine.complete(kept);
+                        },
+                        failure -> {
+                            flights.remove(flight);
+                            mine.completeExceptionally(failure);
+                        });
+        return mine;
+    }
+
+    /** Requests and answers are records of text, so their printed length is a fair measure. Hits are too common to print. */
+    private static int size(Key key, Object value) {
+        long characters =
+                key.request() instanceof SearchRequest search && search.filter().equals(MetadataFilter.NONE)
+                        ? search.query().length()
+                        : key.toString().length();
+        if (value instanceof List<?> items) {
+            for (Object item : items) {
+                characters += item instanceof SearchHit hit
+                        ? length(hit.passage())
+                        : String.valueOf(item).length();
+            }
+        } else {
+            characters += value.toString().length();
+        }
+        return (int) Math.min(Integer.MAX_VALUE, ENTRY_OVERHEAD + Character.BYTES * characters);
+    }
+
+    private static long length(Passage passage) {
+        long length =
+                PASSAGE_OVERHEAD + passage.text().length() + passage.metadata().length();
+        Passage.Source source = passage.source();
+        if (source != null) {
+            length += source.metadata().length()
+                    + String.valueOf(source.title()).length()
+                    + String.valueOf(source.summary()).length();
+        }
+        for (Passage.Related related : passage.related()) {
+            length += length(related.memory());
+        }
+        return length;
+    }
+
+    private static Problem tooSlow() {
+        return Problem.of(CallError.UPSTREAM_UNAVAILABLE, "The memory store did not answer in time.");
+    }
+
+    private void count(Call call, String result) {
+        counters.computeIfAbsent(
+                        new Lookup(call.caller().teamName(), result),
+                        lookup -> meters.counter("memgate.cache.lookups", "team", lookup.team(), "result", result))
+                .increment();
+    }
+}

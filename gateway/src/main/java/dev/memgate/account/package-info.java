@@ -1,0 +1,5 @@
+/** What a token does about itself: linking its checkouts, and revoking itself. */
+@NullMarked
+package dev.memgate.account;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,82 @@
+package dev.memgate.admin;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.memgate.input.Json;
+import dev.memgate.input.JsonFields;
+import dev.memgate.memory.Problem;
+import dev.memgate.team.NameRules;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The stretch of a list that a request asks for with {@code cursor} and {@code limit}. */
+public record PageRequest(int offset, int limit) {
+
+    public static final int DEFAULT_LIMIT = 50;
+    private static final int MAX_LIMIT = 500;
+    private static final int MAX_TEXT_LENGTH = 600;
+    private static final Pattern CURSOR = Pattern.compile("[0-9]{1,9}");
+
+    /** Refuses any key but the two and the filters. */
+    public static PageRequest of(JsonFields query, String... filters) {
+        return of(only(query, filters), DEFAULT_LIMIT);
+    }
+
+    /** For the lists that scripts read whole: without a limit, there is one page. */
+    public static PageRequest optional(JsonFields query) {
+        return of(query, Integer.MAX_VALUE - 1);
+    }
+
+    public static JsonFields only(JsonFields query, String... filters) {
+        return query.only(
+                Stream.concat(Stream.of("cursor", "limit"), Stream.of(filters)).toArray(String[]::new));
+    }
+
+    public static int limit(JsonFields query, int fallback) {
+        return query.integer("limit", 1, MAX_LIMIT, fallback);
+    }
+
+    public static Problem badCursor() {
+        return Problem.invalid("cursor", "must be the next of an earlier page");
+    }
+
+    /** The filter {@code q}, folded: empty when there is none. */
+    public static String text(JsonFields query) {
+        return NameRules.fold(requireNonNullElse(query.optionalText("q", MAX_TEXT_LENGTH), ""));
+    }
+
+    private static PageRequest of(JsonFields query, int fallback) {
+        String cursor =
+                requireNonNullElse(query.optionalText("cursor", 100), "0").strip();
+        if (!CURSOR.matcher(cursor).matches()) {
+            throw badCursor();
+        }
+        return new PageRequest(Integer.parseInt(cursor), limit(query, fallback));
+    }
+
+    /** How many to fetch from the offset on: one more than the page holds tells whether another follows. */
+    public int wanted() {
+        return limit + 1;
+    }
+
+    /** What is {@linkplain #wanted wanted} of a whole list. */
+    public <T> Flux<T> within(Flux<T> whole) {
+        return whole.skip(offset).take(wanted());
+    }
+
+    /** The reply for what was fetched. An item is JSON, or a record whose components are the fields. */
+    public Mono<ObjectNode> page(String key, Flux<?> fetched) {
+        return fetched.collectList()
+                .map(items -> page(key, items.stream().limit(limit).toList(), items.size() > limit));
+    }
+
+    public ObjectNode page(String key, List<?> items, boolean more) {
+        return Json.object()
+                .set(key, Json.MAPPER.valueToTree(items))
+                .put("next", more ? Integer.toString(offset + limit) : null);
+    }
+}

@@ -1,0 +1,129 @@
+package dev.memgate.admin.audit;
+
+import static dev.memgate.admin.RouteAudience.ADMIN;
+import static dev.memgate.admin.RouteAudience.AUDITOR;
+import static dev.memgate.admin.RouteAudience.SIGNED_IN;
+import static java.util.Objects.requireNonNull;
+
+import dev.memgate.admin.Allowed;
+import dev.memgate.admin.ApiCall;
+import dev.memgate.admin.AuditedChange;
+import dev.memgate.admin.StreamedReplies;
+import dev.memgate.admin.TimeFields;
+import dev.memgate.audit.AuditQuery;
+import dev.memgate.audit.AuditSearch;
+import dev.memgate.audit.AuditSearchTerm;
+import dev.memgate.audit.ChainExport;
+import dev.memgate.audit.EventCsv;
+import dev.memgate.input.Json;
+import dev.memgate.input.JsonFields;
+import dev.memgate.team.Teams;
+import java.time.Instant;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Stream;
+import lombok.RequiredArgsConstructor;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Searching and exporting the audit log. */
+@RestController
+@RequiredArgsConstructor
+class AuditRoutes {
+
+    private static final Map<String, AuditSearchTerm> FILTERS = new TreeMap<>(Map.ofEntries(
+            Map.entry("team", AuditSearchTerm.TEAM),
+            Map.entry("member", AuditSearchTerm.MEMBER),
+            Map.entry("tokenId", AuditSearchTerm.TOKEN),
+            Map.entry("machine", AuditSearchTerm.MACHINE),
+            Map.entry("cli", AuditSearchTerm.CLI),
+            Map.entry("source", AuditSearchTerm.SOURCE),
+            Map.entry("pool", AuditSearchTerm.POOL),
+            Map.entry("document", AuditSearchTerm.DOCUMENT),
+            Map.entry("action", AuditSearchTerm.ACTION),
+            Map.entry("outcome", AuditSearchTerm.OUTCOME),
+            Map.entry("requestId", AuditSearchTerm.REQUEST)));
+
+    private static final int MAX_FILTER_LENGTH = 1000;
+
+    private final AuditSearch search;
+    private final ChainExport export;
+    private final Teams teams;
+
+    /** What a requester may see of what they asked for: "all", "team" or "own". */
+    private record Scoped(String scope, AuditQuery query) {}
+
+    @GetMapping("/api/audit/events")
+    @Allowed(to = SIGNED_IN, action = "audit.search")
+    Mono<Void> events(ApiCall call) {
+        JsonFields fields = filtersAnd(call, "cursor", "limit");
+        String cursor = fields.optionalText("cursor", 100);
+        int limit = fields.integer("limit", 1, 500, 50);
+        return scoped(call, fields)
+                .flatMap(scoped -> search.page(scoped.query(), cursor, limit).flatMap(page -> {
+                    ObjectNode body = Json.object().put("scope", scoped.scope()).put("next", page.next());
+                    body.putArray("events").addAll(page.events());
+                    return call.reply(body);
+                }));
+    }
+
+    @GetMapping("/api/audit/events.csv")
+    @Allowed(to = SIGNED_IN, action = "audit.export")
+    Mono<Void> csv(ApiCall call) {
+        return scoped(call, filtersAnd(call))
+                .delayUntil(scoped ->
+                        call.record(AuditedChange.of().with("format", "csv").with("scope", scoped.scope())))
+                .flatMap(scoped -> StreamedReplies.file(
+                        call, "text/csv; charset=utf-8", "memgate-audit.csv", EventCsv.of(search.all(scoped.query()))));
+    }
+
+    @GetMapping("/api/audit/export")
+    @Allowed(
+            to = {ADMIN, AUDITOR},
+            action = "audit.export")
+    Mono<Void> export(ApiCall call) {
+        // Recorded after the range is fixed, so the event shows in the next export and a bad cursor is only a refusal.
+        return export.open(call.query().only("cursor").optionalText("cursor", 100))
+                .delayUntil(text -> call.record(AuditedChange.of().with("format", "jsonl")))
+                .flatMap(text -> StreamedReplies.file(call, StreamedReplies.JSON_LINES, "memgate-audit.jsonl", text));
+    }
+
+    private static JsonFields filtersAnd(ApiCall call, String... others) {
+        return call.query()
+                .only(Stream.of(
+                                FILTERS.keySet().stream(),
+                                Stream.of("sourceMismatch", "since", "until"),
+                                Stream.of(others))
+                        .flatMap(keys -> keys)
+                        .toArray(String[]::new));
+    }
+
+    private Mono<Scoped> scoped(ApiCall call, JsonFields fields) {
+        AuditQuery query = query(fields);
+        if (call.is(ADMIN) || call.is(AUDITOR)) {
+            return Mono.just(new Scoped("all", query));
+        }
+        UUID self = requireNonNull(call.requester().person()).id();
+        return Mono.justOrEmpty(fields.optionalText("team", MAX_FILTER_LENGTH))
+                .flatMap(teams::named)
+                .filter(team -> call.manages(team.id()))
+                .map(team -> new Scoped(
+                        "team", query.with(AuditSearchTerm.TEAM, team.id().toString())))
+                .defaultIfEmpty(new Scoped("own", query.with(AuditSearchTerm.MEMBER, self.toString())));
+    }
+
+    private static AuditQuery query(JsonFields fields) {
+        Instant since = TimeFields.read(fields, "since");
+        Instant until = TimeFields.read(fields, "until");
+        TimeFields.requireOrder(since, until);
+        AuditQuery query = AuditQuery.ALL.between(since, until);
+        for (Map.Entry<String, AuditSearchTerm> filter : FILTERS.entrySet()) {
+            String value = fields.optionalText(filter.getKey(), MAX_FILTER_LENGTH);
+            query = value == null ? query : query.with(filter.getValue(), value);
+        }
+        return fields.flag("sourceMismatch", false) ? query.with(AuditSearchTerm.SOURCE_MISMATCH, "true") : query;
+    }
+}

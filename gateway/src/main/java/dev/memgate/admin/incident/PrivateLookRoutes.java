@@ -1,0 +1,89 @@
+package dev.memgate.admin.incident;
+
+import static dev.memgate.admin.RouteAudience.ADMIN;
+import static dev.memgate.admin.RouteAudience.AUDITOR;
+import static dev.memgate.admin.RouteAudience.SIGNED_IN;
+import static dev.memgate.admin.RouteAudience.TEAM_OWNER;
+
+import dev.memgate.admin.Allowed;
+import dev.memgate.admin.ApiCall;
+import dev.memgate.incident.DocumentDossiers;
+import dev.memgate.incident.DocumentReadings;
+import dev.memgate.incident.Investigator;
+import dev.memgate.incident.PrivateLooks;
+import dev.memgate.incident.SentenceTraces;
+import dev.memgate.incident.StatedReason;
+import dev.memgate.input.JsonFields;
+import lombok.RequiredArgsConstructor;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Looking into a private pool, and seeing who did. A team's owner is a teammate, so only admins may look. */
+@RestController
+@RequiredArgsConstructor
+class PrivateLookRoutes {
+
+    private final PrivateLooks looks;
+    private final SentenceTraces traces;
+    private final DocumentDossiers dossiers;
+    private final DocumentReadings readings;
+
+    @PostMapping("/api/teams/{team}/private-looks")
+    @Allowed(to = ADMIN, action = "private.look")
+    Mono<Void> look(ApiCall call) {
+        Investigator by = Investigators.of(call);
+        return call.body()
+                .flatMap(body -> Investigators.givesFirst(body, "documentId", "memberId")
+                        ? read(by, body.only("documentId", "reason"))
+                        : search(by, body.only("memberId", "text", "reason")))
+                .flatMap(call::reply);
+    }
+
+    @GetMapping("/api/teams/{team}/private-looks")
+    @Allowed(
+            to = {ADMIN, AUDITOR, TEAM_OWNER},
+            action = "private.list")
+    Mono<Void> ofTeam(ApiCall call) {
+        return call.replyList("looks", looks.ofTeam(call.team().id()).map(PrivateLookRoutes::view));
+    }
+
+    @GetMapping("/api/me/private-looks")
+    @Allowed(to = SIGNED_IN, action = "private.list")
+    Mono<Void> own(ApiCall call) {
+        return call.replyList(
+                "looks",
+                Mono.justOrEmpty(call.requester().person())
+                        .flatMapMany(person -> looks.ofMember(person.id()))
+                        .map(PrivateLookRoutes::view));
+    }
+
+    private Mono<ObjectNode> read(Investigator by, JsonFields body) {
+        StatedReason reason = StatedReason.read(body);
+        return dossiers.find(body.text("documentId", 100))
+                .filter(dossier -> dossier.teamId().equals(by.team().id()))
+                .switchIfEmpty(Mono.error(ApiCall.notFound("document")))
+                .flatMap(dossier -> readings.ofPrivate(by, dossier.history(), reason))
+                .map(IncidentReplies::reading);
+    }
+
+    private Mono<ObjectNode> search(Investigator by, JsonFields body) {
+        return traces.inPrivate(
+                        by,
+                        Investigators.id(body, "memberId"),
+                        body.text("text", TraceRoutes.MAX_SENTENCE_LENGTH),
+                        StatedReason.read(body))
+                .map(IncidentReplies::trace);
+    }
+
+    private static ObjectNode view(PrivateLooks.Look look) {
+        return IncidentReplies.act(look.id(), look.reason(), look.createdBy(), look.createdAt())
+                .put("team", look.team())
+                .put("memberId", look.memberId().toString())
+                .put("member", look.member())
+                .put("kind", IncidentReplies.word(look.kind()))
+                .put("documentId", look.documentId());
+    }
+}

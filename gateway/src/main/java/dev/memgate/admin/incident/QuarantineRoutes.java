@@ -1,0 +1,138 @@
+package dev.memgate.admin.incident;
+
+import static dev.memgate.admin.RouteAudience.ADMIN;
+import static dev.memgate.admin.RouteAudience.ANY_OWNER;
+import static dev.memgate.admin.RouteAudience.AUDITOR;
+import static dev.memgate.admin.RouteAudience.TEAM_OWNER;
+import static dev.memgate.admin.incident.IncidentReplies.text;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.memgate.admin.Allowed;
+import dev.memgate.admin.ApiCall;
+import dev.memgate.admin.AuditedChange;
+import dev.memgate.admin.TimeFields;
+import dev.memgate.identity.Tokens;
+import dev.memgate.incident.DocumentDossiers;
+import dev.memgate.incident.Investigator;
+import dev.memgate.incident.Quarantines;
+import dev.memgate.incident.Quarantines.Quarantine;
+import dev.memgate.incident.Quarantines.Subject;
+import dev.memgate.incident.StatedReason;
+import dev.memgate.input.JsonFields;
+import java.util.UUID;
+import lombok.RequiredArgsConstructor;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Imposing and lifting quarantines. */
+@RestController
+@RequiredArgsConstructor
+class QuarantineRoutes {
+
+    private static final String NOUN = "quarantine";
+
+    private final Quarantines quarantines;
+    private final DocumentDossiers dossiers;
+    private final Tokens tokens;
+    private final Investigators investigators;
+
+    @PostMapping("/api/quarantines")
+    @Allowed(
+            to = {ADMIN, ANY_OWNER},
+            action = "quarantine.impose")
+    Mono<Void> impose(ApiCall call) {
+        return call.body()
+                .flatMap(body -> Investigators.givesFirst(body, "documentId", "tokenId")
+                        ? ofDocument(call, body.only("documentId", "reason"))
+                        : ofToken(call, body.only("tokenId", "since", "until", "reason")))
+                .flatMap(quarantine -> call.reply(view(quarantine)));
+    }
+
+    @DeleteMapping("/api/quarantines/{id}")
+    @Allowed(
+            to = {ADMIN, ANY_OWNER},
+            action = "quarantine.lift")
+    Mono<Void> lift(ApiCall call) {
+        return find(call)
+                .flatMap(quarantine -> investigators
+                        .of(call, quarantine.teamId(), NOUN)
+                        .flatMap(by -> call.change(
+                                quarantines.lift(by, quarantine.id()).thenReturn(quarantine),
+                                lifted -> describe(by, lifted))))
+                .then(call.noContent());
+    }
+
+    @GetMapping("/api/quarantines/{id}")
+    @Allowed(
+            to = {ADMIN, AUDITOR, ANY_OWNER},
+            action = "quarantine.get")
+    Mono<Void> get(ApiCall call) {
+        return find(call)
+                .flatMap(quarantine -> quarantines
+                        .documents(quarantine.id())
+                        .flatMap(ids -> call.reply(view(quarantine).set("documentIds", IncidentReplies.texts(ids)))));
+    }
+
+    @GetMapping("/api/teams/{team}/quarantines")
+    @Allowed(
+            to = {ADMIN, AUDITOR, TEAM_OWNER},
+            action = "quarantine.list")
+    Mono<Void> list(ApiCall call) {
+        return call.replyList(
+                "quarantines", quarantines.ofTeam(call.team().id()).map(QuarantineRoutes::view));
+    }
+
+    private Mono<Quarantine> ofDocument(ApiCall call, JsonFields body) {
+        StatedReason reason = StatedReason.read(body);
+        return dossiers.find(body.text("documentId", 100))
+                .switchIfEmpty(Mono.error(ApiCall.notFound("document")))
+                .flatMap(dossier -> investigators
+                        .of(call, dossier.teamId(), "document")
+                        .flatMap(by -> impose(call, by, new Subject(dossier.id(), null, null, null), reason)));
+    }
+
+    private Mono<Quarantine> ofToken(ApiCall call, JsonFields body) {
+        StatedReason reason = StatedReason.read(body);
+        UUID tokenId = Investigators.id(body, "tokenId");
+        var subject = new Subject(null, tokenId, TimeFields.read(body, "since"), TimeFields.read(body, "until"));
+        TimeFields.requireOrder(subject.since(), subject.until());
+        return tokens.find(tokenId)
+                .switchIfEmpty(Mono.error(ApiCall.notFound("token")))
+                .flatMap(token -> investigators.of(call, token.team().id(), "token"))
+                .flatMap(by -> impose(call, by, subject, reason));
+    }
+
+    private Mono<Quarantine> impose(ApiCall call, Investigator by, Subject subject, StatedReason reason) {
+        return call.change(
+                quarantines.impose(by, subject, reason),
+                imposed -> describe(by, imposed).with("reason", reason.text()));
+    }
+
+    private Mono<Quarantine> find(ApiCall call) {
+        return Investigators.visible(call, quarantines.find(call.id(NOUN)), Quarantine::teamId, NOUN);
+    }
+
+    private static AuditedChange describe(Investigator by, Quarantine quarantine) {
+        Subject subject = quarantine.subject();
+        AuditedChange change = AuditedChange.of(
+                        quarantine.id(), requireNonNullElse(subject.documentId(), subject.tokenId()))
+                .in(by.team());
+        change = subject.since() == null ? change : change.with("since", subject.since());
+        return subject.until() == null ? change : change.with("until", subject.until());
+    }
+
+    private static ObjectNode view(Quarantine quarantine) {
+        Subject subject = quarantine.subject();
+        return IncidentReplies.act(quarantine.id(), quarantine.reason(), quarantine.createdBy(), quarantine.createdAt())
+                .put("documentId", subject.documentId())
+                .put("tokenId", text(subject.tokenId()))
+                .put("since", text(subject.since()))
+                .put("until", text(subject.until()))
+                .put("liftedBy", quarantine.liftedBy())
+                .put("liftedAt", text(quarantine.liftedAt()));
+    }
+}

@@ -1,0 +1,89 @@
+package dev.memgate.admin.incident;
+
+import static dev.memgate.admin.RouteAudience.ADMIN;
+import static dev.memgate.admin.RouteAudience.ANY_OWNER;
+import static dev.memgate.admin.RouteAudience.AUDITOR;
+import static dev.memgate.admin.RouteAudience.TEAM_OWNER;
+
+import dev.memgate.admin.Allowed;
+import dev.memgate.admin.ApiCall;
+import dev.memgate.incident.Investigator;
+import dev.memgate.incident.LeakedValue;
+import dev.memgate.incident.StatedReason;
+import dev.memgate.incident.SweepRecords;
+import dev.memgate.incident.SweepRunner;
+import dev.memgate.memory.CallError;
+import dev.memgate.memory.Problem;
+import lombok.RequiredArgsConstructor;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Starting a sweep for a leaked value, and following it. */
+@RestController
+@RequiredArgsConstructor
+class SweepRoutes {
+
+    private final SweepRunner sweeper;
+    private final SweepRecords sweeps;
+
+    @PostMapping("/api/teams/{team}/sweeps")
+    @Allowed(
+            to = {ADMIN, TEAM_OWNER},
+            action = "sweep.start")
+    Mono<Void> start(ApiCall call) {
+        Investigator by = Investigators.of(call);
+        return call.body()
+                .flatMap(body -> {
+                    LeakedValue value = LeakedValue.read(body.only("value", "includePrivate", "reason"));
+                    StatedReason reason = StatedReason.read(body);
+                    if (value.isIn(reason.text())) {
+                        throw Problem.invalid("reason", "is kept, so it must not hold the value");
+                    }
+                    boolean includePrivate = body.flag("includePrivate", false);
+                    if (includePrivate && !call.is(ADMIN)) {
+                        throw Problem.of(CallError.FORBIDDEN, "Only an admin may sweep private pools.");
+                    }
+                    return sweeper.start(by, value, includePrivate, reason);
+                })
+                .flatMap(sweep -> call.reply(report(call, sweep)));
+    }
+
+    @GetMapping("/api/sweeps/{id}")
+    @Allowed(
+            to = {ADMIN, AUDITOR, ANY_OWNER},
+            action = "sweep.get")
+    Mono<Void> get(ApiCall call) {
+        return Investigators.visible(call, sweeps.find(call.id("sweep")), SweepRecords.Sweep::teamId, "sweep")
+                .flatMap(sweep -> call.reply(report(call, sweep)));
+    }
+
+    @GetMapping("/api/teams/{team}/sweeps")
+    @Allowed(
+            to = {ADMIN, AUDITOR, TEAM_OWNER},
+            action = "sweep.list")
+    Mono<Void> list(ApiCall call) {
+        return call.replyList("sweeps", sweeps.ofTeam(call.team().id()).map(SweepRoutes::view));
+    }
+
+    /** What was found in private pools says something of their text, so it is for admins alone. */
+    private static ObjectNode report(ApiCall call, SweepRecords.Sweep sweep) {
+        ObjectNode report = view(sweep);
+        if (sweep.includePrivate() && !call.is(ADMIN)) {
+            return report.putNull("found").putNull("unread");
+        }
+        return report.set("found", IncidentReplies.texts(sweep.found()))
+                .set("unread", IncidentReplies.texts(sweep.unread()));
+    }
+
+    private static ObjectNode view(SweepRecords.Sweep sweep) {
+        return IncidentReplies.act(sweep.id(), sweep.reason(), sweep.createdBy(), sweep.createdAt())
+                .put("includePrivate", sweep.includePrivate())
+                .put("state", IncidentReplies.word(sweep.state()))
+                .put("error", sweep.error())
+                .put("total", sweep.total())
+                .put("checked", sweep.checked());
+    }
+}

@@ -1,0 +1,102 @@
+package dev.memgate.admin.report;
+
+import static dev.memgate.admin.RouteAudience.ADMIN;
+import static dev.memgate.admin.RouteAudience.AUDITOR;
+import static dev.memgate.admin.RouteAudience.TEAM_OWNER;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.memgate.admin.Allowed;
+import dev.memgate.admin.ApiCall;
+import dev.memgate.admin.AuditedChange;
+import dev.memgate.input.Json;
+import dev.memgate.input.JsonFields;
+import dev.memgate.memory.Problem;
+import dev.memgate.outbox.DeadLetters;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import lombok.RequiredArgsConstructor;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Changes that failed for good. The list names them and never shows their text, which may be private. */
+@RestController
+@RequiredArgsConstructor
+class DeadLetterRoutes {
+
+    private static final int DEFAULT_PAGE = 100;
+    private static final int MAX_PAGE = 1000;
+    private static final Pattern ID = Pattern.compile("[0-9]{1,18}");
+
+    private final DeadLetters deadLetters;
+
+    @GetMapping("/api/teams/{team}/dead-letters")
+    @Allowed(
+            to = {ADMIN, AUDITOR, TEAM_OWNER},
+            action = "dead-letter.list")
+    Mono<Void> list(ApiCall call) {
+        JsonFields query = call.query().only("after", "limit");
+        String after = requireNonNullElse(query.optionalText("after", 100), "0");
+        if (!ID.matcher(after).matches()) {
+            throw Problem.invalid("after", "must be the value of next in an earlier reply");
+        }
+        int limit = query.integer("limit", 1, MAX_PAGE, DEFAULT_PAGE);
+        return deadLetters
+                .list(call.team().id(), Long.parseLong(after), limit + 1)
+                .collectList()
+                .flatMap(letters -> {
+                    ObjectNode reply = Json.object();
+                    reply.putArray("deadLetters")
+                            .addAll(letters.stream()
+                                    .limit(limit)
+                                    .map(DeadLetterRoutes::view)
+                                    .toList());
+                    return call.reply(reply.put(
+                            "next",
+                            letters.size() > limit
+                                    ? Long.toString(letters.get(limit - 1).id())
+                                    : null));
+                });
+    }
+
+    @PostMapping("/api/teams/{team}/dead-letters/{id}/retry")
+    @Allowed(
+            to = {ADMIN, TEAM_OWNER},
+            action = "dead-letter.retry")
+    Mono<Void> retry(ApiCall call) {
+        long id = id(call);
+        return call.change(deadLetters.retry(call.team().id(), id).thenReturn(id), AuditedChange::of)
+                .then(call.noContent());
+    }
+
+    @DeleteMapping("/api/teams/{team}/dead-letters/{id}")
+    @Allowed(
+            to = {ADMIN, TEAM_OWNER},
+            action = "dead-letter.discard")
+    Mono<Void> discard(ApiCall call) {
+        long id = id(call);
+        return call.change(deadLetters.discard(call.team().id(), id).thenReturn(id), AuditedChange::of)
+                .then(call.noContent());
+    }
+
+    private static long id(ApiCall call) {
+        if (!ID.matcher(call.path("id")).matches()) {
+            throw ApiCall.notFound("dead letter");
+        }
+        return Long.parseLong(call.path("id"));
+    }
+
+    private static ObjectNode view(DeadLetters.Letter letter) {
+        return Json.object()
+                .put("id", Long.toString(letter.id()))
+                .put("operation", letter.operation())
+                .put("documentId", letter.documentId())
+                .put("memberId", Objects.toString(letter.memberId(), null))
+                .put("reason", letter.reason())
+                .put("textKept", letter.textKept())
+                .put("queuedAt", letter.queuedAt().toString());
+    }
+}

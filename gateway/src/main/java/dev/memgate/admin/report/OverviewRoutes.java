@@ -1,0 +1,126 @@
+package dev.memgate.admin.report;
+
+import static dev.memgate.admin.RouteAudience.ADMIN;
+import static dev.memgate.admin.RouteAudience.ANY_OWNER;
+import static dev.memgate.admin.RouteAudience.AUDITOR;
+import static dev.memgate.admin.RouteAudience.TEAM_OWNER;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.memgate.admin.Allowed;
+import dev.memgate.admin.ApiCall;
+import dev.memgate.admin.PageRequest;
+import dev.memgate.admin.TimeFields;
+import dev.memgate.input.Json;
+import dev.memgate.input.JsonFields;
+import dev.memgate.ledger.PartEntry;
+import dev.memgate.ledger.PartState;
+import dev.memgate.report.CallTally;
+import dev.memgate.report.ChartRange;
+import dev.memgate.report.DeliveryReports;
+import dev.memgate.report.MachineReports;
+import dev.memgate.report.TeamOverviews;
+import dev.memgate.team.NameRules;
+import dev.memgate.team.Team;
+import dev.memgate.team.Teams;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** How the gateway is doing: activity, the machines that write, and what is on its way to a store. */
+@RestController
+@RequiredArgsConstructor
+class OverviewRoutes {
+
+    private static final Duration MACHINES_SINCE = Duration.ofDays(30);
+    private static final Duration RECEIPTS_SINCE = Duration.ofDays(7);
+
+    private final TeamOverviews overviews;
+    private final MachineReports machines;
+    private final DeliveryReports deliveries;
+    private final CallTally tally;
+    private final Teams teams;
+    private final Clock clock;
+
+    @GetMapping("/api/overview")
+    @Allowed(
+            to = {ADMIN, AUDITOR, ANY_OWNER},
+            action = "overview.get")
+    Mono<Void> overview(ApiCall call) {
+        JsonFields query = call.query().only("team", "range");
+        ChartRange range = query.choice("range", byName(ChartRange.values()), ChartRange.DAY);
+        String name = query.optionalText("team", NameRules.MAX_LABEL_LENGTH);
+        Flux<Team> overseen = (name == null ? teams.all() : teams.named(name).flux())
+                .filter(team -> call.is(AUDITOR) || call.manages(team.id()));
+        return tally.settle()
+                .then(overseen.collectList())
+                .flatMap(found -> found.isEmpty() && name != null
+                        ? Mono.error(ApiCall.notFound("team"))
+                        : overviews.of(found, range))
+                .flatMap(overview -> call.reply(Json.MAPPER.valueToTree(overview)));
+    }
+
+    @GetMapping("/api/teams/{team}/machines")
+    @Allowed(
+            to = {ADMIN, AUDITOR, TEAM_OWNER},
+            action = "machine.list")
+    Mono<Void> machines(ApiCall call) {
+        JsonFields query = call.query();
+        PageRequest paging = PageRequest.of(query, "q", "since");
+        Instant since = requireNonNullElse(
+                TimeFields.read(query, "since"), clock.instant().minus(MACHINES_SINCE));
+        return paging.page(
+                        "machines",
+                        machines.of(call.team(), PageRequest.text(query), since, paging.offset(), paging.wanted()))
+                .flatMap(call::reply);
+    }
+
+    @GetMapping("/api/teams/{team}/outbox")
+    @Allowed(
+            to = {ADMIN, AUDITOR, TEAM_OWNER},
+            action = "outbox.get")
+    Mono<Void> outbox(ApiCall call) {
+        Team team = call.team();
+        return deliveries
+                .backlogs(List.of(team))
+                .flatMap(found -> call.reply(
+                        Json.MAPPER.valueToTree(found.getOrDefault(team.id(), DeliveryReports.Backlog.EMPTY))));
+    }
+
+    /** New receipts arrive while somebody pages, so the cursor is a part's id and not an offset. */
+    @GetMapping("/api/teams/{team}/receipts")
+    @Allowed(
+            to = {ADMIN, AUDITOR, TEAM_OWNER},
+            action = "receipt.list")
+    Mono<Void> receipts(ApiCall call) {
+        JsonFields query = PageRequest.only(call.query(), "state");
+        PartState state =
+                query.has("state") ? query.choice("state", byName(PartState.values()), PartState.ACCEPTED) : null;
+        String cursor = query.optionalText("cursor", 100);
+        if (cursor != null && PartEntry.documentOf(cursor) == null) {
+            throw PageRequest.badCursor();
+        }
+        int limit = PageRequest.limit(query, PageRequest.DEFAULT_LIMIT);
+        return deliveries
+                .receipts(call.team(), state, clock.instant().minus(RECEIPTS_SINCE), cursor, limit + 1)
+                .collectList()
+                .flatMap(found -> call.reply(Json.object()
+                        .set(
+                                "receipts",
+                                Json.MAPPER.valueToTree(
+                                        found.stream().limit(limit).toList()))
+                        .put("next", found.size() > limit ? found.get(limit - 1).id() : null)));
+    }
+
+    private static <E extends Enum<E>> Map<String, E> byName(E[] values) {
+        return Arrays.stream(values).collect(Collectors.toMap(NameRules::of, value -> value));
+    }
+}

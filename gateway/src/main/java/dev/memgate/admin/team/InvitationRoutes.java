@@ -1,0 +1,68 @@
+package dev.memgate.admin.team;
+
+import static dev.memgate.admin.RouteAudience.ADMIN;
+import static dev.memgate.admin.RouteAudience.AUDITOR;
+import static dev.memgate.admin.RouteAudience.TEAM_OWNER;
+
+import dev.memgate.admin.Allowed;
+import dev.memgate.admin.ApiCall;
+import dev.memgate.admin.AuditedChange;
+import dev.memgate.identity.Invitations;
+import dev.memgate.input.Json;
+import dev.memgate.team.NameRules;
+import dev.memgate.team.Role;
+import java.util.UUID;
+import lombok.RequiredArgsConstructor;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One-time links with which people join a team. */
+@RestController
+@RequiredArgsConstructor
+class InvitationRoutes {
+
+    private final Invitations invitations;
+
+    @GetMapping("/api/teams/{team}/invitations")
+    @Allowed(
+            to = {ADMIN, AUDITOR, TEAM_OWNER},
+            action = "invitation.list")
+    Mono<Void> list(ApiCall call) {
+        return call.replyList("invitations", invitations.openIn(call.team()).map(InvitationRoutes::view));
+    }
+
+    @PostMapping("/api/teams/{team}/invitations")
+    @Allowed(
+            to = {ADMIN, TEAM_OWNER},
+            action = "invitation.create")
+    Mono<Void> create(ApiCall call) {
+        return call.body()
+                .map(body -> Role.read(body.only("role")))
+                .flatMap(role -> call.change(
+                        invitations.make(call.team(), role, call.requester().person()),
+                        made -> AuditedChange.of(made.invitation().id()).with("role", NameRules.of(role))))
+                .flatMap(made -> call.reply(view(made.invitation()).put("url", made.url())));
+    }
+
+    @DeleteMapping("/api/teams/{team}/invitations/{id}")
+    @Allowed(
+            to = {ADMIN, TEAM_OWNER},
+            action = "invitation.withdraw")
+    Mono<Void> withdraw(ApiCall call) {
+        Mono<UUID> withdrawal = invitations
+                .delete(call.team(), call.id("invitation"))
+                .switchIfEmpty(Mono.error(ApiCall.notFound("invitation")));
+        return call.change(withdrawal, id -> AuditedChange.of(id)).then(call.noContent());
+    }
+
+    private static ObjectNode view(Invitations.Invitation invitation) {
+        return Json.object()
+                .put("id", invitation.id().toString())
+                .put("role", NameRules.of(invitation.role()))
+                .put("expiresAt", invitation.expiresAt().toString());
+    }
+}

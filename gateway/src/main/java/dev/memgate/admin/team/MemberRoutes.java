@@ -1,0 +1,118 @@
+package dev.memgate.admin.team;
+
+import static dev.memgate.admin.RouteAudience.ADMIN;
+import static dev.memgate.admin.RouteAudience.AUDITOR;
+import static dev.memgate.admin.RouteAudience.TEAM_MEMBER;
+import static dev.memgate.admin.RouteAudience.TEAM_OWNER;
+
+import dev.memgate.admin.Allowed;
+import dev.memgate.admin.ApiCall;
+import dev.memgate.admin.AuditedChange;
+import dev.memgate.admin.PageRequest;
+import dev.memgate.identity.Tokens;
+import dev.memgate.memory.CallError;
+import dev.memgate.memory.Problem;
+import dev.memgate.team.Member;
+import dev.memgate.team.Members;
+import dev.memgate.team.Membership;
+import dev.memgate.team.NameRules;
+import dev.memgate.team.Role;
+import dev.memgate.team.Roles;
+import dev.memgate.team.Team;
+import java.util.UUID;
+import lombok.RequiredArgsConstructor;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+
+/** Who is in a team, and in which role. */
+@RestController
+@RequiredArgsConstructor
+class MemberRoutes {
+
+    private final Members members;
+    private final Roles roles;
+    private final Tokens tokens;
+
+    @GetMapping("/api/teams/{team}/members")
+    @Allowed(
+            to = {ADMIN, AUDITOR, TEAM_MEMBER},
+            action = "member.list")
+    Mono<Void> list(ApiCall call) {
+        String text = PageRequest.text(call.query());
+        return call.replyList(
+                "members",
+                roles.in(call.team())
+                        .filter(held -> held.member().isNamedLike(text))
+                        .map(TeamReplies::membership));
+    }
+
+    @PutMapping("/api/teams/{team}/service-accounts/{name}")
+    @Allowed(
+            to = {ADMIN, TEAM_OWNER},
+            action = "member.put")
+    Mono<Void> putServiceAccount(ApiCall call) {
+        return grant(call, members.serviceAccount(call.team(), NameRules.handle(call.path("name"), "name")));
+    }
+
+    @PutMapping("/api/teams/{team}/members/{id}")
+    @Allowed(
+            to = {ADMIN, TEAM_OWNER},
+            action = "member.put")
+    Mono<Void> put(ApiCall call) {
+        UUID id = call.id("member");
+        // An owner invites instead, so that nobody finds themselves in a stranger's team unasked.
+        Mono<Member> newcomer =
+                members.find(id).filter(found -> found.isPerson() && !found.isErased() && call.is(ADMIN));
+        return grant(
+                call,
+                roles.find(call.team(), id)
+                        .map(Membership::member)
+                        .switchIfEmpty(newcomer)
+                        .switchIfEmpty(Mono.error(ApiCall.notFound("member"))));
+    }
+
+    private Mono<Void> grant(ApiCall call, Mono<Member> member) {
+        return call.body()
+                .map(body -> Role.read(body.only("role")))
+                .flatMap(role -> call.change(
+                        member.flatMap(found -> roles.grant(call.team(), found.id(), role))
+                                .doOnNext(result -> {
+                                    if (result.role() != role) {
+                                        throw heldByRule(result);
+                                    }
+                                }),
+                        result -> AuditedChange.of(result.member().id())
+                                .with("member", result.member().name())
+                                .with("role", NameRules.of(role))))
+                .flatMap(result -> call.reply(TeamReplies.membership(result)));
+    }
+
+    @DeleteMapping("/api/teams/{team}/members/{id}")
+    @Allowed(
+            to = {ADMIN, TEAM_OWNER},
+            action = "member.remove")
+    Mono<Void> remove(ApiCall call) {
+        Team team = call.team();
+        UUID id = call.id("member");
+        Mono<AuditedChange> removal = roles.find(team, id)
+                .switchIfEmpty(Mono.error(ApiCall.notFound("member")))
+                .delayUntil(held -> held.byRule() ? Mono.error(heldByRule(held)) : roles.withdraw(team, id))
+                .zipWhen(
+                        held -> tokens.revokeAll(team.id(), id),
+                        (held, revoked) -> AuditedChange.of(id)
+                                .with("member", held.member().name())
+                                .with("tokensRevoked", revoked.size()));
+        return call.change(removal, change -> change).then(call.noContent());
+    }
+
+    private static Problem heldByRule(Membership held) {
+        return Problem.of(
+                CallError.CONFLICT,
+                "The teams file gives that member a role in %s, by name or through a provider group. Change it there;"
+                                .formatted(held.team().name())
+                        + " to stop them at once, revoke their tokens or have an admin suspend them.");
+    }
+}

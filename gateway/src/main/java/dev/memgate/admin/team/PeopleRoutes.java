@@ -1,0 +1,131 @@
+package dev.memgate.admin.team;
+
+import static dev.memgate.admin.RouteAudience.ADMIN;
+import static dev.memgate.admin.RouteAudience.AUDITOR;
+import static dev.memgate.admin.RouteAudience.SIGNED_IN;
+
+import dev.memgate.admin.Allowed;
+import dev.memgate.admin.ApiCall;
+import dev.memgate.admin.ApiRequester;
+import dev.memgate.admin.AuditedChange;
+import dev.memgate.admin.PageRequest;
+import dev.memgate.identity.BrowserSessions;
+import dev.memgate.input.Json;
+import dev.memgate.input.JsonFields;
+import dev.memgate.memory.Problem;
+import dev.memgate.team.Member;
+import dev.memgate.team.Members;
+import dev.memgate.team.NameRules;
+import dev.memgate.team.OrganisationRole;
+import dev.memgate.team.Roles;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.Set;
+import lombok.RequiredArgsConstructor;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.node.ObjectNode;
+
+/** People across all teams: who is asking, organisation roles, and suspension. */
+@RestController
+@RequiredArgsConstructor
+class PeopleRoutes {
+
+    private final Members members;
+    private final Roles roles;
+    private final BrowserSessions sessions;
+
+    @GetMapping("/api/me")
+    @Allowed(to = SIGNED_IN, action = "account.get")
+    Mono<Void> me(ApiCall call) {
+        ApiRequester requester = call.requester();
+        Member person = requester.person();
+        ObjectNode me = person == null
+                ? Json.object().put("kind", "adminToken")
+                : TeamReplies.member(person).put("csrfToken", sessions.csrfToken(call.exchange()));
+        return call.reply(me.setAll(TeamReplies.rights(requester.rights())));
+    }
+
+    @GetMapping("/api/people")
+    @Allowed(
+            to = {ADMIN, AUDITOR},
+            action = "person.list")
+    Mono<Void> list(ApiCall call) {
+        PageRequest paging = PageRequest.optional(call.query());
+        String text = PageRequest.text(call.query());
+        Flux<Member> page = paging.within(members.people()
+                .filter(person -> person.isNamedLike(text))
+                .collectList()
+                .flatMapIterable(people -> people));
+        return paging.page("people", page.concatMap(this::view)).flatMap(call::reply);
+    }
+
+    @PutMapping("/api/people/{id}/roles")
+    @Allowed(to = ADMIN, action = "person.roles")
+    Mono<Void> putRoles(ApiCall call) {
+        return call.body()
+                .map(PeopleRoutes::organisationRoles)
+                .flatMap(given -> call.change(
+                        person(call).delayUntil(person -> roles.setOrganisationRoles(person.id(), given)),
+                        person -> describe(person)
+                                .with("roles", given.stream().map(NameRules::of).toList())))
+                .flatMap(this::view)
+                .flatMap(call::reply);
+    }
+
+    @PutMapping("/api/people/{id}/suspension")
+    @Allowed(to = ADMIN, action = "person.suspend")
+    Mono<Void> suspend(ApiCall call) {
+        Mono<Member> suspension = person(call)
+                .delayUntil(person -> members.setSuspended(person.id(), true))
+                .delayUntil(person -> sessions.endAll(person.id()));
+        return call.change(suspension, PeopleRoutes::describe).then(call.noContent());
+    }
+
+    @DeleteMapping("/api/people/{id}/suspension")
+    @Allowed(to = ADMIN, action = "person.reinstate")
+    Mono<Void> reinstate(ApiCall call) {
+        return call.change(
+                        person(call).delayUntil(person -> members.setSuspended(person.id(), false)),
+                        PeopleRoutes::describe)
+                .then(call.noContent());
+    }
+
+    private Mono<Member> person(ApiCall call) {
+        return members.find(call.id("person"))
+                .filter(found -> found.isPerson() && !found.isErased())
+                .switchIfEmpty(Mono.error(ApiCall.notFound("person")));
+    }
+
+    private Mono<ObjectNode> view(Member person) {
+        return roles.of(person.id())
+                .map(rights -> TeamReplies.member(person)
+                        .put("issuer", person.issuer())
+                        .put("subject", person.subject())
+                        .put("lapsed", person.lapsed())
+                        .put("erased", person.isErased())
+                        .setAll(TeamReplies.rights(rights)));
+    }
+
+    private static AuditedChange describe(Member person) {
+        return AuditedChange.of(person.id()).with("member", person.name());
+    }
+
+    private static Set<OrganisationRole> organisationRoles(JsonFields body) {
+        if (!body.only("roles").has("roles")) {
+            throw Problem.invalid("roles", "is required");
+        }
+        var given = EnumSet.noneOf(OrganisationRole.class);
+        for (String name : body.texts("roles", OrganisationRole.values().length, NameRules.MAX_LABEL_LENGTH)) {
+            given.add(Arrays.stream(OrganisationRole.values())
+                    .filter(role -> NameRules.of(role).equals(NameRules.fold(name)))
+                    .findFirst()
+                    .orElseThrow(() -> Problem.invalid("roles", "may hold only admin and auditor")));
+        }
+        return given;
+    }
+}

@@ -1,0 +1,117 @@
+package dev.memgate.admin.team;
+
+import static dev.memgate.admin.RouteAudience.ADMIN;
+import static dev.memgate.admin.RouteAudience.AUDITOR;
+
+import dev.memgate.admin.Allowed;
+import dev.memgate.admin.ApiCall;
+import dev.memgate.admin.AuditedChange;
+import dev.memgate.admin.StreamedReplies;
+import dev.memgate.admin.incident.IncidentReplies;
+import dev.memgate.admin.incident.Investigators;
+import dev.memgate.incident.StatedReason;
+import dev.memgate.input.Json;
+import dev.memgate.input.JsonFields;
+import dev.memgate.memory.CallError;
+import dev.memgate.memory.Problem;
+import dev.memgate.personal.ErasureRequests;
+import dev.memgate.personal.PersonalDataExport;
+import dev.memgate.report.CallTally;
+import dev.memgate.team.Member;
+import dev.memgate.team.Members;
+import java.util.Map;
+import java.util.UUID;
+import lombok.RequiredArgsConstructor;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Exporting and erasing what is held about a person. */
+@RestController
+@RequiredArgsConstructor
+class PersonalDataRoutes {
+    private static final String SHARED = "sharedMemories";
+
+    private final Members members;
+    private final PersonalDataExport personalData;
+    private final ErasureRequests erasures;
+    private final Investigators investigators;
+    private final CallTally tally;
+
+    @GetMapping("/api/people/{id}/export")
+    @Allowed(to = ADMIN, action = "person.export")
+    Mono<Void> export(ApiCall call) {
+        call.query().only();
+        return person(call)
+                .delayUntil(id -> call.record(AuditedChange.of(id)))
+                .delayUntil(id -> tally.settle())
+                .flatMap(id -> StreamedReplies.file(
+                        call,
+                        StreamedReplies.JSON_LINES,
+                        "person-" + id + ".jsonl",
+                        personalData
+                                .of(id, teamId -> investigators.of(call, teamId, "team"))
+                                .map(line -> line + "\n")));
+    }
+
+    @PutMapping("/api/people/{id}/erasure")
+    @Allowed(to = ADMIN, action = "person.erase")
+    Mono<Void> erase(ApiCall call) {
+        return call.body()
+                .flatMap(body -> erase(call, StatedReason.read(body.only("reason", SHARED)), deleteShared(body)))
+                .flatMap(erasure -> call.reply(view(erasure)));
+    }
+
+    @GetMapping("/api/people/{id}/erasure")
+    @Allowed(
+            to = {ADMIN, AUDITOR},
+            action = "erasure.get")
+    Mono<Void> get(ApiCall call) {
+        return erasures.find(call.id("erasure"))
+                .switchIfEmpty(Mono.error(ApiCall.notFound("erasure")))
+                .flatMap(erasure -> call.reply(view(erasure)));
+    }
+
+    /** The event gives only their id, so that it does not keep their name for another retention period. */
+    private Mono<ErasureRequests.Erasure> erase(ApiCall call, StatedReason reason, boolean deleteShared) {
+        Member asking = call.requester().person();
+        return person(call)
+                .filter(id -> asking == null || !asking.id().equals(id))
+                .switchIfEmpty(Mono.error(Problem.of(CallError.CONFLICT, "Only another admin can erase you.")))
+                .flatMap(id -> call.change(
+                        erasures.request(id, deleteShared),
+                        erasure -> AuditedChange.of(id)
+                                .with("reason", reason.text())
+                                .with(SHARED, choice(erasure))));
+    }
+
+    private Mono<UUID> person(ApiCall call) {
+        return members.find(call.id("person"))
+                .filter(Member::isPerson)
+                .map(Member::id)
+                .switchIfEmpty(Mono.error(ApiCall.notFound("person")));
+    }
+
+    /** It has no default, since either one could surprise. */
+    private static boolean deleteShared(JsonFields body) {
+        if (!body.has(SHARED)) {
+            throw Problem.invalid(SHARED, "is required: keep or delete");
+        }
+        return body.choice(SHARED, Map.of("keep", false, "delete", true), false);
+    }
+
+    private static String choice(ErasureRequests.Erasure erasure) {
+        return erasure.deleteShared() ? "delete" : "keep";
+    }
+
+    private static ObjectNode view(ErasureRequests.Erasure erasure) {
+        return Json.object()
+                .put("state", erasure.finishedAt() == null ? "erasing" : "done")
+                .put(SHARED, choice(erasure))
+                .put("remaining", erasure.remaining())
+                .put("requestedAt", erasure.requestedAt().toString())
+                .put("finishedAt", IncidentReplies.text(erasure.finishedAt()));
+    }
+}

@@ -1,0 +1,162 @@
+package dev.memgate.admin.team;
+
+import static dev.memgate.admin.RouteAudience.ADMIN;
+import static dev.memgate.admin.RouteAudience.ANY_OWNER;
+import static dev.memgate.admin.RouteAudience.AUDITOR;
+import static dev.memgate.admin.RouteAudience.TEAM_MEMBER;
+import static dev.memgate.admin.RouteAudience.TEAM_OWNER;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.memgate.admin.Allowed;
+import dev.memgate.admin.ApiCall;
+import dev.memgate.admin.PageRequest;
+import dev.memgate.input.Json;
+import dev.memgate.input.JsonFields;
+import dev.memgate.memory.CallError;
+import dev.memgate.memory.Problem;
+import dev.memgate.pool.Policies;
+import dev.memgate.pool.Policy;
+import dev.memgate.pool.PolicyFormat;
+import dev.memgate.pool.PolicyHistory;
+import dev.memgate.pool.StoreNames;
+import dev.memgate.pool.TagKind;
+import dev.memgate.pool.TeamPolicy;
+import dev.memgate.report.CallTally;
+import dev.memgate.report.TagReports;
+import dev.memgate.store.UpstreamNames;
+import dev.memgate.team.Member;
+import dev.memgate.team.NameRules;
+import dev.memgate.team.RoleRule;
+import dev.memgate.team.Roles;
+import java.util.Comparator;
+import java.util.TreeSet;
+import java.util.UUID;
+import lombok.RequiredArgsConstructor;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What helps to write a policy: its history, what a change would do, and the tags that it leaves unpinned. */
+@RestController
+@RequiredArgsConstructor
+class PolicyRoutes {
+
+    private final Policies policies;
+    private final PolicyHistory history;
+    private final TagReports tags;
+    private final CallTally tally;
+    private final Roles roles;
+    private final StoreNames stores;
+    private final UpstreamNames upstreams;
+
+    @GetMapping("/api/stores")
+    @Allowed(
+            to = {ADMIN, AUDITOR, ANY_OWNER},
+            action = "store.list")
+    Mono<Void> stores(ApiCall call) {
+        return call.reply(Json.object()
+                .set("stores", Json.MAPPER.valueToTree(new TreeSet<>(stores.names())))
+                .set("upstreams", Json.MAPPER.valueToTree(new TreeSet<>(upstreams.values()))));
+    }
+
+    @GetMapping("/api/teams/{team}/policy/history")
+    @Allowed(
+            to = {ADMIN, AUDITOR, TEAM_MEMBER},
+            action = "policy.history")
+    Mono<Void> history(ApiCall call) {
+        PageRequest paging = PageRequest.of(call.query());
+        Flux<ObjectNode> versions = history.of(call.team().id(), paging.offset(), paging.wanted())
+                .map(version -> Json.object()
+                        .put("version", version.policy().version())
+                        .put("changedBy", version.changedBy())
+                        .put("changedAt", version.changedAt().toString())
+                        .set("policy", PolicyFormat.write(version.policy().policy())));
+        return paging.page("versions", versions).flatMap(call::reply);
+    }
+
+    @PostMapping("/api/teams/{team}/policy/preview")
+    @Allowed(
+            to = {ADMIN, TEAM_OWNER},
+            action = "policy.preview")
+    Mono<Void> preview(ApiCall call) {
+        PageRequest paging = PageRequest.of(call.query());
+        return call.body()
+                .map(body -> PolicyFormat.read(body.only("policy").object("policy"), stores.names()))
+                .flatMap(after -> inForce(call)
+                        .flatMap(before -> paging.page("moves", paging.within(tags.moves(call.team(), before, after))))
+                        .flatMap(page -> call.reply(page.set("policy", PolicyFormat.write(after)))));
+    }
+
+    @GetMapping("/api/teams/{team}/unpinned-tags")
+    @Allowed(
+            to = {ADMIN, AUDITOR, TEAM_OWNER},
+            action = "tag.unpinned")
+    Mono<Void> unpinned(ApiCall call) {
+        PageRequest paging = PageRequest.of(call.query(), "q");
+        String text = PageRequest.text(call.query());
+        Flux<TagReports.UnpinnedTag> found = inForce(call)
+                .flatMapMany(policy -> tags.unpinned(call.team(), policy))
+                .filter(unpinned -> NameRules.fold(unpinned.tag()).contains(text));
+        return paging.page("tags", paging.within(found)).flatMap(call::reply);
+    }
+
+    @GetMapping("/api/teams/{team}/resolution")
+    @Allowed(
+            to = {ADMIN, AUDITOR, TEAM_MEMBER},
+            action = "tag.resolve")
+    Mono<Void> resolve(ApiCall call) {
+        JsonFields query = call.query().only("memberId", "tag");
+        String tag = requireNonNullElse(query.optionalText("tag", TagKind.MAX_TAG_LENGTH), TagKind.DEFAULT_TAG)
+                .strip();
+        return roles.find(call.team(), subject(call, query))
+                .switchIfEmpty(Mono.error(ApiCall.notFound("member")))
+                .flatMap(member ->
+                        policies.stored(call.team().id()).flatMap(policy -> tags.explain(member, policy.policy(), tag)))
+                .flatMap(explanation -> call.reply(Json.MAPPER.valueToTree(explanation)));
+    }
+
+    @GetMapping("/api/teams/{team}/role-rules")
+    @Allowed(
+            to = {ADMIN, AUDITOR, TEAM_OWNER},
+            action = "rule.list")
+    Mono<Void> rules(ApiCall call) {
+        String team = call.team().name();
+        return call.replyList(
+                "rules",
+                roles.rules()
+                        .filter(rule -> team.equals(rule.team()))
+                        .sort(Comparator.comparing(RoleRule::kind)
+                                .thenComparing(RoleRule::value)
+                                .thenComparing(RoleRule::role))
+                        .map(rule -> Json.object()
+                                .put("kind", NameRules.of(rule.kind()))
+                                .put("value", rule.value())
+                                .put("role", NameRules.fold(rule.role()))));
+    }
+
+    /** The policy, once the latest uses of tags have been written down to hold against it. */
+    private Mono<Policy> inForce(ApiCall call) {
+        return tally.settle().then(policies.stored(call.team().id())).map(TeamPolicy::policy);
+    }
+
+    /** An answer shows a member's links, so most people may ask only about themselves. */
+    private static UUID subject(ApiCall call, JsonFields query) {
+        Member person = call.requester().person();
+        if (person != null && query.optionalText("memberId", 100) == null) {
+            return person.id();
+        }
+        UUID id = NameRules.id(query.text("memberId", 100).strip());
+        if (id == null) {
+            throw Problem.invalid("memberId", "must be an id, in the form of a UUID");
+        }
+        if (!call.is(AUDITOR)
+                && !call.manages(call.team().id())
+                && !(person != null && person.id().equals(id))) {
+            throw Problem.of(CallError.FORBIDDEN, "Only an owner may try a tag as somebody else.");
+        }
+        return id;
+    }
+}

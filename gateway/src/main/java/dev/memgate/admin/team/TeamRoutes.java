@@ -1,0 +1,132 @@
+package dev.memgate.admin.team;
+
+import static dev.memgate.admin.RouteAudience.ADMIN;
+import static dev.memgate.admin.RouteAudience.AUDITOR;
+import static dev.memgate.admin.RouteAudience.SIGNED_IN;
+import static dev.memgate.admin.RouteAudience.TEAM_MEMBER;
+import static dev.memgate.admin.RouteAudience.TEAM_OWNER;
+
+import dev.memgate.admin.Allowed;
+import dev.memgate.admin.ApiCall;
+import dev.memgate.admin.AuditedChange;
+import dev.memgate.admin.setup.ManagedTeams;
+import dev.memgate.input.JsonFields;
+import dev.memgate.memory.CallError;
+import dev.memgate.memory.Problem;
+import dev.memgate.pool.Policies;
+import dev.memgate.pool.Policy;
+import dev.memgate.pool.PolicyFormat;
+import dev.memgate.pool.PolicyHistory;
+import dev.memgate.pool.StoreNames;
+import dev.memgate.pool.TagKind;
+import dev.memgate.pool.TeamPolicy;
+import dev.memgate.team.Membership;
+import dev.memgate.team.NameRules;
+import dev.memgate.team.Team;
+import dev.memgate.team.Teams;
+import java.util.List;
+import java.util.function.Function;
+import lombok.RequiredArgsConstructor;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Teams and their policies. */
+@RestController
+@RequiredArgsConstructor
+class TeamRoutes {
+
+    private static final String IF_VERSION = "ifPolicyVersion";
+
+    private record Saved(Team team, TeamPolicy policy) {}
+
+    private final Teams teams;
+    private final Policies policies;
+    private final StoreNames stores;
+    private final PolicyHistory history;
+    private final ManagedTeams managed;
+
+    @GetMapping("/api/teams")
+    @Allowed(to = SIGNED_IN, action = "team.list")
+    Mono<Void> list(ApiCall call) {
+        Flux<Team> visible = call.is(ADMIN) || call.is(AUDITOR)
+                ? teams.all()
+                : Flux.fromIterable(call.requester().rights().memberships()).map(Membership::team);
+        return call.replyList("teams", visible.map(team -> marked(team, TeamReplies.team(team))));
+    }
+
+    @GetMapping("/api/teams/{team}")
+    @Allowed(
+            to = {ADMIN, AUDITOR, TEAM_MEMBER},
+            action = "team.get")
+    Mono<Void> get(ApiCall call) {
+        return policies.stored(call.team().id())
+                .flatMap(policy -> call.reply(marked(call.team(), TeamReplies.team(call.team(), policy))));
+    }
+
+    @PutMapping("/api/teams/{team}")
+    @Allowed(
+            to = {ADMIN, TEAM_OWNER},
+            action = "team.put")
+    Mono<Void> put(ApiCall call) {
+        String name = NameRules.handle(call.path("team"), "team");
+        return call.body().flatMap(body -> {
+            Policy policy = PolicyFormat.read(body.only("policy", IF_VERSION).object("policy"), stores.names());
+            return save(call, name, team -> requireVersion(team, body).thenReturn(policy));
+        });
+    }
+
+    /** Keeps an editor from undoing a change that they have not seen, and a new team from resetting a namesake. */
+    private Mono<Void> requireVersion(Team team, JsonFields body) {
+        if (!body.has(IF_VERSION)) {
+            return Mono.empty();
+        }
+        int expected = body.integer(IF_VERSION, 0, Integer.MAX_VALUE, 0);
+        String refusal = expected == 0
+                ? "A team of that name already exists."
+                : "The policy has changed since version %d was read. Load it again.".formatted(expected);
+        return policies.stored(team.id())
+                .filter(stored -> stored.version() != expected)
+                .flatMap(other -> Mono.error(Problem.of(CallError.CONFLICT, refusal)));
+    }
+
+    @PostMapping("/api/teams/{team}/pins")
+    @Allowed(
+            to = {ADMIN, TEAM_OWNER},
+            action = "team.put")
+    Mono<Void> pin(ApiCall call) {
+        return call.body().flatMap(body -> {
+            String tag =
+                    body.only("tag", "pool").text("tag", TagKind.MAX_TAG_LENGTH).strip();
+            String pool = NameRules.handle(body.text("pool", NameRules.MAX_LABEL_LENGTH), "pool");
+            return save(
+                    call,
+                    call.team().name(),
+                    team -> policies.stored(team.id()).map(stored -> PolicyFormat.withPin(stored.policy(), pool, tag)));
+        });
+    }
+
+    /** The team is locked before its new policy is worked out, so that two pins made at once both hold. */
+    private Mono<Void> save(ApiCall call, String name, Function<Team, Mono<Policy>> newPolicy) {
+        managed.refuseChange(name);
+        Mono<Saved> saving = teams.ensure(name)
+                .flatMap(team -> newPolicy
+                        .apply(team)
+                        .flatMap(policy -> policies.put(team.id(), policy))
+                        .delayUntil(stored -> history.keepCurrent(
+                                team.id(), call.requester().actor(team).member()))
+                        .map(stored -> new Saved(team, stored)));
+        return call.change(
+                        saving,
+                        saved -> new AuditedChange(saved.team(), List.of(), PolicyFormat.summary(saved.policy())))
+                .flatMap(saved -> call.reply(marked(saved.team(), TeamReplies.team(saved.team(), saved.policy()))));
+    }
+
+    private ObjectNode marked(Team team, ObjectNode view) {
+        return view.put("managedByTeamsFile", managed.contains(team.name()));
+    }
+}

@@ -1,0 +1,92 @@
+package dev.memgate.admin.team;
+
+import static dev.memgate.admin.RouteAudience.ADMIN;
+import static dev.memgate.admin.RouteAudience.AUDITOR;
+import static dev.memgate.admin.RouteAudience.SIGNED_IN;
+import static dev.memgate.admin.RouteAudience.TEAM_OWNER;
+
+import dev.memgate.admin.Allowed;
+import dev.memgate.admin.ApiCall;
+import dev.memgate.admin.AuditedChange;
+import dev.memgate.identity.Token;
+import dev.memgate.identity.Tokens;
+import dev.memgate.input.Json;
+import dev.memgate.input.JsonFields;
+import dev.memgate.team.Member;
+import dev.memgate.team.Membership;
+import dev.memgate.team.NameRules;
+import dev.memgate.team.Roles;
+import java.util.UUID;
+import lombok.RequiredArgsConstructor;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+
+/** Tokens. Only a service account's is issued here: a person's needs that person's consent, in their own browser. */
+@RestController
+@RequiredArgsConstructor
+class TokenRoutes {
+
+    private final Tokens tokens;
+    private final Roles roles;
+    private final TokenLists lists;
+
+    @GetMapping("/api/teams/{team}/tokens")
+    @Allowed(
+            to = {ADMIN, AUDITOR, TEAM_OWNER},
+            action = "token.list")
+    Mono<Void> list(ApiCall call) {
+        return lists.reply(call, tokens.ofTeam(call.team().id()));
+    }
+
+    @GetMapping("/api/me/tokens")
+    @Allowed(to = SIGNED_IN, action = "token.list")
+    Mono<Void> mine(ApiCall call) {
+        return lists.reply(
+                call, Mono.justOrEmpty(call.requester().person()).flatMapMany(person -> tokens.ofMember(person.id())));
+    }
+
+    @PostMapping("/api/teams/{team}/service-accounts/{name}/tokens")
+    @Allowed(
+            to = {ADMIN, TEAM_OWNER},
+            action = "token.issue")
+    Mono<Void> issue(ApiCall call) {
+        return roles.findServiceAccount(call.team(), call.path("name"))
+                .switchIfEmpty(Mono.error(ApiCall.notFound("service account")))
+                .flatMap(account -> call.body().flatMap(body -> issue(call, account, body.only("cli", "machine"))))
+                .flatMap(issued -> call.reply(Json.object()
+                        .put("id", issued.id().toString())
+                        .put("token", issued.secret())
+                        .put("expiresAt", issued.expiresAt().toString())));
+    }
+
+    private Mono<Token.Issued> issue(ApiCall call, Membership account, JsonFields body) {
+        String cli = NameRules.label(body, "cli");
+        String machine = NameRules.label(body, "machine");
+        return call.change(
+                tokens.issue(account, cli, machine),
+                issued -> describe(issued.id(), account.member().name(), cli, machine));
+    }
+
+    @DeleteMapping("/api/tokens/{id}")
+    @Allowed(to = SIGNED_IN, action = "token.revoke")
+    Mono<Void> revoke(ApiCall call) {
+        Member person = call.requester().person();
+        Mono<Token> revocation = tokens.find(call.id("token"))
+                .filter(token -> call.manages(token.team().id())
+                        || (person != null && person.id().equals(token.memberId())))
+                .switchIfEmpty(Mono.error(ApiCall.notFound("token")))
+                .delayUntil(token -> tokens.revoke(token.id()));
+        return call.change(
+                        revocation,
+                        token -> describe(token.id(), token.memberName(), token.cli(), token.machine())
+                                .in(token.team()))
+                .then(call.noContent());
+    }
+
+    private static AuditedChange describe(UUID tokenId, String holder, String cli, String machine) {
+        return AuditedChange.of(tokenId).with("member", holder).with("cli", cli).with("machine", machine);
+    }
+}

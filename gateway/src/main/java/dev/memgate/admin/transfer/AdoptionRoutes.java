@@ -1,0 +1,194 @@
+package dev.memgate.admin.transfer;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.memgate.admin.Allowed;
+import dev.memgate.admin.ApiCall;
+import dev.memgate.admin.AuditedChange;
+import dev.memgate.admin.PageRequest;
+import dev.memgate.admin.RouteAudience;
+import dev.memgate.guard.SecretDetectors;
+import dev.memgate.http.RequestOrigin;
+import dev.memgate.input.Json;
+import dev.memgate.input.JsonFields;
+import dev.memgate.memory.Problem;
+import dev.memgate.pool.Adoption;
+import dev.memgate.pool.PoolSide;
+import dev.memgate.pool.TagKind;
+import dev.memgate.store.UpstreamNames;
+import dev.memgate.team.NameRules;
+import dev.memgate.transfer.Adoptions;
+import dev.memgate.transfer.NamespaceCopies;
+import dev.memgate.transfer.NamespaceOwners;
+import dev.memgate.transfer.OldNamespace;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Namespaces that an upstream held before the gateway came. No memory text passes here. */
+@RestController
+@RequiredArgsConstructor
+class AdoptionRoutes {
+
+    private static final Pattern CURSOR = Pattern.compile("[0-9]{1,7}");
+
+    private final NamespaceOwners owners;
+    private final Adoptions adoptions;
+    private final NamespaceCopies copies;
+    private final UpstreamNames upstreams;
+
+    @GetMapping("/api/namespaces")
+    @Allowed(to = RouteAudience.ADMIN, action = "namespace.list")
+    Mono<Void> namespaces(ApiCall call) {
+        JsonFields query = call.query().only("upstream", "q", "cursor");
+        String text = requireNonNullElse(query.optionalText("q", OldNamespace.MAX_LENGTH), "")
+                .strip();
+        int page = cursor(query);
+        return owners.candidates(upstreams.chosen(query.optionalText("upstream", 100)), text, page)
+                .flatMap(found -> call.reply(Json.object()
+                        .set(
+                                "namespaces",
+                                Json.array()
+                                        .addAll(found.items().stream()
+                                                .map(AdoptionRoutes::view)
+                                                .toList()))
+                        .put("next", found.more() ? Integer.toString(page + 1) : null)));
+    }
+
+    @GetMapping("/api/teams/{team}/adoptions")
+    @Allowed(
+            to = {RouteAudience.ADMIN, RouteAudience.AUDITOR, RouteAudience.TEAM_OWNER},
+            action = "adoption.list")
+    Mono<Void> list(ApiCall call) {
+        return call.replyList("adoptions", adoptions.of(call.team()).map(AdoptionRoutes::view));
+    }
+
+    @PostMapping("/api/teams/{team}/adoptions")
+    @Allowed(to = RouteAudience.ADMIN, action = "adoption.create")
+    Mono<Void> adopt(ApiCall call) {
+        String by = call.requester().actor(call.team()).member();
+        return call.body()
+                .map(body -> body.only("namespace", "upstream", "tag", "memberId"))
+                .flatMap(body ->
+                        adoptions.check(new Adoptions.Request(call.team(), namespace(body), tag(body), member(body))))
+                .flatMap(checked -> call.change(
+                        adoptions.adopt(checked, by, RequestOrigin.of(call.exchange())), AdoptionRoutes::change))
+                .flatMap(adoption -> call.reply(view(adoption)));
+    }
+
+    @DeleteMapping("/api/teams/{team}/adoptions/{id}")
+    @Allowed(to = RouteAudience.ADMIN, action = "adoption.undo")
+    Mono<Void> undo(ApiCall call) {
+        Mono<Adoption> undone = adoptions
+                .undo(call.team(), call.id("adoption"))
+                .switchIfEmpty(Mono.error(ApiCall.notFound("adoption")));
+        return call.change(undone, AdoptionRoutes::change).then(call.noContent());
+    }
+
+    @PostMapping("/api/teams/{team}/copies/estimate")
+    @Allowed(to = RouteAudience.ADMIN, action = "namespace.estimate")
+    Mono<Void> estimate(ApiCall call) {
+        return call.body()
+                .map(body -> namespace(body.only("namespace", "upstream")))
+                .delayUntil(namespace -> call.record(AuditedChange.of().with("namespace", namespace.name())))
+                .flatMap(namespace -> copies.estimate(call.team(), namespace))
+                .flatMap(estimate -> call.reply(Json.MAPPER.valueToTree(estimate)));
+    }
+
+    @PostMapping("/api/teams/{team}/copies")
+    @Allowed(to = RouteAudience.ADMIN, action = "namespace.copy")
+    Mono<Void> copy(ApiCall call) {
+        return call.body()
+                .flatMap(body -> {
+                    OldNamespace namespace = namespace(body.only("namespace", "upstream", "tag", "cursor"));
+                    Mono<NamespaceCopies.Step> step = copies.step(
+                            call.team(), namespace, tag(body), cursor(body), RequestOrigin.of(call.exchange()));
+                    return call.record(AuditedChange.of()
+                                    .with("namespace", namespace.name())
+                                    .with("step", cursor(body)))
+                            .then(step);
+                })
+                .flatMap(step -> call.reply(
+                        Json.MAPPER.<ObjectNode>valueToTree(step).put("next", Objects.toString(step.next(), null))));
+    }
+
+    private OldNamespace namespace(JsonFields body) {
+        return new OldNamespace(
+                upstreams.chosen(body.optionalText("upstream", 100)),
+                body.text("namespace", OldNamespace.MAX_LENGTH).strip());
+    }
+
+    private String tag(JsonFields body) {
+        String tag = body.has("tag")
+                ? body.text("tag", TagKind.MAX_TAG_LENGTH).strip()
+                : namespace(body).defaultTag();
+        if (!SecretDetectors.redact(tag).equals(tag)) {
+            throw Problem.invalid("tag", "looks like a secret");
+        }
+        return tag;
+    }
+
+    private static @Nullable UUID member(JsonFields body) {
+        String given = body.optionalText("memberId", 100);
+        UUID id = given == null ? null : NameRules.id(given);
+        if (given != null && id == null) {
+            throw Problem.invalid("memberId", "must be the id of a member");
+        }
+        return id;
+    }
+
+    private static int cursor(JsonFields fields) {
+        String cursor =
+                requireNonNullElse(fields.optionalText("cursor", 100), "0").strip();
+        if (!CURSOR.matcher(cursor).matches()) {
+            throw PageRequest.badCursor();
+        }
+        return Integer.parseInt(cursor);
+    }
+
+    private static AuditedChange change(Adoption adoption) {
+        PoolSide side = adoption.side();
+        return AuditedChange.of(adoption.id())
+                .with("namespace", side.namespace())
+                .with("upstream", side.store())
+                .with("pool", side.pool())
+                .with("side", side.isShared() ? "shared" : adoption.memberName() + " (" + side.memberId() + ")");
+    }
+
+    private static ObjectNode view(NamespaceOwners.Candidate candidate) {
+        OldNamespace namespace = candidate.namespace();
+        Adoption adoption = candidate.adoption();
+        return Json.object()
+                .put("namespace", namespace.name())
+                .put("kind", namespace.isPersonal() ? "personal" : namespace.isRepository() ? "repository" : "other")
+                .put("documents", candidate.documents())
+                .put("memories", candidate.memories())
+                .put("updatedAt", candidate.updatedAt().toString())
+                .set("suggestions", Json.MAPPER.valueToTree(candidate.suggestions()))
+                .set("adoption", adoption == null ? null : view(adoption));
+    }
+
+    private static ObjectNode view(Adoption adoption) {
+        PoolSide side = adoption.side();
+        return Json.object()
+                .put("id", adoption.id().toString())
+                .put("team", adoption.team())
+                .put("namespace", side.namespace())
+                .put("upstream", side.store())
+                .put("pool", side.pool())
+                .put("memberId", Objects.toString(side.memberId(), null))
+                .put("member", adoption.memberName())
+                .put("documents", adoption.documents())
+                .put("state", NameRules.of(adoption.state()))
+                .put("createdBy", adoption.createdBy())
+                .put("createdAt", adoption.createdAt().toString());
+    }
+}

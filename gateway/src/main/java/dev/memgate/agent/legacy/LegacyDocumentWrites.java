@@ -1,0 +1,128 @@
+package dev.memgate.agent.legacy;
+
+import dev.memgate.agent.AgentReply;
+import dev.memgate.agent.AgentRequest;
+import dev.memgate.agent.SharedReplyShapes;
+import dev.memgate.agent.WriteFields;
+import dev.memgate.capture.Captures;
+import dev.memgate.edit.DocumentDeletions;
+import dev.memgate.edit.DocumentPatches;
+import dev.memgate.edit.MemoryForgetting;
+import dev.memgate.edit.RemovalOutcome;
+import dev.memgate.input.Json;
+import dev.memgate.input.JsonFields;
+import dev.memgate.memory.CallError;
+import dev.memgate.memory.IngestOptions;
+import dev.memgate.memory.Metadata;
+import dev.memgate.memory.Problem;
+import dev.memgate.memory.WriteAcknowledgement;
+import dev.memgate.memory.WriteDraft;
+import dev.memgate.pool.TagKind;
+import java.util.List;
+import lombok.RequiredArgsConstructor;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** The legacy routes that add, change and delete documents. */
+@Component
+@RequiredArgsConstructor
+class LegacyDocumentWrites {
+
+    private static final WriteFields FIELDS =
+            new WriteFields("customId", "entityContext", "filterByMetadata", "documentDate");
+    private static final int MAX_IDS = 100;
+
+    private final Captures captures;
+    private final DocumentPatches patches;
+    private final DocumentDeletions deletions;
+    private final MemoryForgetting forgetting;
+
+    Mono<AgentReply> add(AgentRequest request) {
+        JsonFields body = request.json();
+        return captures.add(
+                        request.call(), FIELDS.draft(ContainerTags.one(body), body, Metadata.EMPTY, IngestOptions.NONE))
+                .map(LegacyDocumentWrites::acknowledge);
+    }
+
+    Mono<AgentReply> batch(AgentRequest request) {
+        JsonFields body = request.json();
+        String tag = ContainerTags.one(body);
+        Metadata metadata = WriteFields.metadata(body, "metadata");
+        IngestOptions options = FIELDS.options(body, IngestOptions.NONE);
+        List<WriteDraft> drafts = body.list("documents", WriteFields.MAX_BATCH, (node, path) -> {
+            JsonFields item = JsonFields.of(node.isString() ? Json.object().set("content", node) : node, path);
+            return FIELDS.draft(ContainerTags.one(item, tag), item, metadata, options);
+        });
+        if (drafts.isEmpty()) {
+            throw Problem.invalid("documents", "must have at least one item");
+        }
+        return captures.add(request.call(), drafts)
+                .map(saved -> AgentReply.ok(Json.object()
+                        .put("success", saved.size())
+                        .put("failed", 0)
+                        .set("results", SharedReplyShapes.array(saved, SharedReplyShapes::acknowledgement))));
+    }
+
+    Mono<AgentReply> file(AgentRequest request) {
+        Captures.requireUploads(request.call());
+        return request.form()
+                .flatMap(form -> captures.add(request.call(), FIELDS.file(ContainerTags.one(form.fields()), form)))
+                .map(LegacyDocumentWrites::acknowledge);
+    }
+
+    Mono<AgentReply> conversation(AgentRequest request) {
+        JsonFields body = request.json();
+        String id = body.text("conversationId", WriteFields.MAX_ID_LENGTH);
+        WriteDraft draft = WriteDraft.conversation(
+                ContainerTags.one(body), id, ConversationText.text(body), WriteFields.metadata(body, "metadata"));
+        return captures.add(request.call(), draft)
+                .map(saved ->
+                        AgentReply.ok(SharedReplyShapes.acknowledgement(saved).put("conversationId", id)));
+    }
+
+    Mono<AgentReply> patch(AgentRequest request) {
+        JsonFields body = request.json();
+        WriteDraft change = FIELDS.patch(ContainerTags.one(body), body);
+        String tag = ContainerTags.named(body).isEmpty() ? null : change.tag();
+        return patches.patch(request.call(), tag, request.path("id"), change).map(LegacyDocumentWrites::acknowledge);
+    }
+
+    Mono<AgentReply> delete(AgentRequest request) {
+        return forgetting
+                .documentOrMemory(request.call(), request.path("id"))
+                .map(RemovalOutcome::orThrow)
+                .thenReturn(AgentReply.noContent());
+    }
+
+    Mono<AgentReply> deleteMany(AgentRequest request) {
+        JsonFields body = request.json();
+        List<String> ids = body.texts("ids", MAX_IDS, TagKind.MAX_TAG_LENGTH);
+        List<String> tags = ContainerTags.named(body);
+        if (body.has("filepath")) {
+            throw Problem.inField(CallError.UNSUPPORTED, "filepath", "cannot be used to choose documents");
+        }
+        if (ids.isEmpty() == tags.isEmpty()) {
+            throw Problem.invalid("ids", "or containerTags is required, and not both");
+        }
+        if (ids.isEmpty()) {
+            return deletions
+                    .byTag(request.call(), tags)
+                    .map(count -> AgentReply.ok(Json.object()
+                            .put("success", true)
+                            .put("deletedCount", count)
+                            .set("containerTags", Json.MAPPER.valueToTree(tags))));
+        }
+        return deletions
+                .byId(request.call(), null, ids)
+                .map(removals -> AgentReply.ok(Json.object()
+                        .put("success", removals.stream().allMatch(RemovalOutcome::isDone))
+                        .put(
+                                "deletedCount",
+                                removals.stream().filter(RemovalOutcome::isDone).count())
+                        .set("errors", SharedReplyShapes.errors(removals))));
+    }
+
+    private static AgentReply acknowledge(WriteAcknowledgement saved) {
+        return AgentReply.ok(SharedReplyShapes.acknowledgement(saved));
+    }
+}

@@ -1,0 +1,164 @@
+package dev.memgate.agent.mcp;
+
+import dev.memgate.call.Call;
+import dev.memgate.call.CallPath;
+import dev.memgate.call.CallResult;
+import dev.memgate.call.IncomingCall;
+import dev.memgate.http.HttpReplies;
+import dev.memgate.input.Json;
+import dev.memgate.input.JsonFields;
+import dev.memgate.memory.Problem;
+import io.modelcontextprotocol.common.McpTransportContext;
+import io.modelcontextprotocol.server.McpStatelessServerFeatures.AsyncPromptSpecification;
+import io.modelcontextprotocol.server.McpStatelessServerFeatures.AsyncResourceSpecification;
+import io.modelcontextprotocol.server.McpStatelessServerFeatures.AsyncToolSpecification;
+import io.modelcontextprotocol.spec.McpError;
+import io.modelcontextprotocol.spec.McpSchema;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/** The tools, resources and prompt in the SDK's terms. Each use of one is a call through the pipeline. */
+@Component
+@RequiredArgsConstructor
+class McpOfferings {
+
+    private static final int LARGE_ARGUMENTS = 32 * 1024;
+    private static final String SENDER = "sender";
+
+    private record Sender(IncomingCall incoming, int bodyBytes) {}
+
+    private final CallPath callPath;
+    private final RecallTools recall;
+    private final BrowseTools browse;
+    private final WriteTools write;
+
+    static McpTransportContext context(IncomingCall incoming, int bodyBytes) {
+        return McpTransportContext.create(Map.of(SENDER, new Sender(incoming, bodyBytes)));
+    }
+
+    List<AsyncToolSpecification> tools() {
+        return Stream.of(recall.all(), write.all(), browse.all())
+                .flatMap(List::stream)
+                .flatMap(tool -> tool.names().stream().map(name -> specification(name, tool)))
+                .toList();
+    }
+
+    List<AsyncResourceSpecification> resources() {
+        return List.of(
+                resource(
+                        "profile",
+                        "Your default space's profile.",
+                        "memory.profile",
+                        call -> recall.profile(call, fields(null))),
+                resource("spaces", "The spaces that you can read.", "tag.list", browse::spaces));
+    }
+
+    AsyncPromptSpecification prompt() {
+        var space = McpSchema.PromptArgument.builder("containerTag")
+                .description("The space.")
+                .required(false)
+                .build();
+        return new AsyncPromptSpecification(
+                McpSchema.Prompt.builder("context")
+                        .description("What is known of the user or project.")
+                        .arguments(List.of(space))
+                        .build(),
+                (context, request) -> text(
+                                context, "memory.profile", call -> recall.profile(call, fields(request.arguments())))
+                        .map(text -> McpSchema.GetPromptResult.builder(List.of(new McpSchema.PromptMessage(
+                                        McpSchema.Role.USER,
+                                        McpSchema.TextContent.builder(text).build())))
+                                .build()));
+    }
+
+    private AsyncToolSpecification specification(String name, McpTool tool) {
+        boolean reads = tool.effect() == McpTool.Effect.READS;
+        McpSchema.Tool described = McpSchema.Tool.builder(name, tool.schema())
+                .description(tool.description())
+                .annotations(McpSchema.ToolAnnotations.builder()
+                        .readOnlyHint(reads)
+                        .destructiveHint(!reads)
+                        .openWorldHint(false)
+                        .build())
+                .build();
+        return new AsyncToolSpecification(
+                described, (context, request) -> call(sender(context), tool, fields(request.arguments())));
+    }
+
+    /** A refusal is the tool's result rather than a protocol error, so that the model reads why. */
+    private Mono<McpSchema.CallToolResult> call(Sender sender, McpTool tool, JsonFields arguments) {
+        Function<Call, Mono<McpToolOutput>> work = call -> Mono.defer(
+                        () -> tool.work().apply(call, arguments))
+                .subscribeOn(
+                        sender.bodyBytes() > LARGE_ARGUMENTS ? Schedulers.boundedElastic() : Schedulers.immediate());
+        boolean reads = tool.effect() == McpTool.Effect.READS;
+        IncomingCall incoming =
+                sender.incoming().asking(!reads && WriteTools.forgets(arguments) ? "memory.forget" : tool.action());
+        return (reads ? callPath.read(incoming, work) : callPath.change(incoming, work))
+                .map(answer -> McpSchema.CallToolResult.builder()
+                        .addTextContent(words(answer))
+                        .structuredContent(answer.value().data())
+                        .isError(false)
+                        .build())
+                .onErrorResume(
+                        Problem.class,
+                        problem -> Mono.just(McpSchema.CallToolResult.builder()
+                                .addTextContent(words(problem, incoming))
+                                .isError(true)
+                                .build()));
+    }
+
+    private AsyncResourceSpecification resource(
+            String name, String description, String action, Function<Call, Mono<McpToolOutput>> work) {
+        String uri = "supermemory://" + name;
+        return new AsyncResourceSpecification(
+                McpSchema.Resource.builder(uri, name)
+                        .description(description)
+                        .mimeType("text/plain")
+                        .build(),
+                (context, request) -> text(context, action, work)
+                        .map(text -> McpSchema.ReadResourceResult.builder(
+                                        List.of(McpSchema.TextResourceContents.builder(uri, text)
+                                                .mimeType("text/plain")
+                                                .build()))
+                                .build()));
+    }
+
+    private Mono<String> text(McpTransportContext context, String action, Function<Call, Mono<McpToolOutput>> work) {
+        IncomingCall incoming = sender(context).incoming().asking(action);
+        return callPath.read(incoming, work)
+                .map(McpOfferings::words)
+                .onErrorMap(
+                        Problem.class,
+                        problem -> McpError.builder(McpSchema.ErrorCodes.INTERNAL_ERROR)
+                                .message(words(problem, incoming))
+                                .build());
+    }
+
+    private static String words(CallResult<McpToolOutput> answer) {
+        return answer.value().text()
+                + (answer.stale() ? "\nThe memory store did not answer, so this is an earlier result." : "")
+                + (answer.partial() ? "\nThis result is incomplete: not every space could be read." : "");
+    }
+
+    private static String words(Problem problem, IncomingCall incoming) {
+        return HttpReplies.errorBody(problem, incoming.origin().requestId())
+                .path("message")
+                .asString();
+    }
+
+    private static Sender sender(McpTransportContext context) {
+        return (Sender) context.get(SENDER);
+    }
+
+    private static JsonFields fields(@Nullable Map<String, Object> arguments) {
+        return JsonFields.of(arguments == null ? Json.object() : Json.MAPPER.valueToTree(arguments), "");
+    }
+}

@@ -1,6 +1,0 @@
-package dev.memgate.agent.mcp;
-
-import tools.jackson.databind.node.ObjectNode;
-
-/** What a tool gives back: words for the model, and the same facts as data. */
-record Output(String text, ObjectNode data) {}

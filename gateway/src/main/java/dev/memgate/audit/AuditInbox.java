@@ -1,0 +1,98 @@
+package dev.memgate.audit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.memgate.database.SqlColumns;
+import dev.memgate.secret.GatewaySecret;
+import dev.memgate.secret.Hmac;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import org.springframework.r2dbc.core.DatabaseClient;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/** Where events wait to be sealed. Each carries a tag that only a holder of the gateway's secret can make. */
+@Component
+class AuditInbox {
+
+    private final DatabaseClient database;
+    private final Hmac hmac;
+
+    /** An event's JSON and its tag. */
+    record Entry(String body, String tag) {}
+
+    /** An entry as the table holds it. */
+    record Waiting(long id, String body, boolean authentic) {}
+
+    AuditInbox(DatabaseClient database, GatewaySecret secret) {
+        this.database = database;
+        this.hmac = new Hmac(secret.derive("audit-inbox"));
+    }
+
+    Entry entry(AuditEvent event, Instant time) {
+        String body = EventFormat.body(event, time);
+        return new Entry(body, tag(body));
+    }
+
+    Mono<Void> append(List<Entry> entries) {
+        return database.sql("SELECT audit_append(string_to_array($1, chr(10)), string_to_array($2, chr(10)))")
+                .bind(0, JoinedLines.of(entries, Entry::body))
+                .bind(1, JoinedLines.of(entries, Entry::tag))
+                .then();
+    }
+
+    /** The highest id that is waiting, or nothing. */
+    Mono<Long> newest() {
+        return database.sql("SELECT id FROM audit_inbox WHERE NOT rejected ORDER BY id DESC LIMIT 1")
+                .map(row -> SqlColumns.number(row, "id"))
+                .one();
+    }
+
+    Mono<List<Waiting>> oldest(long upToId, int limit) {
+        return database.sql(
+                        "SELECT id, body, tag FROM audit_inbox WHERE id <= :upTo AND NOT rejected ORDER BY id LIMIT :limit")
+                .bind("upTo", upToId)
+                .bind("limit", limit)
+                .map(row -> Map.entry(
+                        SqlColumns.number(row, "id"),
+                        new Entry(SqlColumns.text(row, "body"), SqlColumns.text(row, "tag"))))
+                .all()
+                .collectList()
+                .publishOn(Schedulers.boundedElastic())
+                .map(rows -> rows.stream()
+                        .map(row -> new Waiting(row.getKey(), row.getValue().body(), isAuthentic(row.getValue())))
+                        .toList());
+    }
+
+    /** Removes the authentic entries, and sets the others aside as evidence. */
+    Mono<Void> clear(List<Waiting> entries) {
+        return database.sql("""
+                        WITH sealed AS (DELETE FROM audit_inbox WHERE id = ANY(:sealed))
+                        UPDATE audit_inbox SET rejected = true WHERE id = ANY(:rejected)
+                        """)
+                .bind("sealed", ids(entries, true))
+                .bind("rejected", ids(entries, false))
+                .then();
+    }
+
+    private static Long[] ids(List<Waiting> entries, boolean authentic) {
+        return entries.stream()
+                .filter(entry -> entry.authentic() == authentic)
+                .map(Waiting::id)
+                .toArray(Long[]::new);
+    }
+
+    private boolean isAuthentic(Entry entry) {
+        return MessageDigest.isEqual(
+                tag(entry.body()).getBytes(UTF_8), entry.tag().getBytes(UTF_8));
+    }
+
+    private String tag(String body) {
+        return HexFormat.of().formatHex(hmac.of(ByteBuffer.wrap(body.getBytes(UTF_8))));
+    }
+}

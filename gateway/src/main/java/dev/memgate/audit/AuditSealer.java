@@ -1,0 +1,154 @@
+package dev.memgate.audit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.memgate.http.RequestOrigin;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.r2dbc.core.DatabaseClient;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.reactive.TransactionalOperator;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/** Moves events from the inbox to the end of the chain and signs it. Any replica may; a lock makes them take turns. */
+@Component
+class AuditSealer {
+
+    private static final Logger log = LoggerFactory.getLogger(AuditSealer.class);
+
+    /** A statement with many more holds up its event loop, and outgrows the buffers that Netty keeps. */
+    private static final int BATCH = 400;
+
+    private final DatabaseClient database;
+    private final TransactionalOperator transactions;
+    private final AuditInbox inbox;
+    private final ChainSegments segments;
+    private final ChainCheckpoints checkpoints;
+    private final Clock clock;
+    private final Counter tamperings;
+
+    /** The furthest that this process has sealed, which cutting the end off the tables does not take back. */
+    private final AtomicReference<Head> furthest = new AtomicReference<>(new Head(ChainLink.START, null));
+
+    /** The end of the chain. The checkpoint is null when the chain is empty, or nothing genuine vouches for its end. */
+    record Head(ChainLink link, @Nullable ChainCheckpoint checkpoint) {
+
+        static Head of(ChainCheckpoint checkpoint) {
+            return new Head(checkpoint.link(), checkpoint);
+        }
+
+        Head orFurther(Head other) {
+            return other.link.seq() > link.seq() ? other : this;
+        }
+    }
+
+    AuditSealer(
+            DatabaseClient database,
+            TransactionalOperator transactions,
+            AuditInbox inbox,
+            ChainSegments segments,
+            ChainCheckpoints checkpoints,
+            Clock clock,
+            MeterRegistry meters) {
+        this.database = database;
+        this.transactions = transactions;
+        this.inbox = inbox;
+        this.segments = segments;
+        this.checkpoints = checkpoints;
+        this.clock = clock;
+        this.tamperings = meters.counter("memgate.audit.tamperings");
+    }
+
+    /** Seals every event that was committed before the call. Later ones are left, so that it ends under any load. */
+    Mono<Void> seal() {
+        return inbox.newest()
+                .flatMapMany(newest -> sealBatch(newest).expand(head -> sealBatch(newest)))
+                .then();
+    }
+
+    Mono<Head> head() {
+        return exclusively(readHead());
+    }
+
+    /** Runs in a transaction during which nobody else changes the chain. */
+    <T> Mono<T> exclusively(Mono<T> work) {
+        return database.sql("SET LOCAL lock_timeout = '10s'")
+                .then()
+                .then(database.sql("SELECT pg_advisory_xact_lock(hashtextextended('memgate.audit.chain', 0))")
+                        .then())
+                .then(work)
+                .as(transactions::transactional);
+    }
+
+    /** Empty when nothing was left to seal. */
+    private Mono<Head> sealBatch(long upToId) {
+        return exclusively(inbox.oldest(upToId, BATCH)
+                        .filter(batch -> !batch.isEmpty())
+                        .delayUntil(inbox::clear)
+                        .flatMap(batch -> readHead()
+                                .publishOn(Schedulers.boundedElastic())
+                                .flatMap(head -> extend(head, batch))))
+                .doOnNext(head -> furthest.accumulateAndGet(head, Head::orFurther));
+    }
+
+    private Mono<Head> readHead() {
+        return Mono.zip(
+                        checkpoints
+                                .last(ChainCheckpoint.SEALED, Long.MAX_VALUE)
+                                .map(Head::of)
+                                .defaultIfEmpty(new Head(ChainLink.START, null)),
+                        segments.tip().defaultIfEmpty(ChainLink.START))
+                .map(found -> requireNonNull(furthest.get())
+                        .orFurther(found.getT1())
+                        .orFurther(new Head(found.getT2(), null)));
+    }
+
+    private Mono<Head> extend(Head head, List<AuditInbox.Waiting> batch) {
+        Instant now = clock.instant();
+        var bodies = new ArrayList<String>();
+        batch.stream().filter(AuditInbox.Waiting::authentic).forEach(entry -> bodies.add(entry.body()));
+        if (bodies.size() < batch.size()) {
+            bodies.add(tampering("event_not_genuine", "count", batch.size() - bodies.size(), now));
+        }
+        ChainCheckpoint last = head.checkpoint();
+        if (last == null && head.link().seq() > 0) {
+            bodies.add(tampering("chain_not_signed", "upTo", head.link().seq(), now));
+        }
+
+        var events = new ArrayList<ChainSegments.Sealed>();
+        ChainLink link = head.link();
+        for (String body : bodies) {
+            link = link.next(body);
+            events.add(new ChainSegments.Sealed(link, body));
+        }
+        ChainLink end = link;
+        long since = last == null ? head.link().seq() + 1 : last.since();
+        return segments.append(events, now)
+                .flatMap(segment -> checkpoints.seal(end, since, segment.firstSeq(), now))
+                .map(Head::of);
+    }
+
+    private String tampering(String outcome, String fact, long value, Instant now) {
+        tamperings.increment();
+        log.error("The audit tables were changed from outside: {}, {} {}", outcome, fact, value);
+        return EventFormat.body(
+                AuditEvent.of(
+                        RequestOrigin.gateway(),
+                        AuditActor.GATEWAY,
+                        "audit.seal",
+                        outcome,
+                        List.of(),
+                        Map.of(fact, Long.toString(value))),
+                now);
+    }
+}

@@ -1,0 +1,195 @@
+package dev.memgate.call;
+
+import dev.memgate.audit.AuditEvent;
+import dev.memgate.memory.Problem;
+import dev.memgate.pool.PoolSide;
+import dev.memgate.pool.StoreNames;
+import dev.memgate.pool.TagResolution;
+import dev.memgate.report.FinishedCall;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What a call has touched, gathered for its audit event. The sides of one call are read from several threads. */
+public final class AuditDraft {
+
+    private final IncomingCall incoming;
+    private final Set<AuditEvent.PoolUse> pools = new LinkedHashSet<>();
+    private final Set<String> changed = new LinkedHashSet<>();
+    private final Set<String> returned = new LinkedHashSet<>();
+    private final Set<Long> unattributedSides = new LinkedHashSet<>();
+    private final Map<String, Integer> counts = new TreeMap<>();
+    private @Nullable Long policyVersion;
+    private boolean stale;
+    private boolean partial;
+    private boolean recorded;
+    private int storesWaitedFor;
+    private long storeNanos;
+    private int upstreamReads;
+    private int upstreamReadsSaved;
+
+    AuditDraft(IncomingCall incoming) {
+        this.incoming = incoming;
+    }
+
+    public synchronized void underPolicy(long version) {
+        policyVersion = version;
+    }
+
+    public synchronized void resolved(TagResolution resolution, boolean shared, @Nullable PoolSide side) {
+        pools.add(new AuditEvent.PoolUse(
+                resolution.tag(),
+                resolution.rule(),
+                resolution.pool().label(),
+                shared,
+                side == null ? null : side.id()));
+    }
+
+    /** For a side that was reached by an id rather than a tag. */
+    public synchronized void reached(PoolSide side) {
+        if (pools.stream().noneMatch(use -> Objects.equals(use.sideId(), side.id()))) {
+            pools.add(new AuditEvent.PoolUse(null, null, side.pool(), side.isShared(), side.id()));
+        }
+    }
+
+    public synchronized void changed(String id) {
+        changed.add(id);
+    }
+
+    /** Text is going to the caller: that of a document, or with null, text that names none. */
+    public synchronized void returned(PoolSide side, @Nullable String documentId) {
+        recorded = false;
+        if (documentId == null) {
+            unattributedSides.add(side.id());
+        } else {
+            returned.add(documentId);
+        }
+    }
+
+    /** The name must be one of the gateway's own. */
+    public synchronized void count(String name, int times) {
+        recorded = false;
+        counts.merge(name, times, Integer::sum);
+    }
+
+    public synchronized void markStale() {
+        stale = true;
+    }
+
+    public synchronized void markPartial() {
+        partial = true;
+    }
+
+    /** All so far has been committed, together with a change. */
+    public synchronized void markRecorded() {
+        recorded = true;
+        changed.clear();
+        returned.clear();
+        unattributedSides.clear();
+        counts.clear();
+    }
+
+    /** Running the result takes back what a transaction has noted since, for when that is rolled back. */
+    public synchronized Runnable savepoint() {
+        Set<String> changedThen = Set.copyOf(changed);
+        Map<String, Integer> countsThen = Map.copyOf(counts);
+        return () -> {
+            synchronized (this) {
+                changed.retainAll(changedThen);
+                counts.clear();
+                counts.putAll(countsThen);
+            }
+        };
+    }
+
+    public synchronized boolean isRecorded() {
+        return recorded;
+    }
+
+    public synchronized void beginWaitForStore() {
+        if (storesWaitedFor++ == 0) {
+            storeNanos -= System.nanoTime();
+        }
+    }
+
+    public synchronized void endWaitForStore() {
+        if (--storesWaitedFor == 0) {
+            storeNanos += System.nanoTime();
+        }
+    }
+
+    /** The time during which at least one store was being waited for. */
+    public synchronized long storeNanos() {
+        return storesWaitedFor == 0 ? storeNanos : storeNanos + System.nanoTime();
+    }
+
+    /** A side was read: from its store, or with no request of this call's own. */
+    public synchronized void read(PoolSide side, boolean saved) {
+        if (!side.store().equals(StoreNames.LOCAL)) {
+            upstreamReads += saved ? 0 : 1;
+            upstreamReadsSaved += saved ? 1 : 0;
+        }
+    }
+
+    public synchronized FinishedCall finished(int status, long nanos) {
+        Set<String> tags = new LinkedHashSet<>();
+        for (AuditEvent.PoolUse use : pools) {
+            if (use.tag() != null) {
+                tags.add(use.tag());
+            }
+        }
+        return new FinishedCall(
+                incoming.caller(),
+                incoming.origin(),
+                incoming.action(),
+                status,
+                nanos,
+                tags,
+                upstreamReads,
+                upstreamReadsSaved);
+    }
+
+    public synchronized <T> CallResult<T> answer(T value) {
+        return new CallResult<>(value, stale, partial);
+    }
+
+    public synchronized AuditEvent success() {
+        Map<String, String> details = new TreeMap<>();
+        counts.forEach((name, count) -> details.put(name, count.toString()));
+        if (stale) {
+            details.put("stale", "true");
+        }
+        if (partial) {
+            details.put("partial", "true");
+        }
+        return new AuditEvent(
+                incoming.origin(),
+                incoming.caller().actor(),
+                incoming.action(),
+                AuditEvent.OK,
+                policyVersion,
+                List.copyOf(pools),
+                List.copyOf(changed),
+                List.copyOf(returned),
+                List.copyOf(unattributedSides),
+                details);
+    }
+
+    public synchronized AuditEvent failure(Problem problem) {
+        return new AuditEvent(
+                incoming.origin(),
+                incoming.caller().actor(),
+                incoming.action(),
+                problem.error().code(),
+                policyVersion,
+                List.copyOf(pools),
+                List.of(),
+                List.of(),
+                List.of(),
+                Map.of());
+    }
+}

@@ -1,0 +1,112 @@
+package dev.memgate.call;
+
+import dev.memgate.audit.AuditEvent;
+import dev.memgate.audit.AuditLog;
+import dev.memgate.http.DetachedWork;
+import dev.memgate.http.FailureReports;
+import dev.memgate.http.Timeouts;
+import dev.memgate.limit.RecallLimits;
+import dev.memgate.limit.RecallQueue;
+import dev.memgate.limit.RecallSettings;
+import dev.memgate.memory.CallError;
+import dev.memgate.memory.Problem;
+import dev.memgate.pool.Policies;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/**
+ * The path of every agent call, whatever its dialect: policy, queue, limit, the operation, audit. Operations resolve their
+ * pools through {@link Pools}, pass text through {@link TextGuard}, and change things only inside {@link AuditedCommits}.
+ */
+@Component
+@RequiredArgsConstructor
+public class CallPath {
+
+    /** Left for the audit commit once the stores have had their time. With the default deadline, under 3 s in all. */
+    private static final Duration TIME_FOR_AUDIT = Duration.ofMillis(400);
+
+    private static final Duration TIME_FOR_REFUSAL_AUDIT = Duration.ofMillis(400);
+
+    /** For changes that must first ask a store, as a forget does. No hook waits on those. */
+    private static final Duration CHANGE_DEADLINE = Duration.ofSeconds(25);
+
+    private final Policies policies;
+    private final RecallQueue queue;
+    private final RecallLimits limits;
+    private final AuditLog audit;
+    private final RecallSettings settings;
+    private final CallMeters meters;
+
+    /** Runs a call that a hook may be waiting for: rate-limited, and answered by the deadline whatever happens. */
+    public <T> Mono<CallResult<T>> read(IncomingCall incoming, Function<Call, Mono<T>> operation) {
+        return read(incoming, Duration.ZERO, operation);
+    }
+
+    /** The time that was spent on finding out who is calling counts towards the deadline. */
+    public <T> Mono<CallResult<T>> read(IncomingCall incoming, Duration spent, Function<Call, Mono<T>> operation) {
+        Duration left =
+                spent.compareTo(settings.deadline()) < 0 ? settings.deadline().minus(spent) : Duration.ZERO;
+        return run(
+                incoming,
+                left,
+                left.plus(TIME_FOR_AUDIT),
+                call -> queue.turn(call.caller().memberId())
+                        .then(Mono.defer(
+                                () -> limits.admit(call.caller(), call.policy().limits())))
+                        .then(Mono.defer(() -> operation.apply(call))));
+    }
+
+    /** Runs a call that may change something. It is seen through even if the client leaves, as hooks do after 3 s. */
+    public <T> Mono<CallResult<T>> change(IncomingCall incoming, Function<Call, Mono<T>> operation) {
+        return run(incoming, CHANGE_DEADLINE, null, operation);
+    }
+
+    private <T> Mono<CallResult<T>> run(
+            IncomingCall incoming,
+            Duration timeForStores,
+            @Nullable Duration timeInAll,
+            Function<Call, Mono<T>> operation) {
+        return Mono.defer(() -> {
+            long start = System.nanoTime();
+            var draft = new AuditDraft(incoming);
+            Mono<CallResult<T>> steps = policies.of(incoming.caller().teamId())
+                    .map(policy -> new Call(incoming, policy, start + timeForStores.toNanos(), draft))
+                    .flatMap(operation)
+                    .single()
+                    .flatMap(value -> (draft.isRecorded() ? Mono.<Void>empty() : audit.record(draft.success()))
+                            .thenReturn(draft.answer(value)));
+            CompletableFuture<CallResult<T>> outcome = (timeInAll == null ? steps : Timeouts.after(timeInAll, steps))
+                    .doOnNext(answer -> meters.record(incoming, AuditEvent.OK, 200, start, draft))
+                    .onErrorResume(failure -> refuse(incoming, draft, start, timeInAll, failure))
+                    .toFuture();
+            return DetachedWork.outcomeOf(outcome);
+        });
+    }
+
+    /** A refusal gives nothing away, so it goes out even when its audit event is slow or cannot be written. */
+    private <T> Mono<T> refuse(
+            IncomingCall incoming, AuditDraft draft, long start, @Nullable Duration timeInAll, Throwable failure) {
+        Problem problem = FailureReports.toProblem(failure, incoming.origin().requestId());
+        meters.record(incoming, problem.error().code(), problem.error().status(), start, draft);
+        AuditEvent event = draft.failure(problem);
+        // An event would cost a good part of what refusing the recall has saved.
+        if (timeInAll != null && problem.error() == CallError.BUSY && audit.count(event)) {
+            return Mono.error(problem);
+        }
+        Duration patience = TIME_FOR_REFUSAL_AUDIT;
+        if (timeInAll != null) {
+            patience = Collections.min(List.of(patience, timeInAll.minusNanos(System.nanoTime() - start)));
+        }
+        return DetachedWork.outcomeOf(audit.record(event).toFuture())
+                .timeout(patience.isNegative() ? Duration.ZERO : patience)
+                .onErrorComplete()
+                .then(Mono.error(problem));
+    }
+}

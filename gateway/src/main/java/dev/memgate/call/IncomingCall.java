@@ -1,0 +1,22 @@
+package dev.memgate.call;
+
+import dev.memgate.http.RequestOrigin;
+import dev.memgate.identity.Caller;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request whose caller is known.
+ *
+ * @param action what it asks for, as the audit log and the metrics name it
+ * @param retryCount the client's own count of earlier attempts, where it keeps one
+ */
+public record IncomingCall(
+        Caller caller,
+        RequestOrigin origin,
+        String action,
+        @Nullable Integer retryCount) {
+
+    public IncomingCall asking(String other) {
+        return new IncomingCall(caller, origin, other, retryCount);
+    }
+}

@@ -1,0 +1,141 @@
+package dev.memgate.guard;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.stream.IntStream;
+
+/** Runs detectors in one pass over a text: an Aho-Corasick automaton finds their cues, and each is tried only there. */
+final class CueScanner {
+    private static final int ALPHABET = 64;
+    private static final int[] NONE = {};
+
+    private record Cue(String text, CuedDetector detector) {
+        boolean standsAt(String in, int start) {
+            for (int i = 0; i < text.length(); i++) {
+                char c = in.charAt(start + i);
+                if ((c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c) != text.charAt(i)) {
+                    return false;
+                }
+            }
+            return true;
+        }
+    }
+
+    /** One cue's way through one text. Going on from the end of each match keeps the scan linear. */
+    private static final class Progress {
+        final Matcher matcher;
+        final List<FlaggedSpan> found = new ArrayList<>();
+        int from;
+
+        Progress(Matcher matcher) {
+            this.matcher = matcher;
+        }
+    }
+
+    private final List<Cue> cues;
+
+    /** The next state, at {@code state * ALPHABET + symbol}. */
+    private final char[] next;
+
+    /** For each state, the cues that may end there. To keep its table small, it takes some characters for one another. */
+    private final int[][] ending;
+
+    CueScanner(List<CuedDetector> detectors) {
+        cues = detectors.stream()
+                .flatMap(detector -> detector.cues().stream().map(text -> new Cue(text, detector)))
+                .toList();
+        int states = 1 + cues.stream().mapToInt(cue -> cue.text().length()).sum();
+        if (states > Character.MAX_VALUE) {
+            throw new IllegalArgumentException("Too many cues for one automaton");
+        }
+        next = new char[states * ALPHABET];
+        ending = new int[states][];
+        Arrays.fill(ending, NONE);
+        char last = 0;
+        for (int cue = 0; cue < cues.size(); cue++) {
+            String text = cues.get(cue).text();
+            int state = 0;
+            for (int i = 0; i < text.length(); i++) {
+                int edge = state * ALPHABET + symbol(text.charAt(i));
+                if (next[edge] == 0) {
+                    next[edge] = ++last;
+                }
+                state = next[edge];
+            }
+            ending[state] = both(ending[state], new int[] {cue});
+        }
+        addFallbacks();
+    }
+
+    /** In the order of the detectors, and of each one's cues. */
+    List<FlaggedSpan> find(String text) {
+        Map<Integer, Progress> byCue = null;
+        int state = 0;
+        for (int i = 0; i < text.length(); i++) {
+            state = next[state * ALPHABET + symbol(text.charAt(i))];
+            if (ending[state] != NONE) {
+                byCue = byCue == null ? new TreeMap<>() : byCue;
+                tryCues(ending[state], text, i + 1, byCue);
+            }
+        }
+        if (byCue == null) {
+            return List.of();
+        }
+        var found = new ArrayList<FlaggedSpan>();
+        byCue.values().forEach(progress -> found.addAll(progress.found));
+        return found;
+    }
+
+    private void tryCues(int[] numbers, String text, int end, Map<Integer, Progress> byCue) {
+        for (int number : numbers) {
+            Cue cue = cues.get(number);
+            int start = end - cue.text().length();
+            if (cue.standsAt(text, start)) {
+                Progress progress = byCue.computeIfAbsent(
+                        number, first -> new Progress(cue.detector().matcher(text)));
+                if (start >= progress.from
+                        && progress.matcher.region(start, text.length()).lookingAt()) {
+                    progress.from = progress.matcher.end();
+                    cue.detector().confirmed(progress.matcher).ifPresent(progress.found::add);
+                }
+            }
+        }
+    }
+
+    /** Breadth first, gives each state the edges and the endings of its longest proper suffix. */
+    private void addFallbacks() {
+        int[] suffix = new int[ending.length];
+        Deque<Integer> waiting = new ArrayDeque<>(List.of(0));
+        while (!waiting.isEmpty()) {
+            int state = waiting.remove();
+            ending[state] = both(ending[state], ending[suffix[state]]);
+            for (int symbol = 0; symbol < ALPHABET; symbol++) {
+                int edge = state * ALPHABET + symbol;
+                char fallback = state == 0 ? 0 : next[suffix[state] * ALPHABET + symbol];
+                if (next[edge] == 0) {
+                    next[edge] = fallback;
+                } else {
+                    suffix[next[edge]] = fallback;
+                    waiting.add((int) next[edge]);
+                }
+            }
+        }
+    }
+
+    private static int[] both(int[] some, int[] others) {
+        return others.length == 0
+                ? some
+                : IntStream.concat(IntStream.of(some), IntStream.of(others)).toArray();
+    }
+
+    /** The same for both cases of an ASCII letter. */
+    private static int symbol(char c) {
+        return (c & 31) | ((c & 64) >> 1);
+    }
+}

@@ -1,0 +1,119 @@
+package dev.memgate.identity.provider;
+
+import dev.memgate.audit.AuditEvent;
+import dev.memgate.audit.AuditLog;
+import dev.memgate.http.RequestOrigin;
+import dev.memgate.identity.BrowserSessions;
+import dev.memgate.team.HeldRoles;
+import dev.memgate.team.Member;
+import dev.memgate.team.Members;
+import dev.memgate.team.Roles;
+import dev.memgate.team.TeamActors;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.reactive.TransactionalOperator;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Asks the provider about each person every quarter of an hour, so that leavers and group changes show unprompted. */
+@Component
+public class LeaverChecks {
+
+    private static final Logger log = LoggerFactory.getLogger(LeaverChecks.class);
+    private static final int WORKERS = 4;
+    private static final String ACTOR = "identity provider";
+
+    private final @Nullable IdentityProvider provider;
+    private final ProviderGrants grants;
+    private final Members members;
+    private final Roles roles;
+    private final BrowserSessions sessions;
+    private final AuditLog audit;
+    private final TransactionalOperator transactions;
+
+    LeaverChecks(
+            Optional<IdentityProvider> provider,
+            ProviderGrants grants,
+            Members members,
+            Roles roles,
+            BrowserSessions sessions,
+            AuditLog audit,
+            TransactionalOperator transactions) {
+        this.provider = provider.orElse(null);
+        this.grants = grants;
+        this.members = members;
+        this.roles = roles;
+        this.sessions = sessions;
+        this.audit = audit;
+        this.transactions = transactions;
+    }
+
+    /** Checks everybody who is due. */
+    @Scheduled(initialDelay = 1, fixedDelay = 1, timeUnit = TimeUnit.MINUTES)
+    public Mono<Void> run() {
+        IdentityProvider asked = provider;
+        if (asked == null) {
+            return Mono.empty();
+        }
+        Mono<Boolean> checkOne = Mono.defer(grants::claim)
+                .delayUntil(
+                        due -> check(asked, due).doOnError(LeaverChecks::report).onErrorComplete())
+                .hasElement();
+        return Flux.range(0, WORKERS)
+                .flatMap(worker -> checkOne.repeat().takeWhile(found -> found))
+                .then()
+                .doOnError(LeaverChecks::report)
+                .onErrorComplete();
+    }
+
+    private Mono<Void> check(IdentityProvider asked, ProviderGrants.Due due) {
+        return members.find(due.memberId())
+                .flatMap(person -> Mono.justOrEmpty(grants.open(due))
+                        // A grant from a former provider is never shown to this one.
+                        .filter(grant -> asked.issuer().equals(person.issuer()))
+                        .flatMap(asked::renew)
+                        .map(renewed -> renew(person, renewed))
+                        .defaultIfEmpty(Mono.defer(() -> lapse(person)))
+                        .flatMap(outcome ->
+                                grants.take(due).flatMap(taken -> outcome).as(transactions::transactional)));
+    }
+
+    private Mono<Void> renew(Member person, IdentityProvider.Renewed renewed) {
+        Mono<String> held = roles.of(person.id()).map(HeldRoles::summary);
+        Mono<Void> sync = Mono.justOrEmpty(renewed.account())
+                .filter(account -> account.subject().equals(person.subject()))
+                .flatMap(account -> held.flatMap(
+                        before -> members.admit(account).then(held).filter(after -> !after.equals(before))))
+                .flatMap(after -> record("person.sync", person, Map.of("member", person.name(), "roles", after)));
+        return grants.keep(person.id(), renewed.grant()).then(sync);
+    }
+
+    private Mono<Void> lapse(Member person) {
+        return members.lapse(person.id())
+                .then(sessions.endAll(person.id()))
+                .then(record("person.lapse", person, Map.of("member", person.name())));
+    }
+
+    private Mono<Void> record(String action, Member person, Map<String, String> details) {
+        return audit.recordInTransaction(AuditEvent.of(
+                RequestOrigin.gateway(),
+                TeamActors.of(null, null, ACTOR),
+                action,
+                AuditEvent.OK,
+                List.of(person.id().toString()),
+                details));
+    }
+
+    private static void report(Throwable failure) {
+        log.warn(
+                "A person could not be checked with the provider, and keeps their access: {}",
+                ProviderFailures.describe(failure));
+    }
+}

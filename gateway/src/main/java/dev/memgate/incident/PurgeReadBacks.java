@@ -1,0 +1,156 @@
+package dev.memgate.incident;
+
+import dev.memgate.audit.AuditActor;
+import dev.memgate.audit.AuditEvent;
+import dev.memgate.audit.AuditLog;
+import dev.memgate.database.AfterTransaction;
+import dev.memgate.database.SqlColumns;
+import dev.memgate.database.SqlParameters;
+import dev.memgate.http.FailureReports;
+import dev.memgate.http.RequestOrigin;
+import dev.memgate.ledger.DocumentHistories;
+import dev.memgate.ledger.DocumentHistory;
+import dev.memgate.ledger.PartEntry;
+import dev.memgate.ledger.WithheldTexts;
+import dev.memgate.memory.ListRequest;
+import dev.memgate.memory.MetadataFilter;
+import dev.memgate.memory.Page;
+import dev.memgate.memory.Passage;
+import dev.memgate.memory.ProvenanceStamp;
+import dev.memgate.pool.IncidentSides;
+import dev.memgate.pool.PoolSide;
+import dev.memgate.store.StoreReader;
+import dev.memgate.store.Stores;
+import dev.memgate.team.TeamActors;
+import dev.memgate.team.Teams;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.r2dbc.core.DatabaseClient;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.reactive.TransactionalOperator;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Asks a store for what it says it has deleted, until it shows nothing. Replicas share the work by claiming rows. */
+@Component
+@RequiredArgsConstructor
+class PurgeReadBacks {
+
+    /** Whether the store of {@code purged_document d} has yet to confirm some of the delete. */
+    static final String DELETING = "EXISTS (SELECT FROM part WHERE document_id = d.document_id AND state <> 'DELETED')";
+
+    private static final Logger log = LoggerFactory.getLogger(PurgeReadBacks.class);
+    private static final int DOCUMENTS_PER_CHECK = 50;
+    private static final int PARTS_PER_CALL = 100;
+
+    private final DatabaseClient database;
+    private final TransactionalOperator transactions;
+    private final IncidentSides sides;
+    private final DocumentHistories histories;
+    private final Stores stores;
+    private final WithheldTexts withheld;
+    private final Teams teams;
+    private final AuditLog audit;
+    private final Clock clock;
+
+    /** One group at a time, with a pause between, since each takes at least three of the upstream's scarce calls. */
+    @Scheduled(fixedDelay = 2, timeUnit = TimeUnit.SECONDS)
+    Mono<Void> checkNext() {
+        return Mono.defer(this::claim)
+                .filter(ids -> !ids.isEmpty())
+                .flatMap(histories::find)
+                .flatMap(documents ->
+                        sides.find(documents.get(0).document().sideId()).flatMap(side -> check(side, documents)))
+                .doOnError(
+                        failure -> log.warn("A purge could not be read back yet: {}", FailureReports.describe(failure)))
+                .onErrorComplete();
+    }
+
+    /**
+     * Takes due documents of one side and puts off their next check: by 5 s at first, doubling up to about an hour. One
+     * that has been seen to linger goes alone, because a store's counts do not say which of a group they are about.
+     */
+    private Mono<Set<String>> claim() {
+        return database.sql("""
+                        WITH due AS NOT MATERIALIZED (
+                            SELECT * FROM purged_document d WHERE verified_at IS NULL AND next_check_at <= :now AND NOT %s),
+                        first AS (SELECT * FROM due ORDER BY next_check_at LIMIT 1)
+                        UPDATE purged_document
+                        SET checks = checks + 1, next_check_at = :now + interval '5 seconds' * 2 ^ least(checks, 10)
+                        WHERE verified_at IS NULL AND next_check_at <= :now AND document_id IN (
+                            SELECT due.document_id FROM due JOIN first USING (side_id)
+                            WHERE due.document_id = first.document_id OR (due.checks = 0 AND first.checks = 0)
+                            LIMIT %d)
+                        RETURNING document_id""".formatted(DELETING, DOCUMENTS_PER_CHECK))
+                .bind("now", clock.instant())
+                .map(row -> SqlColumns.text(row, "document_id"))
+                .all()
+                .collect(Collectors.toSet());
+    }
+
+    private Mono<Void> check(PoolSide side, List<DocumentHistory> documents) {
+        List<String> ids = documents.stream().map(DocumentHistory::id).toList();
+        return held(side, documents)
+                .filter(held -> held.isNothing() || ids.size() == 1)
+                .flatMap(held -> record(side, ids, held));
+    }
+
+    private Mono<Purges.Held> held(PoolSide side, List<DocumentHistory> documents) {
+        StoreReader store = stores.reader(side);
+        MetadataFilter theirs = MetadataFilter.any(documents.stream()
+                .map(document -> MetadataFilter.is(ProvenanceStamp.DOCUMENT, document.id()))
+                .toList());
+        var listing = new ListRequest(theirs, ListRequest.Sort.CREATED_AT, true, 0, 1, true);
+        Mono<Long> parts = Flux.fromIterable(documents)
+                .flatMapIterable(DocumentHistory::parts)
+                .map(PartEntry::id)
+                .buffer(PARTS_PER_CALL)
+                .concatMap(ids -> store.parts(side, ids, false))
+                .reduce(0L, (count, found) -> count + found.size());
+        return Mono.zip(
+                        parts,
+                        store.list(side, Passage.Kind.CHUNK, listing),
+                        store.list(side, Passage.Kind.MEMORY, listing))
+                .map(found -> new Purges.Held(found.getT1(), count(found.getT2()), count(found.getT3())));
+    }
+
+    private static long count(Page<Passage> page) {
+        return Math.max(page.total(), page.items().size());
+    }
+
+    private Mono<Void> record(PoolSide side, List<String> ids, Purges.Held held) {
+        Mono<Void> verified = teams.find(side.teamId())
+                .map(team -> AuditEvent.of(
+                        RequestOrigin.gateway(),
+                        TeamActors.of(team, null, AuditActor.GATEWAY.member()),
+                        "purge.verify",
+                        AuditEvent.OK,
+                        ids,
+                        Map.of()))
+                .flatMap(audit::recordInTransaction)
+                .then(AfterTransaction.run(() -> withheld.changed(side.id())));
+        return database.sql("""
+                        UPDATE purged_document
+                        SET checked_at = :now, held_parts = :parts, held_chunks = :chunks, held_memories = :memories,
+                            verified_at = CASE WHEN :gone THEN :now END
+                        WHERE side_id = :side AND document_id = ANY(:ids) AND verified_at IS NULL""")
+                .bind("now", clock.instant())
+                .bind("parts", held.parts())
+                .bind("chunks", held.chunks())
+                .bind("memories", held.memories())
+                .bind("gone", held.isNothing())
+                .bind("side", side.id())
+                .bind("ids", SqlParameters.texts(ids))
+                .then()
+                .then(held.isNothing() ? verified : Mono.empty())
+                .as(transactions::transactional);
+    }
+}

@@ -1,0 +1,32 @@
+package dev.memgate.ledger;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the ledger knows of a document, hidden or deleted as it may be.
+ *
+ * @param parts in order, the deleted ones too
+ * @param removedAt when its store confirmed that the last of a deleted document was gone
+ * @param quarantines those in force that cover it
+ */
+public record DocumentHistory(
+        DocumentEntry document,
+        List<PartEntry> parts,
+        @Nullable Instant deletedAt,
+        @Nullable Instant removedAt,
+        List<UUID> quarantines) {
+
+    public String id() {
+        return document.id();
+    }
+
+    /** The parts that make up its text now. */
+    public List<PartEntry> liveParts() {
+        return parts.stream()
+                .filter(part -> part.state() != PartState.DELETING && part.state() != PartState.DELETED)
+                .toList();
+    }
+}

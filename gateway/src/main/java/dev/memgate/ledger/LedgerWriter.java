@@ -1,0 +1,127 @@
+package dev.memgate.ledger;
+
+import dev.memgate.database.SqlColumns;
+import dev.memgate.database.SqlParameters;
+import dev.memgate.input.Json;
+import dev.memgate.pool.PoolSide;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+import lombok.RequiredArgsConstructor;
+import org.springframework.r2dbc.core.DatabaseClient;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Writes to the ledger. Every method belongs inside the transaction that also queues and audits the change. */
+@Component
+@RequiredArgsConstructor
+public class LedgerWriter {
+
+    private static final int LOCKS_PER_MEMBER = 64;
+
+    private final DatabaseClient database;
+
+    /** Something that only one member's writes can have in common, such as a custom id. */
+    public record Key(UUID memberId, String text) {}
+
+    /** Makes writes that share a key take turns. A member's locks are few, and all are taken in one order. */
+    public Mono<Void> takeTurns(Collection<Key> keys) {
+        Long[] locks = keys.stream()
+                .map(key -> ((long) key.memberId.hashCode() << Integer.SIZE)
+                        + Math.floorMod(key.text.hashCode(), LOCKS_PER_MEMBER))
+                .distinct()
+                .sorted()
+                .toArray(Long[]::new);
+        return database.sql("SELECT count(pg_advisory_xact_lock(CAST(n >> 32 AS integer), CAST(n & 65535 AS integer)))"
+                        + " FROM unnest(:locks) n")
+                .bind("locks", locks)
+                .then();
+    }
+
+    /** Locks the members' documents with these custom ids, on any side. */
+    public Flux<DocumentEntry> lockByCustomId(List<Key> customIds) {
+        if (customIds.isEmpty()) {
+            return Flux.empty();
+        }
+        return database.sql("""
+                        SELECT * FROM document WHERE deleted_at IS NULL AND id = ANY (ARRAY(
+                            SELECT found.id FROM unnest(:members, :ids) AS wanted (member_id, custom_id), LATERAL (
+                                SELECT id FROM document WHERE member_id = wanted.member_id
+                                    AND custom_id = wanted.custom_id AND deleted_at IS NULL OFFSET 0) found))
+                        ORDER BY id FOR NO KEY UPDATE""")
+                .bind("members", customIds.stream().map(Key::memberId).toArray(UUID[]::new))
+                .bind("ids", customIds.stream().map(Key::text).toArray(String[]::new))
+                .map(DocumentEntry::read)
+                .all();
+    }
+
+    /** Locks those of the documents that are still there. */
+    public Flux<DocumentEntry> lock(Collection<String> ids) {
+        return database.sql(
+                        "SELECT * FROM document WHERE id = ANY(:ids) AND deleted_at IS NULL ORDER BY id FOR NO KEY UPDATE")
+                .bind("ids", SqlParameters.texts(ids))
+                .map(DocumentEntry::read)
+                .all();
+    }
+
+    /**
+     * Recent parts with one of these retry keys, deleted ones too. Each fingerprint is looked up by itself, or the
+     * planner would go through all that was written since.
+     */
+    public Flux<PartEntry> writtenSince(Instant since, Collection<String> fingerprints, Collection<String> retryKeys) {
+        return database.sql("""
+                        SELECT found.* FROM (SELECT DISTINCT unnest(:fingerprints) AS fingerprint) wanted, LATERAL (
+                            SELECT * FROM part WHERE fingerprint = wanted.fingerprint AND created_at > (SELECT :since) OFFSET 0) found
+                        WHERE retry_key = ANY(:keys) ORDER BY created_at""")
+                .bind("keys", SqlParameters.texts(retryKeys))
+                .bind("fingerprints", SqlParameters.texts(fingerprints))
+                .bind("since", since)
+                .map(PartEntry::read)
+                .all();
+    }
+
+    public Mono<Void> save(Collection<DocumentEntry> documents, List<PartEntry> parts) {
+        return database.sql("""
+                        WITH documents AS (
+                            INSERT INTO document (id, team_id, side_id, member_id, custom_id, tag, kind, metadata, removals,
+                                                  last_part, last_length, last_fingerprint, created_at, updated_at)
+                            SELECT id, team_id, side_id, member_id, custom_id, tag, kind, metadata, removals,
+                                   last_part, last_length, last_fingerprint, created_at, updated_at
+                            FROM jsonb_populate_recordset(NULL::document, CAST(:documents AS jsonb))
+                            ON CONFLICT (id) DO UPDATE SET kind = excluded.kind, metadata = excluded.metadata,
+                                removals = excluded.removals, last_part = excluded.last_part,
+                                last_length = excluded.last_length, last_fingerprint = excluded.last_fingerprint,
+                                updated_at = excluded.updated_at)
+                        INSERT INTO part SELECT * FROM jsonb_populate_recordset(NULL::part, CAST(:parts AS jsonb))""")
+                .bind("documents", rows(documents.stream().map(DocumentEntry::toRow)))
+                .bind("parts", rows(parts.stream().map(PartEntry::toRow)))
+                .then();
+    }
+
+    public Mono<Void> markDeleted(Collection<String> documentIds, Instant now) {
+        return database.sql(
+                        "UPDATE document SET deleted_at = :now, metadata = '{}', custom_id = NULL WHERE id = ANY(:ids)")
+                .bind("now", now)
+                .bind("ids", SqlParameters.texts(documentIds))
+                .then();
+    }
+
+    /** Gives the ids of those memories that were not forgotten already. */
+    public Flux<String> markForgotten(PoolSide side, Collection<String> memoryIds) {
+        return database.sql("""
+                        INSERT INTO forgotten_memory (side_id, memory_id) SELECT :side, id FROM unnest(:ids) id ORDER BY id
+                        ON CONFLICT DO NOTHING RETURNING memory_id""")
+                .bind("side", side.id())
+                .bind("ids", SqlParameters.texts(memoryIds))
+                .map(row -> SqlColumns.text(row, "memory_id"))
+                .all();
+    }
+
+    private static String rows(Stream<ObjectNode> rows) {
+        return Json.array().addAll(rows.toList()).toString();
+    }
+}

@@ -1,0 +1,58 @@
+package dev.memgate.memory;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A write as a client asked for it.
+ *
+ * @param content empty for an upload, and where nothing of the text may be stored
+ * @param cumulative whether the client sends the whole text so far each time, rather than what is new
+ * @param removals how often text was taken out of it, by reason
+ */
+public record WriteDraft(
+        String tag,
+        @Nullable String customId,
+        String content,
+        Metadata metadata,
+        IngestOptions options,
+        @Nullable UploadedFile upload,
+        WriteKind kind,
+        boolean cumulative,
+        Map<String, Integer> removals) {
+
+    public static WriteDraft text(
+            String tag, @Nullable String customId, String content, Metadata metadata, IngestOptions options) {
+        return new WriteDraft(tag, customId, content, metadata, options, null, WriteKind.of(metadata), false, Map.of());
+    }
+
+    public static WriteDraft file(
+            String tag, @Nullable String customId, UploadedFile upload, Metadata metadata, IngestOptions options) {
+        return new WriteDraft(tag, customId, "", metadata, options, upload, WriteKind.of(metadata), false, Map.of());
+    }
+
+    public static WriteDraft conversation(String tag, String id, String content, Metadata metadata) {
+        return new WriteDraft(
+                tag, id, content, metadata, IngestOptions.NONE, null, WriteKind.TRANSCRIPT, true, Map.of());
+    }
+
+    /** A whole document from elsewhere. Sent again under its id, it adds only what has been appended since. */
+    public static WriteDraft copy(
+            String tag, String id, String content, Metadata metadata, WriteKind kind, @Nullable String date) {
+        var options = new IngestOptions(null, Metadata.EMPTY, date, false, false);
+        return new WriteDraft(tag, id, content, metadata, options, null, kind, true, Map.of());
+    }
+
+    public WriteDraft withContent(String other, Map<String, Integer> otherRemovals) {
+        return new WriteDraft(tag, customId, other, metadata, options, upload, kind, cumulative, otherRemovals);
+    }
+
+    /** The length of its metadata and group, which a batch can name once and have stored with every item. */
+    public long labelLength() {
+        return metadata.length() + options.group().length();
+    }
+
+    public WriteDraft withOptions(IngestOptions other) {
+        return new WriteDraft(tag, customId, content, metadata, other, upload, kind, cumulative, removals);
+    }
+}

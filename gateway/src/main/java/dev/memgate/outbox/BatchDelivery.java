@@ -1,0 +1,218 @@
+package dev.memgate.outbox;
+
+import dev.memgate.ledger.PartReceipts;
+import dev.memgate.ledger.PartState;
+import dev.memgate.ledger.SideVersions;
+import dev.memgate.ledger.WithheldTexts;
+import dev.memgate.memory.CallError;
+import dev.memgate.memory.Problem;
+import dev.memgate.pool.DeliverySides;
+import dev.memgate.pool.PoolSide;
+import dev.memgate.pool.StoreNames;
+import dev.memgate.store.OutgoingPart;
+import dev.memgate.store.StoreWriter;
+import dev.memgate.store.Stores;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.reactive.TransactionalOperator;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/** Takes one batch of a side's changes to its store and records the result. */
+@Component
+@RequiredArgsConstructor
+class BatchDelivery {
+
+    private static final Logger log = LoggerFactory.getLogger(BatchDelivery.class);
+
+    private final OutboxQueue backlog;
+    private final DeliverySides sides;
+    private final OutboxPayloads payloads;
+    private final Stores stores;
+    private final PartReceipts receipts;
+    private final WithheldTexts withheld;
+    private final SideVersions versions;
+    private final TransactionalOperator transactions;
+    private final OutboxSettings settings;
+    private final MeterRegistry meters;
+    private final Clock clock;
+
+    /** Gives false when nothing was due. Fails when the store or the database did, leaving the changes queued. */
+    Mono<Boolean> deliver(PoolSide side, int batchSize) {
+        return backlog.next(side.id(), batchSize)
+                // Once a pool has moved, its changes belong to a lane of its new store.
+                .filterWhen(batch -> sides.of(side.id()).map(now -> now.store().equals(side.store())))
+                .defaultIfEmpty(List.of())
+                .flatMap(batch -> batch.isEmpty()
+                        ? Mono.just(false)
+                        : Mono.defer(() -> send(side, batch))
+                                .onErrorResume(failure -> recover(batch, failure))
+                                .thenReturn(true));
+    }
+
+    private Mono<Void> send(PoolSide side, List<QueuedChange> batch) {
+        StoreWriter writer = stores.intake(side);
+        QueuedChange first = batch.get(0);
+        return switch (first.operation()) {
+            case ADD -> withParts(batch, parts -> writer.add(side, parts).then(delivered(side, batch)));
+            case UPLOAD ->
+                withParts(
+                        batch,
+                        parts -> writer.upload(side, parts.get(0), first.sentAt() != null)
+                                .flatMap(storeId -> receipts.storedAs(first.target(), storeId))
+                                .then(delivered(side, batch)));
+            case REPLACE -> withParts(batch, parts -> replace(side, first, parts));
+            case RELABEL ->
+                receipts.deliveredAt(first.target())
+                        .map(first::countedFrom)
+                        .defaultIfEmpty(first)
+                        .flatMap(change -> withParts(batch, parts -> relabel(side, change, parts.get(0))));
+            case REMOVE -> findUploads(side, batch).then(remove(side, batch));
+            case FORGET ->
+                writer.forget(side, QueuedChange.targets(batch))
+                        .then(finishRemoval(side, batch, receipts.forgotten(side.id(), QueuedChange.targets(batch))));
+        };
+    }
+
+    private Mono<Void> withParts(List<QueuedChange> batch, Function<List<OutgoingPart>, Mono<Void>> action) {
+        return backlog.claim(batch).publishOn(Schedulers.boundedElastic()).flatMap(claimed -> {
+            List<OutgoingPart> parts = new ArrayList<>();
+            for (QueuedChange change : batch) {
+                byte[] payload = claimed.get(change.id());
+                if (payload != null) {
+                    Optional<OutgoingPart> part = payloads.open(change.sideId(), change.target(), payload);
+                    if (part.isEmpty()) {
+                        return bury(change, "The queued copy is damaged and cannot be decrypted.");
+                    }
+                    parts.add(part.get());
+                }
+            }
+            return parts.isEmpty() ? Mono.empty() : action.apply(parts);
+        });
+    }
+
+    private Mono<Void> replace(PoolSide side, QueuedChange change, List<OutgoingPart> parts) {
+        StoreWriter writer = stores.intake(side);
+        return writer.remove(side, List.of(change.target()))
+                .flatMap(outcomes -> outcomes.get(change.target()) == StoreWriter.Outcome.BUSY
+                        ? waitForProcessing(change)
+                        : writer.add(side, parts).then(delivered(side, List.of(change))));
+    }
+
+    private Mono<Void> relabel(PoolSide side, QueuedChange change, OutgoingPart part) {
+        return receipts.byStoreId(List.of(change.target()))
+                .flatMapIterable(Map::keySet)
+                .concatMap(storeId -> stores.intake(side).relabel(side, storeId, part))
+                .single()
+                .flatMap(outcome -> isFinal(change, outcome)
+                        ? finish(side, List.of(change), Mono.empty())
+                        : waitForProcessing(change));
+    }
+
+    /** A store gives a file an id of its own, which is not known where the reply to the upload was lost. */
+    private Mono<Void> findUploads(PoolSide side, List<QueuedChange> batch) {
+        return receipts.unconfirmedUploads(QueuedChange.targets(batch))
+                .flatMapIterable(partIds -> partIds)
+                .concatMap(partId -> stores.intake(side)
+                        .findUpload(side, partId)
+                        .flatMap(storeId -> receipts.storedAs(partId, storeId)))
+                .then();
+    }
+
+    private Mono<Void> remove(PoolSide side, List<QueuedChange> batch) {
+        return receipts.byStoreId(QueuedChange.targets(batch))
+                .flatMap(partIds -> stores.intake(side)
+                        .remove(side, List.copyOf(partIds.keySet()))
+                        .flatMap(outcomes -> {
+                            Map<String, StoreWriter.Outcome> byPart = new HashMap<>();
+                            partIds.forEach((storeId, partId) ->
+                                    byPart.put(partId, outcomes.getOrDefault(storeId, StoreWriter.Outcome.BUSY)));
+                            List<QueuedChange> gone = new ArrayList<>();
+                            List<QueuedChange> later = new ArrayList<>();
+                            batch.forEach(change ->
+                                    (isFinal(change, byPart.get(change.target())) ? gone : later).add(change));
+                            return finishRemoval(side, gone, receipts.deleted(QueuedChange.targets(gone)))
+                                    .then(backlog.postpone(later, settings.longestBackoff()));
+                        }));
+    }
+
+    /** A store can deny having a part that it has just taken, or that is still on its way there. */
+    private boolean isFinal(QueuedChange change, StoreWriter.@Nullable Outcome outcome) {
+        Instant sentAt = change.sentAt();
+        boolean settled = sentAt == null || clock.instant().isAfter(sentAt.plus(settings.settleTime()));
+        return outcome == StoreWriter.Outcome.DONE || (outcome == StoreWriter.Outcome.MISSING && settled);
+    }
+
+    private Mono<Void> waitForProcessing(QueuedChange change) {
+        return clock.instant().isAfter(change.createdAt().plus(settings.processingTimeout()))
+                ? bury(change, "The store did not finish processing the part, so it could not be changed.")
+                : backlog.postpone(List.of(change), settings.longestBackoff());
+    }
+
+    private Mono<Void> delivered(PoolSide side, List<QueuedChange> batch) {
+        return Mono.defer(() -> {
+            List<String> partIds = QueuedChange.targets(batch);
+            Mono<Void> receipt = receipts.delivered(partIds, clock.instant().plus(settings.firstCheck()));
+            // The local store indexes a part as it takes it.
+            boolean local = side.store().equals(StoreNames.LOCAL);
+            return finish(
+                    side,
+                    batch,
+                    local ? receipt.then(receipts.processed(partIds, PartState.PROCESSED, null)) : receipt);
+        });
+    }
+
+    private Mono<Void> finishRemoval(PoolSide side, List<QueuedChange> done, Mono<Void> receipt) {
+        return done.isEmpty()
+                ? Mono.empty()
+                : finish(side, done, receipt).doOnSuccess(nothing -> withheld.changed(side.id()));
+    }
+
+    private Mono<Void> finish(PoolSide side, List<QueuedChange> done, Mono<Void> receipt) {
+        return transactions.transactional(backlog.erase(done).then(receipt)).doOnSuccess(nothing -> {
+            versions.changed(side.id());
+            count(done.get(0), "delivered", done.size());
+        });
+    }
+
+    /** Only a refusal of the request itself is final. An outage, however long, costs no change. */
+    private Mono<Void> recover(List<QueuedChange> batch, Throwable failure) {
+        if (failure instanceof Problem problem && problem.error() == CallError.UPSTREAM_REFUSED) {
+            return batch.size() > 1 ? backlog.separate(batch) : bury(batch.get(0), problem.message());
+        }
+        if (failure instanceof Problem problem && problem.error() == CallError.UPSTREAM_BUDGET_SPENT) {
+            return Mono.error(failure);
+        }
+        count(batch.get(0), "postponed", batch.size());
+        return backlog.postpone(batch, settings.longestBackoff()).then(Mono.error(failure));
+    }
+
+    private Mono<Void> bury(QueuedChange change, String reason) {
+        Mono<Void> receipt = change.operation().carriesText() ? receipts.failed(change.target(), reason) : Mono.empty();
+        return transactions
+                .transactional(backlog.bury(change, reason).then(receipt))
+                .doOnSuccess(nothing -> {
+                    count(change, "dead", 1);
+                    log.warn("Change {} is a dead letter: {}", change.id(), reason);
+                });
+    }
+
+    private void count(QueuedChange example, String outcome, int changes) {
+        String operation = example.operation().name().toLowerCase(Locale.ROOT);
+        meters.counter("memgate.outbox.changes", "operation", operation, "outcome", outcome)
+                .increment(changes);
+    }
+}

@@ -1,0 +1,111 @@
+package dev.memgate.outbox;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.memgate.database.JobLeadership;
+import dev.memgate.http.FailureReports;
+import dev.memgate.input.InputText;
+import dev.memgate.ledger.LedgerWriter;
+import dev.memgate.ledger.PartEntry;
+import dev.memgate.ledger.PartReceipts;
+import dev.memgate.pool.DeliverySides;
+import dev.memgate.pool.Policies;
+import dev.memgate.pool.PoolSide;
+import dev.memgate.pool.StoreNames;
+import dev.memgate.store.local.LocalStoreWriter;
+import dev.memgate.store.local.MovedParts;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import lombok.RequiredArgsConstructor;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.reactive.TransactionalOperator;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/**
+ * Hands a moved side's text to the outbox, and drops the local copy once the upstream has processed it. It keeps
+ * nothing in memory and never counts a side as finished, so a restart or a write that was under way loses nothing.
+ */
+@Component
+@RequiredArgsConstructor
+class PoolMover {
+
+    private static final Logger log = LoggerFactory.getLogger(PoolMover.class);
+    private static final String JOB = "moves";
+
+    /** By then every replica has seen that the pool's store has changed. */
+    private static final Duration NOTICE = Duration.ofSeconds(5);
+
+    private static final int PARTS_PER_TURN = 100;
+
+    /** A move waits above this, or half the team's limit, so that it never fills the backlog that captures need. */
+    private static final int MAX_BACKLOG = 300;
+
+    private final PoolMoves moves;
+    private final MovedParts movedParts;
+    private final LocalStoreWriter local;
+    private final DeliverySides sides;
+    private final Policies policies;
+    private final OutboxQueue backlog;
+    private final LedgerWriter ledger;
+    private final PartReceipts receipts;
+    private final Outbox outbox;
+    private final TransactionalOperator transactions;
+    private final JobLeadership leadership;
+    private final Clock clock;
+
+    @Scheduled(fixedDelay = 2, timeUnit = TimeUnit.SECONDS)
+    Mono<Void> turn() {
+        return Flux.defer(() -> leadership.holds(JOB)
+                        ? moves.sidesLeaving(clock.instant().minus(NOTICE))
+                        : Flux.<Long>empty())
+                .collectList()
+                .flatMapIterable(ids -> ids)
+                .concatMap(sides::of)
+                .filter(side -> !side.store().equals(StoreNames.LOCAL))
+                .concatMapDelayError(side -> release(side).then(send(side)))
+                .doOnError(failure ->
+                        log.warn("A move was interrupted and will carry on: {}", FailureReports.describe(failure)))
+                .onErrorComplete()
+                .then();
+    }
+
+    private Mono<Void> release(PoolSide side) {
+        return movedParts
+                .spare(side, PARTS_PER_TURN)
+                .collectList()
+                .flatMap(ids -> local.remove(side, ids))
+                .then();
+    }
+
+    private Mono<Void> send(PoolSide side) {
+        return policies.of(side.teamId())
+                .map(policy -> Math.min(MAX_BACKLOG, (policy.policy().limits().backlog() + 1) / 2))
+                .zipWhen(
+                        most -> backlog.size(side.teamId(), most),
+                        (most, queued) -> Math.min(PARTS_PER_TURN, most - queued))
+                .flatMap(room -> movedParts.waiting(side, room).collectList())
+                .filter(ids -> !ids.isEmpty())
+                .flatMap(ids -> queue(side, ids).doOnSuccess(nothing -> outbox.committed(side)));
+    }
+
+    /** The documents are locked as a delete locks them, so one that is deleted meanwhile is never sent. */
+    private Mono<Void> queue(PoolSide side, List<String> partIds) {
+        return ledger.lock(partIds.stream()
+                        .map(id -> requireNonNull(PartEntry.documentOf(id)))
+                        .toList())
+                .thenMany(Flux.fromIterable(partIds))
+                .concatMap(id -> movedParts
+                        .take(side, id)
+                        .flatMap(part -> InputText.isBlank(part.content())
+                                ? receipts.deleted(List.of(id))
+                                : outbox.add(side, part).then(receipts.accepted(List.of(id)))))
+                .then()
+                .as(transactions::transactional);
+    }
+}

@@ -1,0 +1,173 @@
+package dev.memgate.personal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.memgate.audit.AuditActor;
+import dev.memgate.audit.AuditEvent;
+import dev.memgate.audit.AuditLog;
+import dev.memgate.database.SqlColumns;
+import dev.memgate.http.FailureReports;
+import dev.memgate.http.RequestOrigin;
+import dev.memgate.incident.Investigator;
+import dev.memgate.incident.PartAnonymiser;
+import dev.memgate.incident.Purges;
+import dev.memgate.incident.StatedReason;
+import dev.memgate.team.Team;
+import dev.memgate.team.TeamActors;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import lombok.RequiredArgsConstructor;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.r2dbc.core.DatabaseClient;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.reactive.TransactionalOperator;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Carries erasures out a little at a time. It keeps nothing in memory, so any replica can take the next turn. */
+@Component
+@RequiredArgsConstructor
+class ErasureRunner {
+    private static final Logger log = LoggerFactory.getLogger(ErasureRunner.class);
+
+    private static final int DOCUMENTS_PER_TURN = 100;
+
+    /** An erasure waits while so many of its changes do, so that it does not fill the backlog that captures need. */
+    private static final int MAX_QUEUED = 1000;
+
+    /** By then, calls that were under way when their access ended have committed, and have been counted. */
+    private static final Duration LAST_CALLS = Duration.ofMinutes(1);
+
+    private static final StatedReason REASON = new StatedReason("Their author was erased.");
+
+    private record Batch(UUID purgeId, Team team, Set<String> documentIds) {}
+
+    private final DatabaseClient database;
+    private final TransactionalOperator transactions;
+    private final ErasureRequests erasures;
+    private final IdentifierEraser identifiers;
+    private final Purges purges;
+    private final PartAnonymiser anonymiser;
+    private final AuditLog audit;
+    private final Clock clock;
+
+    @Scheduled(fixedDelay = 2, timeUnit = TimeUnit.SECONDS)
+    Mono<Void> turn() {
+        return Flux.defer(this::due)
+                .collectList()
+                .flatMapIterable(ids -> ids)
+                .concatMapDelayError(id -> claim(id).flatMap(this::advance).as(transactions::transactional))
+                .doOnError(failure ->
+                        log.warn("An erasure was interrupted and will carry on: {}", FailureReports.describe(failure)))
+                .onErrorComplete()
+                .then();
+    }
+
+    private Flux<UUID> due() {
+        return database.sql("SELECT member_id FROM erasure WHERE finished_at IS NULL AND due_at <= :now")
+                .bind("now", clock.instant())
+                .map(row -> SqlColumns.uuid(row, "member_id"))
+                .all();
+    }
+
+    private Mono<UUID> claim(UUID id) {
+        return database.sql(
+                        "SELECT 1 FROM erasure WHERE member_id = :id AND finished_at IS NULL FOR UPDATE SKIP LOCKED")
+                .bind("id", id)
+                .map(row -> id)
+                .one();
+    }
+
+    private Mono<Void> advance(UUID id) {
+        Mono<Boolean> queueMore = nextBatches(id)
+                .collectList()
+                .flatMap(batches -> batches.isEmpty()
+                        ? anonymiser.next(id, DOCUMENTS_PER_TURN)
+                        : Flux.fromIterable(batches).concatMap(this::purge).then(Mono.just(true)));
+        return hasRoom(id)
+                .flatMap(room -> room ? queueMore : Mono.just(false))
+                .filter(queued -> !queued)
+                .flatMap(idle -> erasures.find(id))
+                .flatMap(erasure -> erasure.remaining() == 0
+                                && clock.instant().isAfter(erasure.requestedAt().plus(LAST_CALLS))
+                        ? finish(id)
+                        : rest(id));
+    }
+
+    private Mono<Boolean> hasRoom(UUID id) {
+        return database.sql("""
+                        SELECT count(*) AS queued FROM outbox o JOIN part p ON p.id = o.target
+                        WHERE p.member_id = :id AND o.operation IN ('REMOVE', 'RELABEL') AND o.dead_reason IS NULL""")
+                .bind("id", id)
+                .map(row -> SqlColumns.number(row, "queued") < MAX_QUEUED)
+                .one();
+    }
+
+    /** Shared documents go first, since only those can still be recalled. Each team gets one purge for an attempt. */
+    private Flux<Batch> nextBatches(UUID id) {
+        return database.sql("""
+                        SELECT purge_id, t.id, t.name, array_agg(next.id) AS documents FROM (
+                            SELECT d.id, d.team_id, purge_id
+                            FROM erasure e, document d,
+                                LATERAL (SELECT md5(e.attempt::text || d.team_id::text)::uuid AS purge_id) theirs
+                            WHERE e.member_id = :id AND %s
+                                AND NOT EXISTS (SELECT FROM purged_document p
+                                                WHERE p.purge_id = theirs.purge_id AND p.document_id = d.id)
+                            ORDER BY (SELECT member_id FROM side WHERE id = d.side_id) NULLS FIRST, d.side_id
+                            LIMIT %d) next
+                        JOIN team t ON t.id = next.team_id GROUP BY purge_id, t.id""".formatted(ErasureRequests.UNDELETED, DOCUMENTS_PER_TURN))
+                .bind("id", id)
+                .map(row -> new Batch(
+                        SqlColumns.uuid(row, "purge_id"),
+                        new Team(SqlColumns.uuid(row, "id"), SqlColumns.text(row, "name")),
+                        Set.of(requireNonNull(row.get("documents", String[].class)))))
+                .all();
+    }
+
+    private Mono<Void> purge(Batch batch) {
+        var by = new Investigator(
+                batch.team(), TeamActors.of(batch.team(), null, AuditActor.GATEWAY.member()), RequestOrigin.gateway());
+        List<String> changed = Stream.concat(Stream.of(batch.purgeId().toString()), batch.documentIds().stream())
+                .toList();
+        return purges.extend(batch.purgeId(), by, batch.documentIds(), REASON, true)
+                .then(audit.recordInTransaction(AuditEvent.of(
+                        by.origin(),
+                        by.actor(),
+                        "purge.start",
+                        AuditEvent.OK,
+                        changed,
+                        Map.of("reason", REASON.text()))));
+    }
+
+    /** For a twentieth of its age and a minute at most, since a store can keep one waiting for days. */
+    private Mono<Void> rest(UUID id) {
+        return database.sql("""
+                        UPDATE erasure SET due_at = :now + least((:now - requested_at) / 20, interval '1 minute')
+                        WHERE member_id = :id""").bind("now", clock.instant()).bind("id", id).then();
+    }
+
+    private Mono<Void> finish(UUID id) {
+        return identifiers
+                .removeAccess(id)
+                .then(identifiers.removeFromLedger(id))
+                .then(database.sql("UPDATE erasure SET finished_at = :now WHERE member_id = :id")
+                        .bind("now", clock.instant())
+                        .bind("id", id)
+                        .then())
+                .then(audit.recordInTransaction(AuditEvent.of(
+                        RequestOrigin.gateway(),
+                        AuditActor.GATEWAY,
+                        "erasure.finish",
+                        AuditEvent.OK,
+                        List.of(id.toString()),
+                        Map.of())));
+    }
+}

@@ -1,9 +1,0 @@
-package dev.memgate.pipeline;
-
-/**
- * What a call produced.
- *
- * @param stale some of it is an earlier answer, because a store could not give a new one
- * @param partial some of it is missing, because a store could not be read
- */
-public record Answer<T>(T value, boolean stale, boolean partial) {}

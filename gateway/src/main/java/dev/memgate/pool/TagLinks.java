@@ -1,0 +1,76 @@
+package dev.memgate.pool;
+
+import com.github.benmanes.caffeine.cache.AsyncCache;
+import dev.memgate.database.CachedLookups;
+import dev.memgate.database.SqlColumns;
+import dev.memgate.identity.Caller;
+import dev.memgate.memory.CallError;
+import dev.memgate.memory.Problem;
+import java.time.Duration;
+import java.util.Map;
+import java.util.UUID;
+import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
+import org.springframework.r2dbc.core.DatabaseClient;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** The path tags that a member has tied to repositories. A link counts for that member alone. */
+@Component
+@RequiredArgsConstructor
+public class TagLinks {
+
+    private static final int MAX_LINKS = 1000;
+
+    private record Member(UUID teamId, UUID memberId) {}
+
+    private final DatabaseClient database;
+    private final AsyncCache<Member, Map<String, String>> byMember = CachedLookups.newCache()
+            .maximumSize(20_000)
+            .expireAfterWrite(Duration.ofSeconds(3))
+            .buildAsync();
+
+    /** Repository tags by path tag. */
+    Mono<Map<String, String>> of(Caller caller) {
+        return CachedLookups.shared(
+                byMember,
+                new Member(caller.teamId(), caller.memberId()),
+                () -> database.sql(
+                                "SELECT tag, repository_tag FROM tag_link WHERE team_id = :team AND member_id = :member")
+                        .bind("team", caller.teamId())
+                        .bind("member", caller.memberId())
+                        .map(row -> Map.entry(SqlColumns.text(row, "tag"), SqlColumns.text(row, "repository_tag")))
+                        .all()
+                        .collectMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    /** Ties the tag to a repository, or with null unties it. Call {@link #committed} after the transaction. */
+    public Mono<Void> set(Caller caller, String tag, @Nullable String repositoryTag) {
+        if (TagKind.of(tag) != TagKind.PATH) {
+            throw Problem.invalid("tag", "must be a path tag, such as omp_project_ and 16 hex digits");
+        }
+        Map<String, Object> link = Map.of("team", caller.teamId(), "member", caller.memberId(), "tag", tag);
+        if (repositoryTag == null) {
+            return database.sql("DELETE FROM tag_link WHERE team_id = :team AND member_id = :member AND tag = :tag")
+                    .bindValues(link)
+                    .then();
+        }
+        return database.sql("""
+                        INSERT INTO tag_link SELECT :team, :member, :tag, :repository
+                        WHERE (SELECT count(*) FROM tag_link
+                               WHERE team_id = :team AND member_id = :member AND tag <> :tag) < :max
+                        ON CONFLICT (team_id, member_id, tag) DO UPDATE SET repository_tag = :repository""")
+                .bindValues(link)
+                .bind("repository", repositoryTag)
+                .bind("max", MAX_LINKS)
+                .fetch()
+                .rowsUpdated()
+                .flatMap(rows -> rows > 0
+                        ? Mono.empty()
+                        : Mono.error(Problem.of(CallError.TOO_LARGE, "A member can have " + MAX_LINKS + " links.")));
+    }
+
+    public void committed(Caller caller) {
+        byMember.synchronous().invalidate(new Member(caller.teamId(), caller.memberId()));
+    }
+}

@@ -1,0 +1,83 @@
+package dev.memgate.store.adopted;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.memgate.ledger.PartEntry;
+import dev.memgate.memory.Metadata;
+import dev.memgate.memory.Passage;
+import dev.memgate.memory.ProvenanceStamp;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Ties an adopted side's passages to the ledger's parts, which are given by the upstream's document id. */
+record LedgerAttribution(boolean shared, Map<String, String> partIds) {
+
+    static List<String> sourceIds(List<Passage> passages) {
+        return passages.stream()
+                .flatMap(passage -> Stream.concat(
+                        Stream.of(passage), passage.related().stream().map(Passage.Related::memory)))
+                .flatMap(passage -> Stream.ofNullable(passage.source()))
+                .map(Passage.Source::id)
+                .distinct()
+                .toList();
+    }
+
+    /** A passage that is known to come from this part. */
+    static Passage from(Passage passage, String partId) {
+        return rebuilt(passage, partId, List.of());
+    }
+
+    /** Backs up {@link PersonalDocumentWatch}, should the upstream find a document before it lists it. */
+    boolean admits(Passage passage) {
+        Passage.Source source = passage.source();
+        return !shared
+                || !(OldClientMarks.isPersonal(passage.metadata())
+                        || (source != null && OldClientMarks.isPersonal(source.metadata())));
+    }
+
+    /** One from a document that the ledger lacks is left with no source. */
+    Passage stamp(Passage passage) {
+        Passage.Source source = passage.source();
+        return rebuilt(
+                passage,
+                source == null ? null : partIds.get(source.id()),
+                passage.related().stream()
+                        .filter(related -> admits(related.memory()))
+                        .map(related ->
+                                new Passage.Related(related.kinship(), related.relation(), stamp(related.memory())))
+                        .toList());
+    }
+
+    private static Passage rebuilt(Passage passage, @Nullable String partId, List<Passage.Related> related) {
+        Metadata stamps = partId == null
+                ? Metadata.EMPTY
+                : new Metadata(Map.of(
+                        ProvenanceStamp.PART,
+                        partId,
+                        ProvenanceStamp.DOCUMENT,
+                        requireNonNull(PartEntry.documentOf(partId))));
+        Passage.Source source = passage.source();
+        return new Passage(
+                passage.id(),
+                passage.kind(),
+                passage.text(),
+                OldClientMarks.plain(passage.metadata()).with(stamps),
+                passage.position(),
+                passage.traits(),
+                passage.createdAt(),
+                passage.updatedAt(),
+                source == null || partId == null
+                        ? null
+                        : new Passage.Source(
+                                partId,
+                                source.title(),
+                                source.type(),
+                                source.summary(),
+                                OldClientMarks.plain(source.metadata()),
+                                source.createdAt(),
+                                source.updatedAt()),
+                related);
+    }
+}

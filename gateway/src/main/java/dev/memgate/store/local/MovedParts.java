@@ -1,0 +1,72 @@
+package dev.memgate.store.local;
+
+import dev.memgate.database.SqlColumns;
+import dev.memgate.input.Json;
+import dev.memgate.memory.IngestOptions;
+import dev.memgate.memory.Metadata;
+import dev.memgate.pool.PoolSide;
+import dev.memgate.store.OutgoingPart;
+import lombok.RequiredArgsConstructor;
+import org.springframework.r2dbc.core.DatabaseClient;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** What the local store still holds of a side that has moved. The ledger's parts say what has become of each. */
+@Component
+@RequiredArgsConstructor
+public final class MovedParts {
+
+    private final DatabaseClient database;
+
+    /** The ids of the oldest parts that have not been queued for the new store. */
+    public Flux<String> waiting(PoolSide side, int limit) {
+        return ids(side, "NOT l.queued AND t.state NOT IN ('DELETING', 'DELETED')", limit);
+    }
+
+    /** The ids of parts that the new store has processed, or that have been deleted. */
+    public Flux<String> spare(PoolSide side, int limit) {
+        return ids(
+                side,
+                "(t.state IN ('DELETING', 'DELETED') OR (l.queued AND t.state IN ('PROCESSED', 'EMPTY')))",
+                limit);
+    }
+
+    /**
+     * Marks the part as queued and gives it, less what was forgotten, so perhaps blank. Empty if it was already marked.
+     * Belongs in the transaction that queues it.
+     */
+    public Mono<OutgoingPart> take(PoolSide side, String partId) {
+        return database.sql("""
+                        UPDATE local_part l SET queued = true FROM part t
+                        WHERE l.side_id = :side AND l.id = :id AND NOT l.queued
+                          AND t.id = l.id AND t.state NOT IN ('DELETING', 'DELETED')
+                        RETURNING l.metadata::text AS metadata, t.created_at, t.search_only,
+                            (SELECT coalesce(string_agg(content, '' ORDER BY position), '') FROM local_chunk c
+                             WHERE part_seq = l.seq AND NOT forgotten AND NOT EXISTS (
+                                 SELECT FROM forgotten_memory WHERE side_id = :side AND memory_id = c.id)) AS content""")
+                .bind("side", side.id())
+                .bind("id", partId)
+                .map(row -> new OutgoingPart(
+                        partId,
+                        SqlColumns.text(row, "content"),
+                        Json.storedMetadata(SqlColumns.json(row, "metadata")),
+                        new IngestOptions(
+                                null,
+                                Metadata.EMPTY,
+                                SqlColumns.instant(row, "created_at").toString(),
+                                SqlColumns.flag(row, "search_only"),
+                                false),
+                        null))
+                .one();
+    }
+
+    private Flux<String> ids(PoolSide side, String condition, int limit) {
+        return database.sql("SELECT l.id FROM local_part l JOIN part t ON t.id = l.id WHERE l.side_id = :side AND "
+                        + condition + " ORDER BY l.seq LIMIT :limit")
+                .bind("side", side.id())
+                .bind("limit", limit)
+                .map(row -> SqlColumns.text(row, "id"))
+                .all();
+    }
+}

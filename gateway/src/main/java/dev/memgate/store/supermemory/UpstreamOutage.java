@@ -1,0 +1,38 @@
+package dev.memgate.store.supermemory;
+
+import dev.memgate.memory.CallError;
+import dev.memgate.memory.Problem;
+
+/** A failure that is the upstream's own, and so the only kind that counts against a breaker. */
+final class UpstreamOutage extends RuntimeException {
+
+    private static final long serialVersionUID = 1L;
+
+    enum Kind {
+        SERVER_ERROR("Supermemory answered with an error of its own."),
+        TIMEOUT("Supermemory did not answer in time."),
+        CONNECTION("The connection to Supermemory failed."),
+        UNREADABLE("Supermemory's reply was not in the form that its API describes.");
+
+        private final String message;
+
+        Kind(String message) {
+            this.message = message;
+        }
+    }
+
+    private final Kind kind;
+
+    UpstreamOutage(Kind kind) {
+        super(kind.message, null, false, false);
+        this.kind = kind;
+    }
+
+    Kind kind() {
+        return kind;
+    }
+
+    Problem toProblem() {
+        return Problem.of(CallError.UPSTREAM_UNAVAILABLE, kind.message);
+    }
+}

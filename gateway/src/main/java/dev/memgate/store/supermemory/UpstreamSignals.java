@@ -1,0 +1,143 @@
+package dev.memgate.store.supermemory;
+
+import dev.memgate.http.FailureReports;
+import dev.memgate.limit.BudgetLane;
+import dev.memgate.limit.UpstreamBudget;
+import dev.memgate.memory.Problem;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What operators see of one upstream: metrics, and log lines that repeat at most once a minute. */
+final class UpstreamSignals {
+
+    private static final Logger log = LoggerFactory.getLogger(UpstreamSignals.class);
+    private static final Duration QUIET = Duration.ofMinutes(1);
+
+    /** Trouble that only the operator can end. */
+    enum Alert {
+        KEY_REJECTED("Supermemory rejected the gateway's own key.", "Replace the key and restart the gateway."),
+        CREDITS_SPENT("The organisation's Supermemory credits are spent.", "Add credits in the Supermemory console."),
+        FORBIDDEN(
+                "Supermemory does not allow the gateway's own key to do this.",
+                "Check that the key is neither scoped nor read-only, and that the plan covers the call."),
+        RATE_LIMITED(
+                "Supermemory has asked the gateway to slow down.",
+                "Lower the upstream's REQUESTS_PER_MINUTE, or find what else is using the key.");
+
+        final String symptom;
+        private final String remedy;
+
+        Alert(String symptom, String remedy) {
+            this.symptom = symptom;
+            this.remedy = remedy;
+        }
+    }
+
+    private record Ending(String operation, String outcome) {}
+
+    private final Map<Ending, Timer> timers = new ConcurrentHashMap<>();
+    private final String upstream;
+    private final MeterRegistry meters;
+    private final Clock clock;
+    private final Map<String, Instant> lastLogged = new HashMap<>();
+
+    UpstreamSignals(String upstream, UpstreamBudget budget, MeterRegistry meters, Clock clock) {
+        this.upstream = upstream;
+        this.meters = meters;
+        this.clock = clock;
+        // Registered at zero, or Prometheus would see no increase the first time.
+        Arrays.stream(Alert.values()).forEach(alert -> counter(alert).increment(0));
+        Gauge.builder("memgate.upstream.budget.limit", budget::perMinute)
+                .tag("upstream", upstream)
+                .register(meters);
+        for (BudgetLane lane : BudgetLane.values()) {
+            Gauge.builder("memgate.upstream.budget.used", () -> budget.used(lane))
+                    .tags("upstream", upstream, "lane", label(lane))
+                    .register(meters);
+        }
+    }
+
+    void raise(Alert alert) {
+        counter(alert).increment();
+        if (isDue(alert.name())) {
+            log.atError()
+                    .addKeyValue("alert", label(alert))
+                    .addKeyValue("upstream", upstream)
+                    .log("Alert {} for upstream {}: {} {}", label(alert), upstream, alert.symptom, alert.remedy);
+        }
+    }
+
+    /** The kind of exception is what tells a wrong host name from a bad certificate or a timeout. */
+    void unreachable(Throwable failure) {
+        if (isDue(failure.getClass().getName())) {
+            log.warn("A call to upstream {} got no answer: {}", upstream, FailureReports.describe(failure));
+        }
+    }
+
+    void heldBack(BudgetLane lane, String reason) {
+        meters.counter("memgate.upstream.held.back", "upstream", upstream, "lane", label(lane), "reason", reason)
+                .increment();
+    }
+
+    Timer.Sample start() {
+        return Timer.start(meters);
+    }
+
+    void finished(Timer.Sample started, String operation, @Nullable Throwable failure) {
+        started.stop(timers.computeIfAbsent(new Ending(operation, outcome(failure)), this::timer));
+    }
+
+    private Timer timer(Ending ending) {
+        return Timer.builder("memgate.upstream.calls")
+                .tags("upstream", upstream, "operation", ending.operation(), "outcome", ending.outcome())
+                .serviceLevelObjectives(
+                        Duration.ofMillis(100),
+                        Duration.ofMillis(250),
+                        Duration.ofMillis(500),
+                        Duration.ofSeconds(1),
+                        Duration.ofSeconds(2),
+                        Duration.ofSeconds(10))
+                .register(meters);
+    }
+
+    private static String outcome(@Nullable Throwable failure) {
+        if (failure instanceof UpstreamOutage outage) {
+            return label(outage.kind());
+        }
+        if (failure instanceof Problem problem) {
+            return problem.error().code().replace("upstream_", "");
+        }
+        return failure == null ? "ok" : "internal";
+    }
+
+    private Counter counter(Alert alert) {
+        return meters.counter("memgate.upstream.alerts", "upstream", upstream, "alert", label(alert));
+    }
+
+    private synchronized boolean isDue(String topic) {
+        Instant now = clock.instant();
+        Instant last = lastLogged.get(topic);
+        if (last != null && now.isBefore(last.plus(QUIET))) {
+            return false;
+        }
+        lastLogged.put(topic, now);
+        return true;
+    }
+
+    private static String label(Enum<?> value) {
+        return value.name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,142 @@
+package dev.memgate.transfer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.memgate.call.CallPath;
+import dev.memgate.call.IncomingCall;
+import dev.memgate.capture.Captures;
+import dev.memgate.http.RequestOrigin;
+import dev.memgate.identity.Caller;
+import dev.memgate.input.InputText;
+import dev.memgate.memory.WriteAcknowledgement;
+import dev.memgate.memory.WriteDraft;
+import dev.memgate.memory.WriteKind;
+import dev.memgate.store.UpstreamNamespaces;
+import dev.memgate.store.UpstreamNamespaces.Held;
+import dev.memgate.store.UpstreamNamespaces.Place;
+import dev.memgate.store.adopted.OldClientMarks;
+import dev.memgate.team.Members;
+import dev.memgate.team.Role;
+import dev.memgate.team.Team;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/** Copies the project documents of a namespace that cannot be shared as it is. They go the way of any write. */
+@Component
+@RequiredArgsConstructor
+public class NamespaceCopies {
+
+    private static final int DOCUMENTS_PER_STEP = 20;
+    private static final int SAMPLE = 10;
+    private static final int BYTES_PER_TOKEN = 4;
+
+    /** Supermemory's list price for ingesting text. */
+    private static final double DOLLARS_PER_TOKEN = 5e-6;
+
+    /** What a namespace holds, and about what it would cost to copy its project documents to Supermemory. */
+    public record Estimate(int documents, int personalDocuments, int projectDocuments, long tokens, double dollars) {}
+
+    /** How far a copy has come. Its next step is null at the end. */
+    public record Step(
+            int copied,
+            int skipped,
+            long seen,
+            long total,
+            @Nullable Integer next) {}
+
+    private final UpstreamNamespaces namespaces;
+    private final NamespaceSurveys surveys;
+    private final Members members;
+    private final CallPath callPath;
+    private final Captures captures;
+
+    /** A list gives no sizes, so the estimate rests on a sample spread evenly over time. */
+    public Mono<Estimate> estimate(Team team, OldNamespace namespace) {
+        Place place = namespace.paidBy(team);
+        return surveys.of(place).flatMap(survey -> {
+            List<Held> project = namespace.isPersonal() ? List.of() : survey.project();
+            int all = survey.documents().size();
+            int sampled = Math.min(SAMPLE, project.size());
+            return Flux.range(0, sampled)
+                    .concatMap(i -> namespaces
+                            .document(
+                                    place,
+                                    project.get(i * project.size() / sampled).id())
+                            .retryWhen(NamespaceSurveys.WAIT_FOR_BUDGET))
+                    .collect(Collectors.averagingInt(held -> text(held).getBytes(UTF_8).length))
+                    .map(bytes -> (long) Math.ceil(bytes * project.size() / BYTES_PER_TOKEN))
+                    .map(tokens -> new Estimate(
+                            all, all - project.size(), project.size(), tokens, tokens * DOLLARS_PER_TOKEN));
+        });
+    }
+
+    /** Copies the next few into the shared pool that the tag leads to. Repeating a step adds nothing. */
+    public Mono<Step> step(Team team, OldNamespace namespace, String tag, int step, RequestOrigin origin) {
+        namespace.requireShareable();
+        Place place = namespace.paidBy(team);
+        return namespaces
+                .documents(place, step, DOCUMENTS_PER_STEP, true)
+                .retryWhen(NamespaceSurveys.WAIT_FOR_BUDGET)
+                .flatMap(page -> Flux.fromIterable(page.items())
+                        .filter(held -> !OldClientMarks.isPersonal(held))
+                        .concatMap(held -> held.body().content() != null
+                                ? Mono.just(held)
+                                : namespaces.document(place, held.id()).retryWhen(NamespaceSurveys.WAIT_FOR_BUDGET))
+                        // Again, since a document fetched singly may have changed since it was listed.
+                        .filter(held -> !OldClientMarks.isPersonal(held) && !InputText.isBlank(text(held)))
+                        .map(held -> WriteDraft.copy(
+                                tag,
+                                "copy:" + held.id(),
+                                text(held),
+                                OldClientMarks.plain(held.metadata()),
+                                WriteKind.NOTE,
+                                held.createdAt().toString()))
+                        .collectList()
+                        .delayUntil(drafts -> write(team, namespace, tag, drafts, origin))
+                        .map(drafts -> {
+                            long seen = Math.min(page.total(), (step + 1L) * DOCUMENTS_PER_STEP);
+                            return new Step(
+                                    drafts.size(),
+                                    page.items().size() - drafts.size(),
+                                    seen,
+                                    page.total(),
+                                    seen < page.total() ? step + 1 : null);
+                        }));
+    }
+
+    /** No token makes these writes, so an id derived from the namespace stands for one in the ledger. */
+    private Mono<?> write(
+            Team team, OldNamespace namespace, String tag, List<WriteDraft> drafts, RequestOrigin origin) {
+        UUID token = UUID.nameUUIDFromBytes((team.id() + namespace.name()).getBytes(UTF_8));
+        return members.serviceAccount(team, Adoptions.AUTHOR)
+                .map(author -> new Caller(
+                        team.id(),
+                        team.name(),
+                        author.id(),
+                        author.name(),
+                        null,
+                        Role.MEMBER,
+                        token,
+                        "copy",
+                        namespace.upstream()))
+                .flatMap(caller -> callPath.change(
+                        new IncomingCall(caller, origin, "document.copy", 0),
+                        call -> Mono.fromSupplier(() -> Adoptions.pool(call.policy(), tag, null))
+                                .publishOn(Schedulers.boundedElastic())
+                                .flatMap(shared -> drafts.isEmpty()
+                                        ? Mono.just(List.<WriteAcknowledgement>of())
+                                        : captures.add(call, drafts))));
+    }
+
+    private static String text(Held held) {
+        return requireNonNullElse(held.body().content(), "");
+    }
+}
