@@ -25,7 +25,6 @@ import org.springframework.web.reactive.HandlerMapping;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.JsonNode;
 
 /** One {@code /api} request that {@link ApiGate} has let in. A route takes it as its parameter. */
 public final class ApiCall {
@@ -130,12 +129,12 @@ public final class ApiCall {
         return AuditEvent.of(RequestOrigin.of(exchange), actor, action, outcome, change.ids(), change.details());
     }
 
-    public Mono<Void> reply(JsonNode body) {
+    public Mono<Void> reply(Object body) {
         return HttpReplies.json(exchange, 200, body);
     }
 
     /** Replies with the page of the items that the request asks for, and the cursor of the next. */
-    public Mono<Void> replyList(String key, Flux<? extends JsonNode> items) {
+    public Mono<Void> replyList(String key, Flux<?> items) {
         PageRequest paging = PageRequest.optional(query());
         return paging.page(key, paging.within(items)).flatMap(this::reply);
     }

@@ -7,7 +7,6 @@ import dev.memgate.input.Json;
 import org.springframework.http.MediaType;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.JsonNode;
 
 /** A successful reply, already written out so that a large one is not serialised on an event loop. */
 public final class AgentReply {
@@ -24,11 +23,11 @@ public final class AgentReply {
         this.body = body;
     }
 
-    public static AgentReply ok(JsonNode body) {
+    public static AgentReply ok(Object body) {
         return new AgentReply(200, MediaType.APPLICATION_JSON, Json.MAPPER.writeValueAsBytes(body));
     }
 
-    public static AgentReply created(JsonNode body) {
+    public static AgentReply created(Object body) {
         return new AgentReply(201, MediaType.APPLICATION_JSON, Json.MAPPER.writeValueAsBytes(body));
     }
 

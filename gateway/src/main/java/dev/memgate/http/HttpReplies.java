@@ -9,7 +9,6 @@ import org.springframework.http.MediaType;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Writes JSON replies and errors. */
@@ -17,7 +16,7 @@ public final class HttpReplies {
 
     private HttpReplies() {}
 
-    public static Mono<Void> json(ServerWebExchange exchange, int status, JsonNode body) {
+    public static Mono<Void> json(ServerWebExchange exchange, int status, Object body) {
         return json(exchange, status, Json.MAPPER.writeValueAsBytes(body));
     }
 
@@ -45,7 +44,7 @@ public final class HttpReplies {
         return problem(exchange.getResponse(), problem, errorBody(problem, RequestIds.of(exchange)));
     }
 
-    public static Mono<Void> problem(ServerHttpResponse response, Problem problem, JsonNode body) {
+    public static Mono<Void> problem(ServerHttpResponse response, Problem problem, Object body) {
         HttpHeaders headers = response.getHeaders();
         Duration wait = problem.retryAfter();
         if (wait != null) {
