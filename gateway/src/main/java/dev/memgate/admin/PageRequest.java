@@ -2,6 +2,7 @@ package dev.memgate.admin;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.memgate.database.PageRange;
 import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
@@ -61,6 +62,11 @@ public record PageRequest(int offset, int limit) {
     /** How many to fetch from the offset on: one more than the page holds tells whether another follows. */
     public int wanted() {
         return limit + 1;
+    }
+
+    /** What to fetch: one more than the page holds, which tells whether another page follows. */
+    public PageRange range() {
+        return new PageRange(offset, limit + 1);
     }
 
     /** What is {@linkplain #wanted wanted} of a whole list. */
