@@ -1,33 +1,29 @@
 package dev.memgate.audit;
 
-import dev.memgate.http.FailureReports;
+import dev.memgate.jobs.Job;
+import dev.memgate.jobs.JobOwner;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
-import reactor.core.Disposable;
-import reactor.core.Disposables;
 import reactor.core.publisher.Mono;
 
 /** The audit log's background work. Each job is safe to run on every replica at once. */
 @Component
-class AuditUpkeep implements SmartLifecycle {
+class AuditUpkeep implements JobOwner {
 
     private static final Logger log = LoggerFactory.getLogger(AuditUpkeep.class);
-    private static final Duration LAST_SEAL_PATIENCE = Duration.ofSeconds(5);
 
     private final AuditLog audit;
     private final AuditSealer sealer;
     private final AuditRetention retention;
     private final Clock clock;
     private volatile Instant sealedAt;
-    private volatile @Nullable Disposable jobs;
 
     AuditUpkeep(
             AuditLog audit,
@@ -52,43 +48,16 @@ class AuditUpkeep implements SmartLifecycle {
     }
 
     @Override
-    public void start() {
-        Mono<Void> seal = sealer.seal().then(Mono.fromRunnable(() -> sealedAt = clock.instant()));
-        jobs = Disposables.composite(
-                every(Duration.ofSeconds(1), "Sealing", seal),
-                every(Duration.ofMinutes(1), "Recording counts", audit.recordCounts()),
-                every(Duration.ofMinutes(10), "Retention", retention.apply()));
+    public List<Job> jobs() {
+        return List.of(
+                Job.every(Duration.ofMinutes(1), "record counted audit events", audit::recordCounts)
+                        .alsoAtShutdown(),
+                Job.every(Duration.ofSeconds(1), "seal the audit log", this::seal)
+                        .alsoAtShutdown(),
+                Job.every(Duration.ofMinutes(10), "apply the audit log's retention", retention::apply));
     }
 
-    @Override
-    public void stop() {
-        Disposable running = jobs;
-        jobs = null;
-        if (running != null) {
-            running.dispose();
-            logged("The last seal", audit.recordCounts().then(sealer.seal()).timeout(LAST_SEAL_PATIENCE))
-                    .block();
-        }
-    }
-
-    @Override
-    public boolean isRunning() {
-        return jobs != null;
-    }
-
-    /** Stops after the web server, whose last calls it seals. */
-    @Override
-    public int getPhase() {
-        return 0;
-    }
-
-    private static Disposable every(Duration pause, String name, Mono<Void> job) {
-        return Mono.delay(pause).then(logged(name, job)).repeat().subscribe();
-    }
-
-    private static Mono<Void> logged(String name, Mono<Void> job) {
-        return job.doOnError(
-                        failure -> log.warn("{} failed in the audit log: {}", name, FailureReports.describe(failure)))
-                .onErrorComplete();
+    private Mono<Void> seal() {
+        return sealer.seal().then(Mono.fromRunnable(() -> sealedAt = clock.instant()));
     }
 }

@@ -3,6 +3,7 @@ package dev.memgate.database;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.memgate.http.FailureReports;
+import dev.memgate.jobs.JobElection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Set;
@@ -12,7 +13,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Picks one replica for each job that must not run twice at once, by PostgreSQL advisory lock. */
-public final class JobLeadership implements AutoCloseable {
+public final class JobLeadership implements JobElection, AutoCloseable {
 
     private static final Logger log = LoggerFactory.getLogger(JobLeadership.class);
 
@@ -35,7 +36,7 @@ public final class JobLeadership implements AutoCloseable {
         this.ticker = new RepeatingThread("leadership", Duration.ofMillis(500), this::campaign);
     }
 
-    /** Whether this process holds the job's lock now. It never blocks; the first call starts the trying. */
+    @Override
     public boolean holds(String job) {
         if (wanted.add(job)) {
             ticker.wake();

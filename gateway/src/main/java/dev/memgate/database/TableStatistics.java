@@ -1,12 +1,11 @@
 package dev.memgate.database;
 
-import dev.memgate.http.FailureReports;
-import java.util.concurrent.TimeUnit;
+import dev.memgate.jobs.Job;
+import dev.memgate.jobs.JobOwner;
+import java.time.Duration;
+import java.util.List;
 import lombok.RequiredArgsConstructor;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.r2dbc.core.DatabaseClient;
-import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -16,8 +15,7 @@ import reactor.core.publisher.Mono;
  */
 @Component
 @RequiredArgsConstructor
-class TableStatistics {
-    private static final Logger log = LoggerFactory.getLogger(TableStatistics.class);
+class TableStatistics implements JobOwner {
 
     /** Past a hundred pages, plans use indexes already. Dead rows count, since a scan must pass them too. */
     private static final String OUTGROWN = """
@@ -29,7 +27,11 @@ class TableStatistics {
 
     private final DatabaseClient database;
 
-    @Scheduled(initialDelay = 2, fixedDelay = 2, timeUnit = TimeUnit.SECONDS)
+    @Override
+    public List<Job> jobs() {
+        return List.of(Job.every(Duration.ofSeconds(2), "analyse tables that have grown", this::refresh));
+    }
+
     Mono<Void> refresh() {
         return database.sql(OUTGROWN)
                 .map(row -> SqlColumns.text(row, "name"))
@@ -37,8 +39,6 @@ class TableStatistics {
                 .collectList()
                 .filter(tables -> !tables.isEmpty())
                 .flatMap(tables -> database.sql("ANALYZE (SKIP_LOCKED) " + String.join(", ", tables))
-                        .then())
-                .doOnError(failure -> log.debug("Tables not analysed: {}", FailureReports.describe(failure)))
-                .onErrorComplete();
+                        .then());
     }
 }

@@ -1,35 +1,37 @@
 package dev.memgate.identity;
 
-import dev.memgate.http.FailureReports;
+import dev.memgate.jobs.Job;
+import dev.memgate.jobs.JobOwner;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import lombok.RequiredArgsConstructor;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.r2dbc.core.DatabaseClient;
-import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
 /** Notes when each token was last used, and writes the notes down in the background so that no call waits for it. */
 @Component
 @RequiredArgsConstructor
-class TokenLastUses {
-
-    private static final Logger log = LoggerFactory.getLogger(TokenLastUses.class);
+class TokenLastUses implements JobOwner {
 
     private final Map<UUID, Instant> unwritten = new ConcurrentHashMap<>();
     private final DatabaseClient database;
+
+    @Override
+    public List<Job> jobs() {
+        return List.of(Job.every(Duration.ofSeconds(5), "save when tokens were last used", this::write)
+                .alsoAtShutdown());
+    }
 
     void note(UUID tokenId, Instant now) {
         unwritten.put(tokenId, now);
     }
 
-    @Scheduled(fixedDelay = 5, timeUnit = TimeUnit.SECONDS)
     Mono<Void> write() {
         return Mono.fromSupplier(() -> new TreeMap<>(unwritten))
                 .filter(uses -> !uses.isEmpty())
@@ -39,9 +41,6 @@ class TokenLastUses {
                         .bind("ids", uses.keySet().toArray(UUID[]::new))
                         .bind("times", uses.values().toArray(Instant[]::new))
                         .then()
-                        .doOnSuccess(done -> uses.forEach(unwritten::remove)))
-                .doOnError(
-                        failure -> log.warn("Last uses of tokens not saved yet: {}", FailureReports.describe(failure)))
-                .onErrorComplete();
+                        .doOnSuccess(done -> uses.forEach(unwritten::remove)));
     }
 }

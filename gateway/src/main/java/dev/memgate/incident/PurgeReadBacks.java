@@ -6,8 +6,9 @@ import dev.memgate.audit.AuditLog;
 import dev.memgate.database.AfterTransaction;
 import dev.memgate.database.SqlColumns;
 import dev.memgate.database.SqlParameters;
-import dev.memgate.http.FailureReports;
 import dev.memgate.http.RequestOrigin;
+import dev.memgate.jobs.Job;
+import dev.memgate.jobs.JobOwner;
 import dev.memgate.ledger.DocumentHistories;
 import dev.memgate.ledger.DocumentHistory;
 import dev.memgate.ledger.PartEntry;
@@ -24,16 +25,13 @@ import dev.memgate.store.Stores;
 import dev.memgate.team.TeamActors;
 import dev.memgate.team.Teams;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.r2dbc.core.DatabaseClient;
-import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.reactive.TransactionalOperator;
 import reactor.core.publisher.Flux;
@@ -42,12 +40,11 @@ import reactor.core.publisher.Mono;
 /** Asks a store for what it says it has deleted, until it shows nothing. Replicas share the work by claiming rows. */
 @Component
 @RequiredArgsConstructor
-class PurgeReadBacks {
+class PurgeReadBacks implements JobOwner {
 
     /** Whether the store of {@code purged_document d} has yet to confirm some of the delete. */
     static final String DELETING = "EXISTS (SELECT FROM part WHERE document_id = d.document_id AND state <> 'DELETED')";
 
-    private static final Logger log = LoggerFactory.getLogger(PurgeReadBacks.class);
     private static final int DOCUMENTS_PER_CHECK = 50;
     private static final int PARTS_PER_CALL = 100;
 
@@ -61,17 +58,18 @@ class PurgeReadBacks {
     private final AuditLog audit;
     private final Clock clock;
 
+    @Override
+    public List<Job> jobs() {
+        return List.of(Job.every(Duration.ofSeconds(2), "read purges back", this::checkNext));
+    }
+
     /** One group at a time, with a pause between, since each takes at least three of the upstream's scarce calls. */
-    @Scheduled(fixedDelay = 2, timeUnit = TimeUnit.SECONDS)
     Mono<Void> checkNext() {
         return Mono.defer(this::claim)
                 .filter(ids -> !ids.isEmpty())
                 .flatMap(histories::find)
                 .flatMap(documents ->
-                        sides.find(documents.get(0).document().sideId()).flatMap(side -> check(side, documents)))
-                .doOnError(
-                        failure -> log.warn("A purge could not be read back yet: {}", FailureReports.describe(failure)))
-                .onErrorComplete();
+                        sides.find(documents.get(0).document().sideId()).flatMap(side -> check(side, documents)));
     }
 
     /**

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.memgate.http.FailureReports;
+import dev.memgate.jobs.Job;
+import dev.memgate.jobs.JobOwner;
 import dev.memgate.settings.BadSetting;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
@@ -22,6 +24,7 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +33,6 @@ import org.slf4j.LoggerFactory;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.stereotype.Component;
-import reactor.core.Disposable;
-import reactor.core.Disposables;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
@@ -40,7 +41,7 @@ import reactor.core.scheduler.Schedulers;
  * connection is dropped, scripts give no answer, and a new connection is tried every second.
  */
 @Component
-public final class SharedRedis implements AutoCloseable {
+public final class SharedRedis implements JobOwner, AutoCloseable {
 
     private static final Logger log = LoggerFactory.getLogger(SharedRedis.class);
     private static final Duration SECOND = Duration.ofSeconds(1);
@@ -69,7 +70,7 @@ public final class SharedRedis implements AutoCloseable {
     private final @Nullable RedisClient client;
     private final AtomicReference<@Nullable StatefulRedisConnection<String, String>> current = new AtomicReference<>();
     private final AtomicBoolean alerted = new AtomicBoolean();
-    private final Disposable.Composite jobs = Disposables.composite();
+    private final List<Job> jobs = new CopyOnWriteArrayList<>();
 
     public SharedRedis(RedisSettings settings, MeterRegistry meters) {
         this.timeout = settings.timeout();
@@ -112,16 +113,21 @@ public final class SharedRedis implements AutoCloseable {
         });
     }
 
-    /** Repeats a job that never fails, if a server is configured. */
+    /** Adds a job, if a server is configured. Call it while beans are being made, before the scheduler starts. */
     void everySecond(Mono<Void> job) {
         if (client != null) {
-            jobs.add(Mono.delay(SECOND).then(job).repeat().subscribe());
+            jobs.add(Job.every(SECOND, "keep in step with Redis", () -> job));
         }
     }
 
     @Override
+    public List<Job> jobs() {
+        return jobs;
+    }
+
+    @Override
     public void close() {
-        jobs.dispose();
+
         current.set(null);
         if (client != null) {
             client.shutdown(Duration.ZERO, CONNECT_PATIENCE);

@@ -1,22 +1,21 @@
 package dev.memgate.outbox;
 
-import dev.memgate.database.JobLeadership;
 import dev.memgate.database.Notices;
-import dev.memgate.http.FailureReports;
+import dev.memgate.jobs.Job;
+import dev.memgate.jobs.JobElection;
+import dev.memgate.jobs.JobOwner;
+import dev.memgate.jobs.JobScheduler;
 import dev.memgate.pool.DeliverySides;
 import dev.memgate.pool.PoolSide;
 import jakarta.annotation.PreDestroy;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
-import reactor.core.Disposable;
-import reactor.core.Disposables;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Scheduler;
@@ -25,9 +24,7 @@ import reactor.core.scheduler.Schedulers;
 /** Runs delivery and receipt checks, in the one process that holds the outbox's lock. */
 @Component
 @RequiredArgsConstructor
-class DeliveryLoop implements SmartLifecycle {
-
-    private static final Logger log = LoggerFactory.getLogger(DeliveryLoop.class);
+class DeliveryLoop implements JobOwner, SmartLifecycle {
 
     private static final String JOB = "outbox";
 
@@ -40,12 +37,12 @@ class DeliveryLoop implements SmartLifecycle {
     private final BatchDelivery delivery;
     private final ReceiptChecks checks;
     private final DeliverySides sides;
-    private final JobLeadership leadership;
+    private final JobElection leadership;
     private final Notices notices;
     private final OutboxSettings settings;
     private final Scheduler thread = Schedulers.newSingle("outbox", true);
     private final Map<String, DeliveryLanes> byStore = new HashMap<>();
-    private final Disposable.Composite loops = Disposables.composite();
+
     private volatile boolean running;
 
     /** Tells whichever replica delivers that the side has new changes. */
@@ -76,20 +73,31 @@ class DeliveryLoop implements SmartLifecycle {
                 sides.of(sideId).onErrorComplete().subscribe(this::wake);
             }
         });
-        repeat(() -> backlog.sidesWithWork()
+    }
+
+    @Override
+    public List<Job> jobs() {
+        return Stream.of(
+                        Job.every(POLL, "find queued writes", this::poll),
+                        Job.every(POLL, "check on delivered writes", checks::checkDue))
+                .map(job -> job.onReplicaElectedFor(JOB).firstAfter(Duration.ZERO))
+                .toList();
+    }
+
+    private Mono<Void> poll() {
+        return backlog.sidesWithWork()
                 .collectList()
                 .flatMapIterable(ids -> ids)
                 .concatMap(sides::of)
                 .doOnNext(this::wake)
-                .then());
-        repeat(checks::checkDue);
+                .then();
     }
 
     /** Lets calls in flight finish. Those that do not are made again after the restart, which is harmless. */
     @Override
     public void stop() {
         running = false;
-        loops.dispose();
+
         Flux.interval(Duration.ZERO, Duration.ofMillis(20), thread)
                 .filter(tick -> byStore.values().stream().noneMatch(DeliveryLanes::isBusy))
                 .take(DRAIN)
@@ -106,24 +114,13 @@ class DeliveryLoop implements SmartLifecycle {
         return running;
     }
 
-    /** Below the web server's, so that delivery outlasts the last request. */
+    /** It stops after the web server, so that delivery outlasts the last request, and before the last audit seal. */
     @Override
     public int getPhase() {
-        return 0;
+        return JobScheduler.PHASE + 1;
     }
 
     private boolean mayDeliver() {
         return running && leadership.holds(JOB);
-    }
-
-    private void repeat(Supplier<Mono<Void>> task) {
-        loops.add(Mono.defer(() -> mayDeliver() ? task.get() : Mono.empty())
-                .onErrorResume(failure -> {
-                    log.warn("The outbox could not be read: {}", FailureReports.describe(failure));
-                    return Mono.empty();
-                })
-                .then(Mono.delay(POLL))
-                .repeat()
-                .subscribe());
     }
 }

@@ -1,25 +1,21 @@
 package dev.memgate.outbox;
 
 import dev.memgate.database.SqlColumns;
+import dev.memgate.jobs.Job;
+import dev.memgate.jobs.JobOwner;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
-import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
 
 /** Publishes the depth and age of each team's backlog, and its dead letters. */
 @Component
-class OutboxGauges implements SmartLifecycle {
-
-    private static final Duration REFRESH = Duration.ofSeconds(5);
+class OutboxGauges implements JobOwner {
 
     private record Depth(String team, long queued, long dead, long oldestSeconds) {}
 
@@ -27,7 +23,6 @@ class OutboxGauges implements SmartLifecycle {
     private final MultiGauge queued;
     private final MultiGauge dead;
     private final MultiGauge age;
-    private @Nullable Disposable loop;
 
     OutboxGauges(DatabaseClient database, MeterRegistry meters) {
         this.database = database;
@@ -36,29 +31,14 @@ class OutboxGauges implements SmartLifecycle {
         this.age = MultiGauge.builder("memgate.outbox.age").baseUnit("seconds").register(meters);
     }
 
+    /** While the database is down the gauges keep their last values, and readiness reports the outage. */
     @Override
-    public void start() {
-        // With the database down the gauges keep their last values; readiness reports that outage.
-        loop = measure()
-                .collectList()
-                .doOnNext(this::publish)
-                .onErrorComplete()
-                .then(Mono.delay(REFRESH))
-                .repeat()
-                .subscribe();
-    }
-
-    @Override
-    public void stop() {
-        if (loop != null) {
-            loop.dispose();
-            loop = null;
-        }
-    }
-
-    @Override
-    public boolean isRunning() {
-        return loop != null;
+    public List<Job> jobs() {
+        return List.of(Job.every(
+                        Duration.ofSeconds(5),
+                        "measure the outbox",
+                        () -> measure().collectList().doOnNext(this::publish))
+                .firstAfter(Duration.ZERO));
     }
 
     private Flux<Depth> measure() {

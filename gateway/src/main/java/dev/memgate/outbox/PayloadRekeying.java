@@ -3,6 +3,7 @@ package dev.memgate.outbox;
 import static java.util.Objects.requireNonNull;
 
 import dev.memgate.database.SqlColumns;
+import dev.memgate.jobs.HeavyWork;
 import dev.memgate.secret.Rekeying;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -10,7 +11,6 @@ import java.util.List;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
 /** Encrypts queued writes and dead letters anew, a few megabytes at a time. */
 @Component
@@ -30,7 +30,7 @@ class PayloadRekeying implements Rekeying {
         return Mono.just(0L)
                 .expand(after -> page(database, after)
                         .filter(page -> !page.isEmpty())
-                        .publishOn(Schedulers.boundedElastic())
+                        .publishOn(HeavyWork.THREADS)
                         .delayUntil(page -> rewrite(database, page, from, to))
                         .map(page -> page.get(page.size() - 1).id()))
                 .then();

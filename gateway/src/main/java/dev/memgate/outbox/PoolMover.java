@@ -2,9 +2,9 @@ package dev.memgate.outbox;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.memgate.database.JobLeadership;
-import dev.memgate.http.FailureReports;
 import dev.memgate.input.InputText;
+import dev.memgate.jobs.Job;
+import dev.memgate.jobs.JobOwner;
 import dev.memgate.ledger.LedgerWriter;
 import dev.memgate.ledger.PartEntry;
 import dev.memgate.ledger.PartReceipts;
@@ -17,11 +17,7 @@ import dev.memgate.store.local.MovedParts;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import lombok.RequiredArgsConstructor;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.reactive.TransactionalOperator;
 import reactor.core.publisher.Flux;
@@ -33,10 +29,7 @@ import reactor.core.publisher.Mono;
  */
 @Component
 @RequiredArgsConstructor
-class PoolMover {
-
-    private static final Logger log = LoggerFactory.getLogger(PoolMover.class);
-    private static final String JOB = "moves";
+class PoolMover implements JobOwner {
 
     /** By then every replica has seen that the pool's store has changed. */
     private static final Duration NOTICE = Duration.ofSeconds(5);
@@ -56,22 +49,22 @@ class PoolMover {
     private final PartReceipts receipts;
     private final Outbox outbox;
     private final TransactionalOperator transactions;
-    private final JobLeadership leadership;
+
     private final Clock clock;
 
-    @Scheduled(fixedDelay = 2, timeUnit = TimeUnit.SECONDS)
+    @Override
+    public List<Job> jobs() {
+        return List.of(
+                Job.every(Duration.ofSeconds(2), "move pools", this::turn).onReplicaElectedFor("moves"));
+    }
+
     Mono<Void> turn() {
-        return Flux.defer(() -> leadership.holds(JOB)
-                        ? moves.sidesLeaving(clock.instant().minus(NOTICE))
-                        : Flux.<Long>empty())
+        return moves.sidesLeaving(clock.instant().minus(NOTICE))
                 .collectList()
                 .flatMapIterable(ids -> ids)
                 .concatMap(sides::of)
                 .filter(side -> !side.store().equals(StoreNames.LOCAL))
                 .concatMapDelayError(side -> release(side).then(send(side)))
-                .doOnError(failure ->
-                        log.warn("A move was interrupted and will carry on: {}", FailureReports.describe(failure)))
-                .onErrorComplete()
                 .then();
     }
 

@@ -6,12 +6,13 @@ import dev.memgate.audit.AuditActor;
 import dev.memgate.audit.AuditEvent;
 import dev.memgate.audit.AuditLog;
 import dev.memgate.database.SqlColumns;
-import dev.memgate.http.FailureReports;
 import dev.memgate.http.RequestOrigin;
 import dev.memgate.incident.Investigator;
 import dev.memgate.incident.PartAnonymiser;
 import dev.memgate.incident.Purges;
 import dev.memgate.incident.StatedReason;
+import dev.memgate.jobs.Job;
+import dev.memgate.jobs.JobOwner;
 import dev.memgate.team.Team;
 import dev.memgate.team.TeamActors;
 import java.time.Clock;
@@ -20,13 +21,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.r2dbc.core.DatabaseClient;
-import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.reactive.TransactionalOperator;
 import reactor.core.publisher.Flux;
@@ -35,8 +32,7 @@ import reactor.core.publisher.Mono;
 /** Carries erasures out a little at a time. It keeps nothing in memory, so any replica can take the next turn. */
 @Component
 @RequiredArgsConstructor
-class ErasureRunner {
-    private static final Logger log = LoggerFactory.getLogger(ErasureRunner.class);
+class ErasureRunner implements JobOwner {
 
     private static final int DOCUMENTS_PER_TURN = 100;
 
@@ -59,15 +55,16 @@ class ErasureRunner {
     private final AuditLog audit;
     private final Clock clock;
 
-    @Scheduled(fixedDelay = 2, timeUnit = TimeUnit.SECONDS)
+    @Override
+    public List<Job> jobs() {
+        return List.of(Job.every(Duration.ofSeconds(2), "carry out erasures", this::turn));
+    }
+
     Mono<Void> turn() {
         return Flux.defer(this::due)
                 .collectList()
                 .flatMapIterable(ids -> ids)
                 .concatMapDelayError(id -> claim(id).flatMap(this::advance).as(transactions::transactional))
-                .doOnError(failure ->
-                        log.warn("An erasure was interrupted and will carry on: {}", FailureReports.describe(failure)))
-                .onErrorComplete()
                 .then();
     }
 

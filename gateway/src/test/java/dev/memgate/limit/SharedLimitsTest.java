@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.memgate.identity.Caller;
+import dev.memgate.jobs.JobScheduler;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.Policy;
 import dev.memgate.settings.BadSetting;
@@ -41,6 +42,7 @@ class SharedLimitsTest {
     private static Redis server;
 
     private final List<Replica> started = new ArrayList<>();
+    private final List<JobScheduler> schedulers = new ArrayList<>();
     private final String key = UUID.randomUUID().toString();
     private final UUID team = UUID.randomUUID();
     private final Caller ana = member();
@@ -59,6 +61,7 @@ class SharedLimitsTest {
 
     @AfterEach
     void stop() {
+        schedulers.forEach(JobScheduler::stop);
         started.forEach(replica -> replica.redis().close());
     }
 
@@ -227,6 +230,9 @@ class SharedLimitsTest {
                 new RecallLimits(Clock.systemUTC(), meters, redis),
                 new UpstreamBudget(key, 500, () -> 0, redis));
         started.add(replica);
+        var scheduler = new JobScheduler(List.of(redis), lock -> false);
+        scheduler.start();
+        schedulers.add(scheduler);
         return replica;
     }
 

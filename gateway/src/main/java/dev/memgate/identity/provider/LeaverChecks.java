@@ -4,19 +4,20 @@ import dev.memgate.audit.AuditEvent;
 import dev.memgate.audit.AuditLog;
 import dev.memgate.http.RequestOrigin;
 import dev.memgate.identity.BrowserSessions;
+import dev.memgate.jobs.Job;
+import dev.memgate.jobs.JobOwner;
 import dev.memgate.team.HeldRoles;
 import dev.memgate.team.Member;
 import dev.memgate.team.Members;
 import dev.memgate.team.Roles;
 import dev.memgate.team.TeamActors;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.reactive.TransactionalOperator;
 import reactor.core.publisher.Flux;
@@ -24,7 +25,7 @@ import reactor.core.publisher.Mono;
 
 /** Asks the provider about each person every quarter of an hour, so that leavers and group changes show unprompted. */
 @Component
-public class LeaverChecks {
+public class LeaverChecks implements JobOwner {
 
     private static final Logger log = LoggerFactory.getLogger(LeaverChecks.class);
     private static final int WORKERS = 4;
@@ -55,8 +56,12 @@ public class LeaverChecks {
         this.transactions = transactions;
     }
 
+    @Override
+    public List<Job> jobs() {
+        return List.of(Job.every(Duration.ofMinutes(1), "check for leavers", this::run));
+    }
+
     /** Checks everybody who is due. */
-    @Scheduled(initialDelay = 1, fixedDelay = 1, timeUnit = TimeUnit.MINUTES)
     public Mono<Void> run() {
         IdentityProvider asked = provider;
         if (asked == null) {
@@ -68,9 +73,7 @@ public class LeaverChecks {
                 .hasElement();
         return Flux.range(0, WORKERS)
                 .flatMap(worker -> checkOne.repeat().takeWhile(found -> found))
-                .then()
-                .doOnError(LeaverChecks::report)
-                .onErrorComplete();
+                .then();
     }
 
     private Mono<Void> check(IdentityProvider asked, ProviderGrants.Due due) {

@@ -1,0 +1,8 @@
+package dev.memgate.jobs;
+
+/** Picks one replica for work that must not run twice at once. */
+public interface JobElection {
+
+    /** Whether this process holds the lock now. It never blocks, and the first call starts the trying. */
+    boolean holds(String lock);
+}
