@@ -1,0 +1,1433 @@
+openapi: 3.1.0
+info:
+  title: Memgate admin API
+  version: '1'
+  description: >-
+    docs/admin-api.md says who may call each route. A list answers with a page and `next`, which is null on the last
+    page and otherwise the `cursor` of the following one.
+security: [{adminToken: []}, {session: []}]
+paths:
+  /api/me:
+    get:
+      operationId: getMe
+      summary: Who is asking
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Me'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/me/tokens:
+    get:
+      operationId: listMyTokens
+      summary: One's own machines
+      parameters:
+        - {$ref: '#/components/parameters/cursor'}
+        - {$ref: '#/components/parameters/limit'}
+        - {name: q, in: query, schema: {type: string}}
+        - {name: active, in: query, schema: {type: boolean}}
+        - {name: sourceMismatch, in: query, schema: {type: boolean}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [tokens, next], properties: {tokens: {type: array, items: {$ref: '#/components/schemas/Token'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/me/calls:
+    get:
+      operationId: listMyCalls
+      summary: "One's own agents' calls, newest first. A page may be short though another follows"
+      parameters:
+        - {$ref: '#/components/parameters/cursor'}
+        - {$ref: '#/components/parameters/limit'}
+        - {name: team, in: query, schema: {type: string}}
+        - {name: tokenId, in: query, schema: {type: string}}
+        - {name: action, in: query, schema: {type: string}}
+        - {name: outcome, in: query, schema: {type: string}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [calls, next], properties: {calls: {type: array, items: {$ref: '#/components/schemas/AgentCall'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/me/teams/{team}/pools:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    get:
+      operationId: listMyPools
+      summary: "One's private pools and sides, former ones included"
+      parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [pools, next], properties: {pools: {type: array, items: {$ref: '#/components/schemas/PrivatePool'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/me/teams/{team}/memories:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    get:
+      operationId: listMyMemories
+      summary: "One's private memories, newest first"
+      parameters:
+        - {$ref: '#/components/parameters/cursor'}
+        - {$ref: '#/components/parameters/limit'}
+        - {name: pool, in: query, schema: {type: string}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [memories, next, total, partial, stale], properties: {memories: {type: array, items: {$ref: '#/components/schemas/Memory'}}, next: {type: [string, 'null']}, total: {type: integer}, partial: {type: boolean}, stale: {type: boolean}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/me/teams/{team}/search:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    post:
+      operationId: searchMyMemories
+      summary: "Searches one private pool, or the 10 last written to"
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [query], properties: {query: {type: string}, pool: {type: string}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [hits, partial, stale], properties: {hits: {type: array, items: {$ref: '#/components/schemas/Hit'}}, partial: {type: boolean}, stale: {type: boolean}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/me/teams/{team}/export:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    get:
+      operationId: exportMyMemories
+      summary: "One's private memories in full, one a line"
+      responses:
+        '200': {description: OK, content: {application/x-ndjson: {schema: {$ref: '#/components/schemas/Memory'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/overview:
+    get:
+      operationId: getOverview
+      summary: "Activity and health of one team, or of all that one oversees"
+      parameters: [{name: team, in: query, schema: {type: string}}, {name: range, in: query, schema: {enum: [hour, day, week, month]}, description: Default day}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Overview'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/stores:
+    get:
+      operationId: listStores
+      summary: The names that a policy can give as its store
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [stores, upstreams], properties: {stores: {type: array, items: {type: string}}, upstreams: {type: array, items: {type: string}}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/people:
+    get:
+      operationId: listPeople
+      summary: Everybody who has signed in
+      parameters:
+        - {$ref: '#/components/parameters/cursor'}
+        - {$ref: '#/components/parameters/limit'}
+        - {name: q, in: query, schema: {type: string}, description: Part of the name or email}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [people, next], properties: {people: {type: array, items: {$ref: '#/components/schemas/Person'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/people/{id}/roles:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    put:
+      operationId: putOrganisationRoles
+      summary: Replaces organisation roles
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [roles], properties: {roles: {type: array, items: {$ref: '#/components/schemas/OrganisationRole'}}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Person'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/people/{id}/suspension:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    put:
+      operationId: suspendPerson
+      summary: Suspends
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: reinstatePerson
+      summary: Reinstates
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/people/{id}/export:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    get:
+      operationId: exportPerson
+      summary: "All that is held about a person, less private text, one record a line"
+      responses:
+        '200': {description: OK, content: {application/x-ndjson: {schema: {type: object, required: [type], description: docs/personal-data.md lists the types}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/people/{id}/erasure:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    get:
+      operationId: getErasure
+      summary: How far a person's erasure has come
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Erasure'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      operationId: erasePerson
+      summary: Erases a person for good
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [reason, sharedMemories], properties: {reason: {type: string, maxLength: 500}, sharedMemories: {enum: [keep, delete]}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Erasure'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams:
+    get:
+      operationId: listTeams
+      summary: The teams that one may see
+      parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [teams, next], properties: {teams: {type: array, items: {$ref: '#/components/schemas/TeamSummary'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    get:
+      operationId: getTeam
+      summary: A team and its policy
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Team'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      operationId: putTeam
+      summary: "Creates the team, or replaces its policy"
+      requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {policy: {$ref: '#/components/schemas/PolicyInput'}, ifPolicyVersion: {type: integer, minimum: 0, description: "409 unless this version is in force; 0 for a team that must be new"}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Team'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/policy/history:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    get:
+      operationId: listPolicyVersions
+      summary: Newest first
+      parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [versions, next], properties: {versions: {type: array, items: {$ref: '#/components/schemas/PolicyVersion'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/policy/preview:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    post:
+      operationId: previewPolicy
+      summary: Checks a policy and says what it would move. Saves nothing
+      parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
+      requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {policy: {$ref: '#/components/schemas/PolicyInput'}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [moves, next, policy], properties: {moves: {type: array, items: {$ref: '#/components/schemas/PoolMove'}}, next: {type: [string, 'null']}, policy: {$ref: '#/components/schemas/Policy'}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/pins:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    post:
+      operationId: pinTag
+      summary: Adds one tag to the pins of a pool
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [tag, pool], properties: {tag: {type: string}, pool: {type: string, description: "A name, such as widgets"}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Team'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/unpinned-tags:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    get:
+      operationId: listUnpinnedTags
+      summary: "Tags in use that fall to rule 8, the most widely used first"
+      parameters:
+        - {$ref: '#/components/parameters/cursor'}
+        - {$ref: '#/components/parameters/limit'}
+        - {name: q, in: query, schema: {type: string}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [tags, next], properties: {tags: {type: array, items: {$ref: '#/components/schemas/UnpinnedTag'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/resolution:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    get:
+      operationId: resolveTag
+      summary: The pool that a tag means for a member
+      parameters: [{name: memberId, in: query, schema: {type: string}, description: Default oneself}, {name: tag, in: query, schema: {type: string}}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Resolution'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/members:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    get:
+      operationId: listMembers
+      summary: People and service accounts
+      parameters:
+        - {$ref: '#/components/parameters/cursor'}
+        - {$ref: '#/components/parameters/limit'}
+        - {name: q, in: query, schema: {type: string}, description: Part of the name or email}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [members, next], properties: {members: {type: array, items: {$ref: '#/components/schemas/Member'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/members/{id}:
+    parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
+    put:
+      operationId: putMember
+      summary: "Adds a person, or changes a member's role"
+      requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {role: {$ref: '#/components/schemas/Role'}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Member'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: removeMember
+      summary: Removes a member and revokes their tokens
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/role-rules:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    get:
+      operationId: listRoleRules
+      summary: Group mappings and other roles from the teams file
+      parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [rules, next], properties: {rules: {type: array, items: {$ref: '#/components/schemas/RoleRule'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/service-accounts/{name}:
+    parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/name'}]
+    put:
+      operationId: putServiceAccount
+      summary: "Creates one, or changes its role"
+      requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {role: {$ref: '#/components/schemas/Role'}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Member'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/service-accounts/{name}/tokens:
+    parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/name'}]
+    post:
+      operationId: issueToken
+      summary: The token is shown only here
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [cli, machine], properties: {cli: {type: string}, machine: {type: string}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [id, token, expiresAt], properties: {id: {type: string, format: uuid}, token: {type: string}, expiresAt: {type: string, format: date-time}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/invitations:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    get:
+      operationId: listInvitations
+      summary: Open invitations
+      parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [invitations, next], properties: {invitations: {type: array, items: {$ref: '#/components/schemas/Invitation'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: createInvitation
+      summary: Makes a one-time link
+      requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {role: {$ref: '#/components/schemas/Role'}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Invitation'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/invitations/{id}:
+    parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
+    delete:
+      operationId: withdrawInvitation
+      summary: Withdraws it
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/tokens:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    get:
+      operationId: listTokens
+      summary: Newest first
+      parameters:
+        - {$ref: '#/components/parameters/cursor'}
+        - {$ref: '#/components/parameters/limit'}
+        - {name: q, in: query, schema: {type: string}, description: "Part of the member, machine or CLI"}
+        - {name: active, in: query, schema: {type: boolean}, description: Only those neither revoked nor expired}
+        - {name: sourceMismatch, in: query, schema: {type: boolean}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [tokens, next], properties: {tokens: {type: array, items: {$ref: '#/components/schemas/Token'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/tokens/{id}:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    delete:
+      operationId: revokeToken
+      summary: Revokes it for good
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/machines:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    get:
+      operationId: listMachines
+      summary: "Who wrote how much to which pool, by machine and CLI"
+      parameters:
+        - {$ref: '#/components/parameters/cursor'}
+        - {$ref: '#/components/parameters/limit'}
+        - {name: q, in: query, schema: {type: string}, description: Part of the member or machine}
+        - {name: since, in: query, schema: {type: string}, description: Default 30 days ago}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [machines, next], properties: {machines: {type: array, items: {$ref: '#/components/schemas/Machine'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/pools:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    get:
+      operationId: listPools
+      summary: "Shared pools, former ones included"
+      parameters:
+        - {$ref: '#/components/parameters/cursor'}
+        - {$ref: '#/components/parameters/limit'}
+        - {name: q, in: query, schema: {type: string}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [pools, next], properties: {pools: {type: array, items: {$ref: '#/components/schemas/Pool'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/pools/{pool}:
+    parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/pool'}]
+    get:
+      operationId: getPool
+      summary: One shared pool
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Pool'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/pools/{pool}/memories:
+    parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/pool'}]
+    get:
+      operationId: listPoolMemories
+      summary: "The shared side, newest first. For people in the team alone"
+      parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [memories, next, total, partial, stale], properties: {memories: {type: array, items: {$ref: '#/components/schemas/Memory'}}, next: {type: [string, 'null']}, total: {type: integer}, partial: {type: boolean}, stale: {type: boolean}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: addMemory
+      summary: Adds a note to the shared side
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [text], properties: {text: {type: string}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [id, removals], properties: {id: {type: string}, removals: {type: object, additionalProperties: {type: integer}}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/pools/{pool}/search:
+    parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/pool'}]
+    post:
+      operationId: searchPool
+      summary: Searches the shared side
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [query], properties: {query: {type: string}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [hits, partial, stale], properties: {hits: {type: array, items: {$ref: '#/components/schemas/Hit'}}, partial: {type: boolean}, stale: {type: boolean}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/memories/{id}:
+    parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
+    get:
+      operationId: getMemory
+      summary: "A shared memory or one's own, in full"
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [memory, partial, stale], properties: {memory: {$ref: '#/components/schemas/Memory'}, partial: {type: boolean}, stale: {type: boolean}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteMemory
+      summary: "Members delete what they wrote, owners anything on a shared side"
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/outbox:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    get:
+      operationId: getOutbox
+      summary: The backlog
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Outbox'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/receipts:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    get:
+      operationId: listReceipts
+      summary: "Writes of the last 7 days, newest first"
+      parameters:
+        - {$ref: '#/components/parameters/cursor'}
+        - {$ref: '#/components/parameters/limit'}
+        - {name: state, in: query, schema: {$ref: '#/components/schemas/DeliveryState'}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [receipts, next], properties: {receipts: {type: array, items: {$ref: '#/components/schemas/Receipt'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/dead-letters:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    get:
+      operationId: listDeadLetters
+      summary: Changes that failed for good
+      parameters: [{name: after, in: query, schema: {type: string}, description: The next of an earlier page}, {name: limit, in: query, schema: {type: integer}}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [deadLetters, next], properties: {deadLetters: {type: array, items: {$ref: '#/components/schemas/DeadLetter'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/dead-letters/{id}/retry:
+    parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
+    post:
+      operationId: retryDeadLetter
+      summary: Queues it again
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/dead-letters/{id}:
+    parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
+    delete:
+      operationId: discardDeadLetter
+      summary: Discards it
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/namespaces:
+    get:
+      operationId: listNamespaces
+      summary: "An upstream's namespaces, with suggested owners. A page may be empty though another follows"
+      parameters: [{$ref: '#/components/parameters/cursor'}, {name: upstream, in: query, schema: {type: string}}, {name: q, in: query, schema: {type: string}}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [namespaces, next], properties: {namespaces: {type: array, items: {$ref: '#/components/schemas/OldNamespace'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/adoptions:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    get:
+      operationId: listAdoptions
+      summary: Newest first
+      parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [adoptions, next], properties: {adoptions: {type: array, items: {$ref: '#/components/schemas/Adoption'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: adopt
+      summary: Makes a namespace a side of the pool that the tag leads to
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [namespace], properties: {namespace: {type: string}, upstream: {type: string}, tag: {type: string}, memberId: {type: string}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Adoption'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/adoptions/{id}:
+    parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
+    delete:
+      operationId: undoAdoption
+      summary: Undoes it
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/copies/estimate:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    post:
+      operationId: estimateCopy
+      summary: What a namespace holds, and the cost of copying its project documents
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [namespace], properties: {namespace: {type: string}, upstream: {type: string}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/CopyEstimate'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/copies:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    post:
+      operationId: copyNamespace
+      summary: Copies the next project documents of a namespace
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [namespace], properties: {namespace: {type: string}, upstream: {type: string}, tag: {type: string}, cursor: {type: string}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/CopyStep'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/pools/{pool}/export:
+    parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/pool'}]
+    get:
+      operationId: exportPool
+      summary: The shared side in full, oldest first
+      responses:
+        '200': {description: OK, content: {application/x-ndjson: {schema: {}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/import:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    post:
+      operationId: importMemories
+      summary: Saves each line of an export under a tag
+      parameters: [{name: tag, in: query, required: true, schema: {type: string}}]
+      requestBody: {required: true, content: {application/x-ndjson: {schema: {}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/ImportOutcome'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/moves:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    get:
+      operationId: listMoves
+      summary: Newest first, with their progress
+      parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [moves, next], properties: {moves: {type: array, items: {$ref: '#/components/schemas/Move'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: startMove
+      summary: "Moves a local pool, or all of the team's, to an upstream"
+      requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {pool: {type: string}, upstream: {type: string}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Move'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/audit/events:
+    get:
+      operationId: searchAudit
+      summary: "The events that one may see, newest first"
+      parameters:
+        - {$ref: '#/components/parameters/cursor'}
+        - {$ref: '#/components/parameters/limit'}
+        - {name: team, in: query, schema: {type: string}}
+        - {name: member, in: query, schema: {type: string}}
+        - {name: tokenId, in: query, schema: {type: string}}
+        - {name: machine, in: query, schema: {type: string}}
+        - {name: cli, in: query, schema: {type: string}}
+        - {name: source, in: query, schema: {type: string}}
+        - {name: pool, in: query, schema: {type: string}}
+        - {name: document, in: query, schema: {type: string}}
+        - {name: action, in: query, schema: {type: string}}
+        - {name: outcome, in: query, schema: {type: string}}
+        - {name: requestId, in: query, schema: {type: string}}
+        - {name: since, in: query, schema: {type: string}}
+        - {name: until, in: query, schema: {type: string}}
+        - {name: sourceMismatch, in: query, schema: {type: boolean}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [events, next, scope], properties: {events: {type: array, items: {$ref: '#/components/schemas/AuditEvent'}}, next: {type: [string, 'null']}, scope: {enum: [all, team, own]}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/audit/events.csv:
+    get:
+      operationId: exportAuditCsv
+      summary: "The same search, whole"
+      parameters:
+        - {name: team, in: query, schema: {type: string}}
+        - {name: member, in: query, schema: {type: string}}
+        - {name: tokenId, in: query, schema: {type: string}}
+        - {name: machine, in: query, schema: {type: string}}
+        - {name: cli, in: query, schema: {type: string}}
+        - {name: source, in: query, schema: {type: string}}
+        - {name: pool, in: query, schema: {type: string}}
+        - {name: document, in: query, schema: {type: string}}
+        - {name: action, in: query, schema: {type: string}}
+        - {name: outcome, in: query, schema: {type: string}}
+        - {name: requestId, in: query, schema: {type: string}}
+        - {name: since, in: query, schema: {type: string}}
+        - {name: until, in: query, schema: {type: string}}
+        - {name: sourceMismatch, in: query, schema: {type: boolean}}
+      responses:
+        '200': {description: OK, content: {text/csv: {schema: {type: string}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/audit/export:
+    get:
+      operationId: exportAudit
+      summary: "The signed log, oldest first"
+      parameters: [{$ref: '#/components/parameters/cursor'}]
+      responses:
+        '200': {description: OK, content: {application/x-ndjson: {schema: {}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/audit/verification:
+    post:
+      operationId: verifyAudit
+      summary: "Checks the whole chain, with lines of progress"
+      responses:
+        '200': {description: OK, content: {application/x-ndjson: {schema: {$ref: '#/components/schemas/Verification'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/traces:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    post:
+      operationId: trace
+      summary: "From a sentence (text, and perhaps pool) or an id to its documents"
+      requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {text: {type: string}, pool: {type: string}, id: {type: string}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Trace'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/documents/{id}:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    get:
+      operationId: getDocument
+      summary: Who wrote it
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Document'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/documents/{id}/exposure:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    get:
+      operationId: getExposure
+      summary: Who received it
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [documentId, certain, possible], properties: {documentId: {type: string}, certain: {type: array, items: {$ref: '#/components/schemas/Recipient'}}, possible: {type: array, items: {$ref: '#/components/schemas/Recipient'}}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/documents/{id}/text:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    get:
+      operationId: getDocumentText
+      summary: "A shared document's text, for an incident"
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Reading'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/quarantines:
+    post:
+      operationId: imposeQuarantine
+      summary: "Of a document, or of all that a token wrote within a time"
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [reason], properties: {reason: {type: string}, documentId: {type: string}, tokenId: {type: string}, since: {type: string}, until: {type: string}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Quarantine'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/quarantines/{id}:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    get:
+      operationId: getQuarantine
+      summary: With the documents that it covers
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Quarantine'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: liftQuarantine
+      summary: Lifts it
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/quarantines:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    get:
+      operationId: listQuarantines
+      summary: Newest first
+      parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [quarantines, next], properties: {quarantines: {type: array, items: {$ref: '#/components/schemas/Quarantine'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/purges:
+    post:
+      operationId: startPurge
+      summary: "Of some documents, or of those of a quarantine"
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [reason], properties: {reason: {type: string}, documentIds: {type: array, items: {type: string}}, quarantineId: {type: string}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Purge'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/purges/{id}:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    get:
+      operationId: getPurge
+      summary: What is verified gone
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Purge'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/purges:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    get:
+      operationId: listPurges
+      summary: Newest first
+      parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [purges, next], properties: {purges: {type: array, items: {$ref: '#/components/schemas/Purge'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/sweeps:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    post:
+      operationId: startSweep
+      summary: Looks for a leaked value
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [value, reason], properties: {value: {type: string}, reason: {type: string}, includePrivate: {type: boolean}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Sweep'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      operationId: listSweeps
+      summary: Newest first
+      parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [sweeps, next], properties: {sweeps: {type: array, items: {$ref: '#/components/schemas/Sweep'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/sweeps/{id}:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    get:
+      operationId: getSweep
+      summary: Progress and findings
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Sweep'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/private-looks:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    post:
+      operationId: lookIntoPrivate
+      summary: "Reads a private document (documentId), or searches a member's pools (memberId and text)"
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [reason], properties: {reason: {type: string}, documentId: {type: string}, memberId: {type: string}, text: {type: string}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/PrivateLookResult'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      operationId: listPrivateLooks
+      summary: Newest first
+      parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [looks, next], properties: {looks: {type: array, items: {$ref: '#/components/schemas/PrivateLook'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/me/private-looks:
+    get:
+      operationId: listMyPrivateLooks
+      summary: Who looked into one's private pools
+      parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [looks, next], properties: {looks: {type: array, items: {$ref: '#/components/schemas/PrivateLook'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+components:
+  securitySchemes:
+    adminToken: {type: http, scheme: bearer}
+    session: {type: apiKey, in: cookie, name: memgate_session, description: "A change also needs the csrfToken of /api/me, as the header X-CSRF-Token"}
+  parameters:
+    team: {name: team, in: path, required: true, schema: {type: string}, description: "The team's name"}
+    id: {name: id, in: path, required: true, schema: {type: string}}
+    name: {name: name, in: path, required: true, schema: {type: string}}
+    pool: {name: pool, in: path, required: true, schema: {type: string}, description: "A shared pool's label, such as shared:widgets"}
+    cursor: {name: cursor, in: query, schema: {type: string}}
+    limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 500}}
+  responses:
+    Problem: {description: A refusal or failure, content: {application/json: {schema: {$ref: '#/components/schemas/Problem'}}}}
+  schemas:
+    Role: {enum: [owner, member, reader]}
+    OrganisationRole: {enum: [admin, auditor]}
+    DeliveryState: {enum: [accepted, delivered, processed, empty, failed, deleting, deleted]}
+    Problem:
+      type: object
+      required: [error, details, code, requestId, message]
+      properties:
+        error: {type: string}
+        details: {type: string}
+        code: {type: string}
+        requestId: {type: string}
+        message: {type: string}
+        field: {type: string}
+    Named:
+      type: object
+      required: [id, name]
+      properties:
+        id: {type: string, format: uuid}
+        name: {type: string}
+    TeamRole:
+      type: object
+      required: [id, name, role]
+      properties:
+        id: {type: string, format: uuid}
+        name: {type: string}
+        role: {$ref: '#/components/schemas/Role'}
+    Me:
+      description: "For the admin token, only kind, organisationRoles and teams"
+      type: object
+      required: [kind, organisationRoles, teams]
+      properties:
+        kind: {enum: [person, adminToken]}
+        id: {type: string, format: uuid}
+        name: {type: string}
+        email: {type: [string, 'null']}
+        suspended: {type: boolean}
+        csrfToken: {type: string}
+        organisationRoles: {type: array, items: {$ref: '#/components/schemas/OrganisationRole'}}
+        teams: {type: array, items: {$ref: '#/components/schemas/TeamRole'}}
+    Person:
+      type: object
+      required: [id, kind, name, email, suspended, issuer, subject, lapsed, erased, organisationRoles, teams]
+      properties:
+        id: {type: string, format: uuid}
+        kind: {enum: [person, serviceAccount]}
+        name: {type: string}
+        email: {type: [string, 'null']}
+        suspended: {type: boolean}
+        issuer: {type: string}
+        subject: {type: string}
+        lapsed: {type: boolean}
+        erased: {type: boolean}
+        organisationRoles: {type: array, items: {$ref: '#/components/schemas/OrganisationRole'}}
+        teams: {type: array, items: {$ref: '#/components/schemas/TeamRole'}}
+    Erasure:
+      type: object
+      required: [state, sharedMemories, remaining, requestedAt, finishedAt]
+      properties:
+        state: {enum: [erasing, done]}
+        sharedMemories: {enum: [keep, delete]}
+        remaining: {type: integer, description: Documents that a store has yet to delete or relabel}
+        requestedAt: {type: string, format: date-time}
+        finishedAt: {type: [string, 'null'], format: date-time}
+    Member:
+      type: object
+      required: [id, kind, name, email, suspended, role, fromTeamsFile]
+      properties:
+        id: {type: string, format: uuid}
+        kind: {enum: [person, serviceAccount]}
+        name: {type: string}
+        email: {type: [string, 'null']}
+        suspended: {type: boolean}
+        role: {$ref: '#/components/schemas/Role'}
+        fromTeamsFile: {type: boolean}
+    RoleRule:
+      description: A role that the teams file gives
+      type: object
+      required: [kind, value, role]
+      properties:
+        kind: {enum: [group, email, subject, service_account]}
+        value: {type: string}
+        role: {$ref: '#/components/schemas/Role'}
+    Invitation:
+      type: object
+      required: [id, role, expiresAt]
+      properties:
+        id: {type: string, format: uuid}
+        role: {$ref: '#/components/schemas/Role'}
+        expiresAt: {type: string, format: date-time}
+        url: {type: string, description: Only in the reply that makes it}
+    TeamSummary:
+      type: object
+      required: [id, name, managedByTeamsFile]
+      properties:
+        id: {type: string, format: uuid}
+        name: {type: string}
+        managedByTeamsFile: {type: boolean}
+    Team:
+      type: object
+      required: [id, name, managedByTeamsFile, policyVersion, policy]
+      properties:
+        id: {type: string, format: uuid}
+        name: {type: string}
+        managedByTeamsFile: {type: boolean, description: "Its policy is in the teams file, and changing it here is a 409"}
+        policyVersion: {type: integer}
+        policy: {$ref: '#/components/schemas/Policy'}
+    Policy:
+      description: Replies hold every key
+      type: object
+      required: [userPool, projectPool, captures, store, fileUploads, pins, limits, guards]
+      properties:
+        userPool: {type: [string, 'null']}
+        projectPool: {type: [string, 'null']}
+        captures: {enum: [private, shared]}
+        store: {type: string}
+        fileUploads: {type: boolean}
+        pins: {type: array, items: {$ref: '#/components/schemas/Pin'}}
+        limits: {$ref: '#/components/schemas/Limits'}
+        guards: {$ref: '#/components/schemas/Guards'}
+    PolicyInput:
+      description: Any part of a Policy. What is omitted takes its default
+      type: object
+      properties:
+        userPool: {type: [string, 'null']}
+        projectPool: {type: [string, 'null']}
+        captures: {enum: [private, shared]}
+        store: {type: string}
+        fileUploads: {type: boolean}
+        pins: {type: array, items: {}}
+        limits: {}
+        guards: {}
+    Pin:
+      type: object
+      required: [pool, remotes, tags]
+      properties:
+        pool: {type: string}
+        remotes: {type: array, items: {type: string}}
+        tags: {type: array, items: {type: string}}
+    Limits:
+      type: object
+      required: [recallPerMinute, recallBurst, teamRecallPerMinute, writeMegabytesPerDay, backlog]
+      properties:
+        recallPerMinute: {type: integer}
+        recallBurst: {type: integer}
+        teamRecallPerMinute: {type: integer}
+        writeMegabytesPerDay: {type: integer}
+        backlog: {type: integer}
+    Guards:
+      type: object
+      required: [secrets, patterns, privateSpans, injectedBlocks, dontRemember, wrappers, skip]
+      properties:
+        secrets: {enum: [redact, refuse, allow]}
+        patterns: {type: array, items: {$ref: '#/components/schemas/Pattern'}}
+        privateSpans: {type: boolean}
+        injectedBlocks: {type: boolean}
+        dontRemember: {type: boolean}
+        wrappers: {type: boolean}
+        skip: {type: array, items: {$ref: '#/components/schemas/Pattern'}}
+    Pattern:
+      type: object
+      required: [name, pattern]
+      properties:
+        name: {type: string}
+        pattern: {type: string}
+    PolicyVersion:
+      type: object
+      required: [version, policy, changedBy, changedAt]
+      properties:
+        version: {type: integer}
+        policy: {$ref: '#/components/schemas/Policy'}
+        changedBy: {type: string}
+        changedAt: {type: string, format: date-time}
+    PoolMove:
+      description: "Tags in use whose writes would go to another pool. Their members gain `to`, and lose `from` unless it is still read"
+      type: object
+      required: [from, to, rule, fromStillRead, tags, tagCount, members, memberCount]
+      properties:
+        from: {type: string}
+        to: {type: string}
+        rule: {type: integer}
+        fromStillRead: {type: boolean}
+        tags: {type: array, items: {type: string}, description: The first 10}
+        tagCount: {type: integer}
+        members: {type: array, items: {$ref: '#/components/schemas/Named'}, description: The first 20}
+        memberCount: {type: integer}
+    Token:
+      type: object
+      required: [id, team, memberId, member, cli, machine, createdAt, expiresAt, lastUsedAt, revokedAt, clientVersion, source, sourceMismatches, lastMismatchAt, lastMismatchSource]
+      properties:
+        id: {type: string, format: uuid}
+        team: {type: string}
+        memberId: {type: string, format: uuid}
+        member: {type: string}
+        cli: {type: string}
+        machine: {type: string}
+        createdAt: {type: string, format: date-time}
+        expiresAt: {type: string, format: date-time}
+        lastUsedAt: {type: [string, 'null'], format: date-time}
+        revokedAt: {type: [string, 'null'], format: date-time}
+        clientVersion: {type: [string, 'null'], description: The latest User-Agent}
+        source: {type: [string, 'null'], description: The latest x-sm-source}
+        sourceMismatches: {type: integer}
+        lastMismatchAt: {type: [string, 'null'], format: date-time}
+        lastMismatchSource: {type: [string, 'null']}
+    Overview:
+      type: object
+      required: [range, stepSeconds, series, totals, upstreams, outbox, attention, setup]
+      properties:
+        range: {enum: [hour, day, week, month]}
+        stepSeconds: {type: integer}
+        series: {type: array, items: {$ref: '#/components/schemas/Activity'}, description: "Oldest first, with no gaps"}
+        totals: {$ref: '#/components/schemas/Activity'}
+        upstreams: {type: array, items: {$ref: '#/components/schemas/Upstream'}, description: As the replica that answers sees them}
+        outbox: {$ref: '#/components/schemas/Outbox'}
+        attention: {type: array, items: {$ref: '#/components/schemas/Attention'}}
+        setup: {$ref: '#/components/schemas/Setup'}
+    Activity:
+      type: object
+      required: [start, recalls, captures, refusals, failures, recallMillisP50, recallMillisP95, upstreamReads, upstreamReadsSaved]
+      properties:
+        start: {type: string, format: date-time}
+        recalls: {type: integer}
+        captures: {type: integer}
+        refusals: {type: integer, description: Agent calls answered 4xx}
+        failures: {type: integer, description: Agent calls answered 5xx}
+        recallMillisP50: {type: [number, 'null']}
+        recallMillisP95: {type: [number, 'null']}
+        upstreamReads: {type: integer}
+        upstreamReadsSaved: {type: integer}
+    Upstream:
+      type: object
+      required: [name, readBreaker, writeBreaker, budgetPerMinute, budgetUsed, alerts]
+      properties:
+        name: {type: string}
+        readBreaker: {enum: [closed, open, half_open]}
+        writeBreaker: {enum: [closed, open, half_open]}
+        budgetPerMinute: {type: integer}
+        budgetUsed: {type: integer}
+        alerts: {type: object, additionalProperties: {type: integer}, description: "Counts since start-up, such as key_rejected"}
+    Outbox:
+      type: object
+      required: [queued, oldestQueuedAt, deadLetters]
+      properties:
+        queued: {type: integer}
+        oldestQueuedAt: {type: [string, 'null'], format: date-time}
+        deadLetters: {type: integer}
+    Attention:
+      type: object
+      required: [kind, team, upstream, count]
+      properties:
+        kind: {enum: [breaker_open, budget_low, dead_letters, backlog_old, source_mismatches, tokens_expiring, unpinned_tags]}
+        team: {type: [string, 'null']}
+        upstream: {type: [string, 'null']}
+        count: {type: integer}
+    Setup:
+      description: The steps to a first agent
+      type: object
+      required: [team, member, token, agentConnected, memorySaved]
+      properties:
+        team: {type: boolean}
+        member: {type: boolean}
+        token: {type: boolean}
+        agentConnected: {type: boolean}
+        memorySaved: {type: boolean}
+    Pool:
+      type: object
+      required: [pool, store, former, userPool, projectPool, remotes, tags, documents, lastWriteAt, writerCount, writers]
+      properties:
+        pool: {type: string, description: "Its label: shared:NAME, or repository:TAG"}
+        store: {type: [string, 'null'], description: Null until the first write}
+        former: {type: boolean, description: No tag writes to it any more}
+        userPool: {type: boolean}
+        projectPool: {type: boolean}
+        remotes: {type: array, items: {type: string}}
+        tags: {type: array, items: {type: string}}
+        documents: {type: integer, description: On the shared side}
+        lastWriteAt: {type: [string, 'null'], format: date-time}
+        writerCount: {type: integer}
+        writers: {type: array, items: {$ref: '#/components/schemas/Writer'}, description: The 10 with the most documents}
+    Writer:
+      type: object
+      required: [id, name, documents]
+      properties:
+        id: {type: string, format: uuid}
+        name: {type: string}
+        documents: {type: integer}
+    PrivatePool:
+      description: "A private pool, or one's private side of a shared one"
+      type: object
+      required: [pool, documents, lastWriteAt]
+      properties:
+        pool: {type: string}
+        documents: {type: integer}
+        lastWriteAt: {type: [string, 'null'], format: date-time}
+    Provenance:
+      description: One write to a document. The source is only a claim
+      type: object
+      required: [memberId, member, tokenId, cli, machine, source, requestId, bytes, writtenAt, state, reason]
+      properties:
+        memberId: {type: string, format: uuid}
+        member: {type: string}
+        tokenId: {type: string, format: uuid, description: "For cli console, stands for a browser session"}
+        cli: {type: string}
+        machine: {type: string}
+        source: {type: [string, 'null']}
+        requestId: {type: string}
+        bytes: {type: integer}
+        writtenAt: {type: string, format: date-time}
+        state: {$ref: '#/components/schemas/DeliveryState'}
+        reason: {type: [string, 'null']}
+    Memory:
+      type: object
+      required: [id, pool, shared, kind, title, text, customId, metadata, removals, status, canDelete, createdAt, updatedAt, writeCount, writes]
+      properties:
+        id: {type: string}
+        pool: {type: string}
+        shared: {type: boolean}
+        kind: {enum: [note, transcript]}
+        title: {type: [string, 'null']}
+        text: {type: [string, 'null'], description: "In a list, the start of it. Null when the store could not give it"}
+        customId: {type: [string, 'null'], description: Only one's own}
+        metadata: {type: [object, 'null'], additionalProperties: {}, description: Only one's own}
+        removals: {type: object, additionalProperties: {type: integer}, description: Only one's own}
+        status: {enum: [done, dreaming, indexing, queued, failed]}
+        canDelete: {type: boolean}
+        createdAt: {type: string, format: date-time}
+        updatedAt: {type: string, format: date-time}
+        writeCount: {type: integer}
+        writes: {type: array, items: {$ref: '#/components/schemas/Provenance'}, description: "Newest first: one in a list, else up to 100"}
+        complete: {type: boolean, description: Only in an export. False when the store could not give all the text of this stretch of it}
+    Hit:
+      type: object
+      required: [text, score, pool, documentId, canDelete, write]
+      properties:
+        text: {type: string}
+        score: {type: number}
+        pool: {type: string}
+        documentId: {type: [string, 'null'], description: Null when the store names no document}
+        canDelete: {type: boolean}
+        write: {oneOf: [{$ref: '#/components/schemas/Provenance'}, {type: 'null'}]}
+    UnpinnedTag:
+      type: object
+      required: [tag, reads, writes, lastUsedAt, memberCount, members]
+      properties:
+        tag: {type: string}
+        reads: {type: integer}
+        writes: {type: integer}
+        lastUsedAt: {type: string, format: date-time}
+        memberCount: {type: integer}
+        members: {type: array, items: {$ref: '#/components/schemas/Named'}, description: The first 20}
+    Resolution:
+      type: object
+      required: [tag, rule, pool, shared, notes, transcripts, reads]
+      properties:
+        tag: {type: string}
+        rule: {type: integer}
+        pool: {type: string}
+        shared: {type: boolean}
+        notes: {enum: [shared, private, refused], description: The side that a note goes to}
+        transcripts: {enum: [shared, private]}
+        reads: {type: array, items: {$ref: '#/components/schemas/PoolRule'}, description: Every pool that a recall covers}
+    PoolRule:
+      type: object
+      required: [pool, rule]
+      properties:
+        pool: {type: string}
+        rule: {type: integer}
+    Machine:
+      description: "One member's machine: a row of the matrix"
+      type: object
+      required: [memberId, member, machine, cells]
+      properties:
+        memberId: {type: string, format: uuid}
+        member: {type: string}
+        machine: {type: string}
+        cells: {type: array, items: {$ref: '#/components/schemas/MachineCell'}, description: A CLI that has a token and wrote nothing has one cell with no pool}
+    MachineCell:
+      type: object
+      required: [cli, pool, shared, writes, bytes, lastWriteAt]
+      properties:
+        cli: {type: string}
+        pool: {type: [string, 'null']}
+        shared: {type: boolean}
+        writes: {type: integer}
+        bytes: {type: integer}
+        lastWriteAt: {type: [string, 'null'], format: date-time}
+    Receipt:
+      type: object
+      required: [id, documentId, pool, shared, memberId, member, cli, machine, bytes, state, reason, memories, acceptedAt, deliveredAt]
+      properties:
+        id: {type: string}
+        documentId: {type: string}
+        pool: {type: string}
+        shared: {type: boolean}
+        memberId: {type: string, format: uuid}
+        member: {type: string}
+        cli: {type: string}
+        machine: {type: string}
+        bytes: {type: integer}
+        state: {$ref: '#/components/schemas/DeliveryState'}
+        reason: {type: [string, 'null']}
+        memories: {type: [integer, 'null']}
+        acceptedAt: {type: string, format: date-time}
+        deliveredAt: {type: [string, 'null'], format: date-time}
+    DeadLetter:
+      type: object
+      required: [id, operation, documentId, memberId, reason, textKept, queuedAt]
+      properties:
+        id: {type: string}
+        operation: {type: string}
+        documentId: {type: [string, 'null']}
+        memberId: {type: [string, 'null'], format: uuid}
+        reason: {type: string}
+        textKept: {type: boolean}
+        queuedAt: {type: string, format: date-time}
+    Adoption:
+      type: object
+      required: [id, team, namespace, upstream, pool, memberId, member, documents, state, createdBy, createdAt]
+      properties:
+        id: {type: string}
+        team: {type: string}
+        namespace: {type: string}
+        upstream: {type: string}
+        pool: {type: string}
+        memberId: {type: [string, 'null']}
+        member: {type: [string, 'null']}
+        documents: {type: integer}
+        state: {enum: [active, suspended, undone]}
+        createdBy: {type: string}
+        createdAt: {type: string, format: date-time}
+    OwnerSuggestion:
+      type: object
+      required: [team, memberId, member, pool]
+      properties:
+        team: {type: string}
+        memberId: {type: [string, 'null']}
+        member: {type: [string, 'null']}
+        pool: {type: string}
+    OldNamespace:
+      type: object
+      required: [namespace, kind, documents, memories, updatedAt, suggestions, adoption]
+      properties:
+        namespace: {type: string}
+        kind: {enum: [personal, repository, other]}
+        documents: {type: integer}
+        memories: {type: integer}
+        updatedAt: {type: string, format: date-time}
+        suggestions: {type: array, items: {$ref: '#/components/schemas/OwnerSuggestion'}}
+        adoption: {oneOf: [{$ref: '#/components/schemas/Adoption'}, {type: 'null'}]}
+    CopyEstimate:
+      type: object
+      required: [documents, personalDocuments, projectDocuments, tokens, dollars]
+      properties:
+        documents: {type: integer}
+        personalDocuments: {type: integer}
+        projectDocuments: {type: integer}
+        tokens: {type: integer}
+        dollars: {type: number}
+    CopyStep:
+      type: object
+      required: [copied, skipped, seen, total, next]
+      properties:
+        copied: {type: integer}
+        skipped: {type: integer}
+        seen: {type: integer}
+        total: {type: integer}
+        next: {type: [string, 'null']}
+    ImportOutcome:
+      type: object
+      required: [imported, refused]
+      properties:
+        imported: {type: integer}
+        refused: {type: array, items: {type: object, required: [line, message], properties: {line: {type: integer}, message: {type: string}}}}
+    Move:
+      type: object
+      required: [id, pool, upstream, state, parts, remaining, failed, createdBy, createdAt]
+      properties:
+        id: {type: string}
+        pool: {type: [string, 'null']}
+        upstream: {type: string}
+        state: {enum: [moving, done, failed]}
+        parts: {type: integer}
+        remaining: {type: integer}
+        failed: {type: integer}
+        createdBy: {type: string}
+        createdAt: {type: string, format: date-time}
+    AuditEvent:
+      type: object
+      required: [seq, id, time, requestId, action, outcome, member]
+      properties:
+        seq: {type: integer}
+        id: {type: string, format: uuid}
+        time: {type: string, format: date-time}
+        requestId: {type: string}
+        action: {type: string}
+        outcome: {type: string}
+        member: {type: string}
+        memberId: {type: string, format: uuid}
+        team: {type: string}
+        teamId: {type: string, format: uuid}
+        tokenId: {type: string, format: uuid}
+        cli: {type: string}
+        machine: {type: string}
+        source: {type: string}
+        sourceCli: {type: string}
+        sourceMachine: {type: string}
+        sourceMismatch: {type: boolean}
+        clientVersion: {type: string}
+        address: {type: string}
+        policyVersion: {type: integer}
+        pools: {type: array, items: {$ref: '#/components/schemas/PoolUse'}}
+        changed: {type: array, items: {type: string}}
+        returned: {type: array, items: {type: string}}
+        unattributedSides: {type: array, items: {type: integer}}
+        details: {type: object, additionalProperties: {type: string}}
+    PoolUse:
+      type: object
+      required: [pool, shared]
+      properties:
+        pool: {type: string}
+        shared: {type: boolean}
+        tag: {type: string}
+        rule: {type: integer}
+        sideId: {type: integer}
+    AgentCall:
+      type: object
+      required: [event, removals, deliveries]
+      properties:
+        event: {$ref: '#/components/schemas/AuditEvent'}
+        removals: {type: object, additionalProperties: {type: integer}, description: "What was taken out before storing, by reason"}
+        deliveries: {type: array, items: {$ref: '#/components/schemas/Delivery'}, description: One for each part that the call wrote}
+    Delivery:
+      type: object
+      required: [documentId, state, reason, memories]
+      properties:
+        documentId: {type: string}
+        state: {$ref: '#/components/schemas/DeliveryState'}
+        reason: {type: [string, 'null']}
+        memories: {type: [integer, 'null']}
+    Verification:
+      description: "A line of progress, or with `verified` the last line"
+      type: object
+      required: [events]
+      properties:
+        events: {type: integer}
+        verified: {type: boolean}
+        message: {type: string}
+    Document:
+      description: What the ledger knows of a document. It holds no text
+      type: object
+      required: [id, pool, shared, kind, memberId, member, createdAt, deletedAt, quarantineIds, writes]
+      properties:
+        id: {type: string}
+        pool: {type: string}
+        shared: {type: boolean}
+        kind: {enum: [note, transcript]}
+        memberId: {type: string, format: uuid}
+        member: {type: string}
+        createdAt: {type: string, format: date-time}
+        deletedAt: {type: [string, 'null'], format: date-time}
+        quarantineIds: {type: array, items: {type: string, format: uuid}}
+        writes: {type: array, items: {$ref: '#/components/schemas/DocumentWrite'}}
+    DocumentWrite:
+      type: object
+      required: [partId, memberId, member, tokenId, cli, machine, source, requestId, state, createdAt]
+      properties:
+        partId: {type: string}
+        memberId: {type: string, format: uuid}
+        member: {type: string}
+        tokenId: {type: string, format: uuid}
+        cli: {type: string}
+        machine: {type: string}
+        source: {type: [string, 'null']}
+        requestId: {type: string}
+        state: {$ref: '#/components/schemas/DeliveryState'}
+        createdAt: {type: string, format: date-time}
+    Recipient:
+      type: object
+      required: [memberId, member, tokenId, cli, machine, count, firstAt, lastAt]
+      properties:
+        memberId: {type: [string, 'null'], format: uuid}
+        member: {type: string}
+        tokenId: {type: [string, 'null'], format: uuid}
+        cli: {type: [string, 'null']}
+        machine: {type: [string, 'null']}
+        count: {type: integer}
+        firstAt: {type: string, format: date-time}
+        lastAt: {type: string, format: date-time}
+    Trace:
+      type: object
+      required: [matches, unsearched]
+      properties:
+        matches: {type: array, items: {$ref: '#/components/schemas/TraceMatch'}}
+        unsearched: {type: array, items: {$ref: '#/components/schemas/Unsearched'}}
+    TraceMatch:
+      type: object
+      required: [pool, score, text, document]
+      properties:
+        pool: {type: string}
+        score: {type: [number, 'null']}
+        text: {type: [string, 'null']}
+        document: {oneOf: [{$ref: '#/components/schemas/Document'}, {type: 'null'}]}
+    Unsearched:
+      type: object
+      required: [pool, error]
+      properties:
+        pool: {type: string}
+        error: {type: string}
+    Reading:
+      type: object
+      required: [complete, parts]
+      properties:
+        complete: {type: boolean}
+        parts: {type: array, items: {$ref: '#/components/schemas/PartText'}}
+    PartText:
+      type: object
+      required: [partId, text]
+      properties:
+        partId: {type: string}
+        text: {type: [string, 'null']}
+    Quarantine:
+      type: object
+      required: [id, reason, createdBy, createdAt, documentId, tokenId, since, until, liftedBy, liftedAt]
+      properties:
+        id: {type: string, format: uuid}
+        reason: {type: string}
+        createdBy: {type: string}
+        createdAt: {type: string, format: date-time}
+        documentId: {type: [string, 'null']}
+        tokenId: {type: [string, 'null'], format: uuid}
+        since: {type: [string, 'null'], format: date-time}
+        until: {type: [string, 'null'], format: date-time}
+        liftedBy: {type: [string, 'null']}
+        liftedAt: {type: [string, 'null'], format: date-time}
+        documentIds: {type: array, items: {type: string}, description: Only when asked for by id}
+    Purge:
+      description: Lists leave out documents and mayRemain
+      type: object
+      required: [id, reason, createdBy, createdAt, total, verified]
+      properties:
+        id: {type: string, format: uuid}
+        reason: {type: string}
+        createdBy: {type: string}
+        createdAt: {type: string, format: date-time}
+        total: {type: integer}
+        verified: {type: integer}
+        documents: {type: array, items: {$ref: '#/components/schemas/PurgedDocument'}}
+        mayRemain: {type: array, items: {type: string}}
+    PurgedDocument:
+      type: object
+      required: [id, store, state, checkedAt, held]
+      properties:
+        id: {type: string}
+        store: {type: string}
+        state: {enum: [deleting, checking, still_held, verified]}
+        checkedAt: {type: [string, 'null'], format: date-time}
+        held: {oneOf: [{$ref: '#/components/schemas/Held'}, {type: 'null'}]}
+    Held:
+      description: What the store still showed at the last read-back
+      type: object
+      required: [parts, chunks, memories]
+      properties:
+        parts: {type: integer}
+        chunks: {type: integer}
+        memories: {type: integer}
+    Sweep:
+      description: Lists leave out found and unread
+      type: object
+      required: [id, reason, createdBy, createdAt, includePrivate, state, error, total, checked]
+      properties:
+        id: {type: string, format: uuid}
+        reason: {type: string}
+        createdBy: {type: string}
+        createdAt: {type: string, format: date-time}
+        includePrivate: {type: boolean}
+        state: {enum: [running, done, failed, interrupted]}
+        error: {type: [string, 'null']}
+        total: {type: integer}
+        checked: {type: integer}
+        found: {type: [array, 'null'], items: {type: string}}
+        unread: {type: [array, 'null'], items: {type: string}}
+    PrivateLook:
+      type: object
+      required: [id, reason, createdBy, createdAt, team, memberId, member, kind, documentId]
+      properties:
+        id: {type: string, format: uuid}
+        reason: {type: string}
+        createdBy: {type: string}
+        createdAt: {type: string, format: date-time}
+        team: {type: string}
+        memberId: {type: string, format: uuid}
+        member: {type: string}
+        kind: {enum: [document, search, sweep]}
+        documentId: {type: [string, 'null']}
+    PrivateLookResult: {oneOf: [{$ref: '#/components/schemas/Reading'}, {$ref: '#/components/schemas/Trace'}]}
