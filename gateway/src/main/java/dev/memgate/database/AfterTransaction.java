@@ -5,7 +5,7 @@ import org.springframework.transaction.reactive.TransactionSynchronization;
 import org.springframework.transaction.reactive.TransactionSynchronizationManager;
 import reactor.core.publisher.Mono;
 
-/** For dropping a cache entry: done before the commit, another reader would put the old row straight back. */
+/** Runs an action once others can see what a transaction did. A cache told any sooner would load the old row again. */
 public final class AfterTransaction {
 
     private AfterTransaction() {}

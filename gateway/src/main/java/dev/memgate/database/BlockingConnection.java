@@ -1,10 +1,14 @@
 package dev.memgate.database;
 
+import static java.util.Objects.requireNonNull;
+
+import java.sql.Array;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.ds.PGSimpleDataSource;
 import org.slf4j.Logger;
@@ -36,9 +40,22 @@ final class BlockingConnection implements AutoCloseable {
 
     /** Runs a query whose answer is one boolean. */
     boolean ask(String sql) throws SQLException {
-        try (Statement statement = connection().createStatement();
-                ResultSet answer = statement.executeQuery(sql)) {
-            return answer.next() && answer.getBoolean(1);
+        return Boolean.TRUE.equals(value(sql));
+    }
+
+    /** Runs a query whose answer is one array of texts. */
+    List<String> texts(String sql, Object... parameters) throws SQLException {
+        return List.of((String[]) requireNonNull(value(sql, parameters)));
+    }
+
+    private @Nullable Object value(String sql, Object... parameters) throws SQLException {
+        try (PreparedStatement statement = connection().prepareStatement(sql)) {
+            for (int i = 0; i < parameters.length; i++) {
+                statement.setObject(i + 1, parameters[i]);
+            }
+            ResultSet answer = statement.executeQuery();
+            Object value = answer.next() ? answer.getObject(1) : null;
+            return value instanceof Array array ? array.getArray() : value;
         } catch (SQLException e) {
             close();
             throw e;

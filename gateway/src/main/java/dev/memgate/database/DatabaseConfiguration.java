@@ -69,6 +69,12 @@ public class DatabaseConfiguration {
     }
 
     @Bean
+    ChangeFeed changeFeed(
+            PostgresServer postgres, DatabaseClient database, DatabaseHeartbeat heartbeat, DatabaseSettings settings) {
+        return new ChangeFeed(postgres.address(), database, heartbeat, settings.timeout());
+    }
+
+    @Bean
     ReactiveTransactionManager transactionManager(ConnectionFactory connectionFactory) {
         return new SafeTransactionManager(connectionFactory);
     }

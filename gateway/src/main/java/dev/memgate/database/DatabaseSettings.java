@@ -36,7 +36,7 @@ public record DatabaseSettings(
         return url == null ? DataHome.VARIABLE : DatabaseAddress.VARIABLE;
     }
 
-    /** Beyond the pool: the heartbeat, leadership, migrations, a command, and PostgreSQL's own reserve. */
+    /** Beyond the pool: the heartbeat, leadership, the change feed, migrations, a command, and PostgreSQL's own reserve. */
     int serverConnections() {
         return connections + 30;
     }

@@ -7,7 +7,6 @@ import dev.memgate.command.CommandContext;
 import dev.memgate.command.JarCommand;
 import dev.memgate.http.PublicUrl;
 import dev.memgate.identity.SignInLinks;
-import dev.memgate.team.AccessChanges;
 import dev.memgate.team.Members;
 import dev.memgate.team.Roles;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -36,7 +35,6 @@ public final class DemoCommand {
                 SignInLinks.class,
                 Members.class,
                 Roles.class,
-                AccessChanges.class,
                 PublicUrl.class,
                 AuditLog.class,
                 SimpleMeterRegistry.class)) {

@@ -4,7 +4,6 @@ import dev.memgate.audit.AuditLog;
 import dev.memgate.command.CommandContext;
 import dev.memgate.command.JarCommand;
 import dev.memgate.http.PublicUrl;
-import dev.memgate.team.AccessChanges;
 import dev.memgate.team.Members;
 import dev.memgate.team.NameRules;
 import dev.memgate.team.Roles;
@@ -43,7 +42,6 @@ public final class LinkCommands {
                 SignInLinks.class,
                 Members.class,
                 Roles.class,
-                AccessChanges.class,
                 PublicUrl.class,
                 AuditLog.class,
                 SimpleMeterRegistry.class)) {

@@ -2,7 +2,6 @@ package dev.memgate.identity;
 
 import dev.memgate.jobs.Job;
 import dev.memgate.jobs.JobOwner;
-import dev.memgate.team.Leases;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -21,9 +20,13 @@ class SignInCleanup implements JobOwner {
     /** A device that polls a little late is told that its code expired, not that it never existed. */
     private static final Duration GRACE = Duration.ofMinutes(10);
 
+    /** Only a replica of the release before the change feed reads this table. It needs a new row to notice a sweep. */
+    private static final String SWEEP_ACCESS_CHANGES =
+            "WITH swept AS (DELETE FROM access_change) INSERT INTO access_change DEFAULT VALUES";
+
     private final DatabaseClient database;
     private final BrowserSessions sessions;
-    private final Leases leases;
+
     private final Clock clock;
 
     @Override
@@ -37,6 +40,6 @@ class SignInCleanup implements JobOwner {
                         .bind("before", clock.instant().minus(GRACE))
                         .then())
                 .then(Mono.defer(sessions::sweep))
-                .then(leases.sweep());
+                .then(database.sql(SWEEP_ACCESS_CHANGES).then());
     }
 }

@@ -1,16 +1,13 @@
 package dev.memgate.identity;
 
-import static java.util.Objects.requireNonNull;
-
-import com.github.benmanes.caffeine.cache.Cache;
-import dev.memgate.database.CachedLookups;
+import dev.memgate.database.ChangeFeed;
+import dev.memgate.database.ChangeTopic;
+import dev.memgate.database.FeedCache;
 import dev.memgate.database.SqlColumns;
 import dev.memgate.database.SqlParameters;
 import dev.memgate.http.DetachedWork;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
-import dev.memgate.team.AccessChanges;
-import dev.memgate.team.Leases;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Map;
@@ -34,54 +31,36 @@ class TokenCache {
     private static final int MAX_WAITING = 10_000;
     private static final int MAX_BATCH = 1_000;
 
-    private record Lookup(String hash, Leases.Lease lease, CompletableFuture<TokenStatus> answer) {}
+    private record Lookup(String hash, CompletableFuture<TokenStatus> answer) {}
 
     private final DatabaseClient database;
-    private final Leases leases;
     private final BlockingQueue<Lookup> waiting = new ArrayBlockingQueue<>(MAX_WAITING);
     private final AtomicBoolean querying = new AtomicBoolean();
-    private final Cache<String, Lookup> recent = CachedLookups.newCache()
-            .expireAfterWrite(Leases.LONGEST)
-            .maximumSize(50_000)
-            .build();
+    private final FeedCache<String, TokenStatus> recent;
 
-    TokenCache(DatabaseClient database, AccessChanges changes, Leases leases) {
-        this.leases = leases;
+    TokenCache(DatabaseClient database, ChangeFeed changes) {
         this.database = database;
-        changes.listen(recent::invalidateAll);
+        this.recent =
+                new FeedCache<>(hash -> changes.version(ChangeTopic.ACCESS), this::ask, 50_000, Duration.ofMinutes(1));
     }
 
     Mono<TokenStatus> of(String hash) {
-        Lookup known = recent.getIfPresent(hash);
-        return DetachedWork.outcomeOf((known != null && known.lease().holds() ? known : ask(hash)).answer());
+        return recent.get(hash);
     }
 
     /** Null unless the answer is at hand. */
     @Nullable
     TokenStatus ifKnown(String hash) {
-        Lookup known = recent.getIfPresent(hash);
-        return known != null
-                        && known.lease().holds()
-                        && known.answer().isDone()
-                        && !known.answer().isCompletedExceptionally()
-                ? known.answer().join()
-                : null;
+        return recent.ifKnown(hash);
     }
 
-    private Lookup ask(String hash) {
-        var lookup = new Lookup(hash, leases.take(), new CompletableFuture<>());
-        // Cached before it is queued: a change announced after its query began must find it there to drop.
-        Lookup kept = requireNonNull(recent.asMap()
-                .merge(hash, lookup, (rival, mine) -> rival.lease().holds() ? rival : mine));
-        if (!kept.equals(lookup)) {
-            return kept;
+    private Mono<TokenStatus> ask(String hash) {
+        var lookup = new Lookup(hash, new CompletableFuture<>());
+        if (!waiting.offer(lookup)) {
+            return Mono.error(Problem.of(CallError.BUSY, "Too many tokens are waiting to be checked."));
         }
-        if (waiting.offer(lookup)) {
-            drain();
-        } else {
-            fail(lookup, Problem.of(CallError.BUSY, "Too many tokens are waiting to be checked."));
-        }
-        return lookup;
+        drain();
+        return DetachedWork.outcomeOf(lookup.answer());
     }
 
     private void drain() {
@@ -103,11 +82,6 @@ class TokenCache {
                 .subscribe(
                         found -> batch.forEach(lookup ->
                                 lookup.answer().complete(found.getOrDefault(lookup.hash(), TokenStatus.UNKNOWN))),
-                        failure -> batch.forEach(lookup -> fail(lookup, failure)));
-    }
-
-    private void fail(Lookup lookup, Throwable failure) {
-        recent.asMap().remove(lookup.hash(), lookup);
-        lookup.answer().completeExceptionally(failure);
+                        failure -> batch.forEach(lookup -> lookup.answer().completeExceptionally(failure)));
     }
 }

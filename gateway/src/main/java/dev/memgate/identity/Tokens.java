@@ -1,9 +1,10 @@
 package dev.memgate.identity;
 
+import dev.memgate.database.ChangeFeed;
+import dev.memgate.database.ChangeTopic;
 import dev.memgate.database.SqlColumns;
 import dev.memgate.http.PublicUrl;
 import dev.memgate.memory.Problem;
-import dev.memgate.team.AccessChanges;
 import dev.memgate.team.Membership;
 import java.time.Clock;
 import java.time.Instant;
@@ -31,7 +32,7 @@ public class Tokens {
     private final DatabaseClient database;
     private final TokenCache tokenCache;
     private final TokenLastUses lastUses;
-    private final AccessChanges changes;
+    private final ChangeFeed changes;
     private final TokenSettings settings;
     private final PublicUrl publicUrl;
     private final Clock clock;
@@ -136,7 +137,7 @@ public class Tokens {
                 .bind("now", clock.instant())
                 .bind("id", id)
                 .then()
-                .then(changes.announce());
+                .then(changes.announce(ChangeTopic.ACCESS));
     }
 
     /** Revokes all that a member holds in one team, and answers with their ids. */
@@ -150,6 +151,6 @@ public class Tokens {
                 .map(row -> SqlColumns.uuid(row, "id"))
                 .all()
                 .collectList()
-                .delayUntil(ids -> changes.announce());
+                .delayUntil(ids -> changes.announce(ChangeTopic.ACCESS));
     }
 }

@@ -12,7 +12,6 @@ import dev.memgate.memory.Metadata;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.store.OutgoingPart;
-import dev.memgate.store.StoredPart;
 import dev.memgate.store.Stores;
 import java.time.Clock;
 import java.time.Instant;
@@ -107,9 +106,7 @@ public class DeadLetters {
     Mono<Void> unprocessed(PoolSide side, PartEntry part, String reason) {
         Mono<Optional<String>> text = part.isFile()
                 ? Mono.just(Optional.empty())
-                : stores.reader(side)
-                        .parts(side, List.of(part.id()), true)
-                        .map(found -> found.stream().findFirst().map(StoredPart::content));
+                : stores.intake(side).copyToRequeue(side, part.id()).singleOptional();
         return text.flatMap(content -> transactions.transactional(ledger.lock(List.of(part.documentId()))
                 .singleOrEmpty()
                 .publishOn(Schedulers.boundedElastic())

@@ -1,6 +1,7 @@
 package dev.memgate.outbox;
 
-import dev.memgate.database.Notices;
+import dev.memgate.database.ChangeFeed;
+import dev.memgate.database.ChangeTopic;
 import dev.memgate.jobs.Job;
 import dev.memgate.jobs.JobElection;
 import dev.memgate.jobs.JobOwner;
@@ -28,7 +29,7 @@ class DeliveryLoop implements JobOwner, SmartLifecycle {
 
     private static final String JOB = "outbox";
 
-    /** Finds what no wake-up announced: retries that fall due, and writes whose notice was lost. */
+    /** Finds what no wake-up announced: retries that fall due, and writes whose hint was lost. */
     private static final Duration POLL = Duration.ofMillis(500);
 
     private static final Duration DRAIN = Duration.ofSeconds(5);
@@ -38,7 +39,7 @@ class DeliveryLoop implements JobOwner, SmartLifecycle {
     private final ReceiptChecks checks;
     private final DeliverySides sides;
     private final JobElection leadership;
-    private final Notices notices;
+    private final ChangeFeed changes;
     private final OutboxSettings settings;
     private final Scheduler thread = Schedulers.newSingle("outbox", true);
     private final Map<String, DeliveryLanes> byStore = new HashMap<>();
@@ -50,7 +51,7 @@ class DeliveryLoop implements JobOwner, SmartLifecycle {
         if (mayDeliver()) {
             wake(side);
         } else {
-            notices.send(JOB, side.id());
+            changes.hint(ChangeTopic.OUTBOX, side.id());
         }
     }
 
@@ -67,7 +68,7 @@ class DeliveryLoop implements JobOwner, SmartLifecycle {
     @Override
     public void start() {
         running = true;
-        notices.listen(JOB, sideId -> {
+        changes.listen(ChangeTopic.OUTBOX, sideId -> {
             if (mayDeliver()) {
                 // The poll makes up for a failure.
                 sides.of(sideId).onErrorComplete().subscribe(this::wake);

@@ -1,5 +1,7 @@
 package dev.memgate.outbox;
 
+import dev.memgate.database.ChangeFeed;
+import dev.memgate.database.ChangeTopic;
 import dev.memgate.database.SqlColumns;
 import dev.memgate.database.SqlParameters;
 import java.time.Clock;
@@ -38,6 +40,7 @@ public class PoolMoves {
             """;
 
     private final DatabaseClient database;
+    private final ChangeFeed changes;
     private final Clock clock;
 
     /** Belongs in a transaction. Empty when the team has no such pool on the local store. */
@@ -64,6 +67,7 @@ public class PoolMoves {
                         .bind("by", by)
                         .bind("now", clock.instant())
                         .then()
+                        .then(changes.announce(ChangeTopic.POOLS))
                         .then(select("id", id).single()));
     }
 

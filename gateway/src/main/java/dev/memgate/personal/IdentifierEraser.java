@@ -1,8 +1,9 @@
 package dev.memgate.personal;
 
+import dev.memgate.database.ChangeFeed;
+import dev.memgate.database.ChangeTopic;
 import dev.memgate.database.SqlColumns;
 import dev.memgate.incident.PartAnonymiser;
-import dev.memgate.team.AccessChanges;
 import dev.memgate.team.Member;
 import java.util.List;
 import java.util.Map;
@@ -80,7 +81,7 @@ class IdentifierEraser {
             FROM renamed WHERE side_id = renamed.id""".formatted(PartAnonymiser.LABEL));
 
     private final DatabaseClient database;
-    private final AccessChanges changes;
+    private final ChangeFeed changes;
 
     /** Leaves the person's row with only its id, to which the ledger and the audit log refer. */
     Mono<Void> removeProfile(UUID id) {
@@ -98,7 +99,7 @@ class IdentifierEraser {
                         .bind("issuer", Member.ERASED_ISSUER)
                         .bind("id", id)
                         .then())
-                .then(changes.announce());
+                .then(changes.announce(ChangeTopic.ACCESS));
     }
 
     /** Roles, credentials, and what their agents said about themselves. */

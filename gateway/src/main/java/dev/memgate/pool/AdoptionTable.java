@@ -1,8 +1,8 @@
 package dev.memgate.pool;
 
-import com.github.benmanes.caffeine.cache.AsyncCache;
-import dev.memgate.database.AfterTransaction;
-import dev.memgate.database.CachedLookups;
+import dev.memgate.database.ChangeFeed;
+import dev.memgate.database.ChangeTopic;
+import dev.memgate.database.FeedCache;
 import dev.memgate.database.SqlColumns;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
@@ -14,7 +14,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
@@ -30,9 +29,6 @@ import reactor.core.publisher.Mono;
 @RequiredArgsConstructor
 public class AdoptionTable {
 
-    /** How long another replica's undoing can go unnoticed. */
-    private static final Duration KEEP = Duration.ofSeconds(2);
-
     private static final String SELECT = """
             SELECT a.id AS adoption_id, a.documents, a.checked_to, a.created_by, a.created_at, t.name AS team,
                    CASE WHEN a.undone_at IS NOT NULL THEN 'UNDONE'
@@ -42,9 +38,6 @@ public class AdoptionTable {
             FROM adoption a JOIN side s ON s.id = a.side_id JOIN pool p ON p.id = s.pool_id
                  JOIN team t ON t.id = a.team_id LEFT JOIN member m ON m.id = s.member_id
             """;
-
-    private static final String ADOPTING_TEAMS =
-            "SELECT DISTINCT team_id FROM adoption WHERE undone_at IS NULL AND suspended_at IS NULL";
 
     /** Where a namespace is to go. The member is null for the pool's shared side. */
     public record Destination(
@@ -57,12 +50,9 @@ public class AdoptionTable {
     private final SideTable sides;
     private final StoreNames stores;
     private final Clock clock;
-    private final AsyncCache<UUID, Map<SideTable.Address, List<Adoption>>> activeByTeam =
-            CachedLookups.newCache().expireAfterWrite(KEEP).buildAsync();
-
-    /** Most teams have adopted nothing, and one query says so for them all. */
-    private final AsyncCache<String, Set<UUID>> adopting =
-            CachedLookups.newCache().expireAfterWrite(KEEP).buildAsync();
+    private final ChangeFeed changes;
+    private final FeedCache<UUID, Map<SideTable.Address, List<Adoption>>> activeByTeam =
+            new FeedCache<>(this::version, this::loadActive, 100_000, Duration.ofMinutes(30));
 
     /** Belongs in a transaction. */
     public Mono<Adoption> add(
@@ -87,7 +77,7 @@ public class AdoptionTable {
                         .bind("now", clock.instant())
                         .then())
                 .onErrorMap(DuplicateKeyException.class, twice -> alreadyAdopted())
-                .then(changed(teamId))
+                .then(changes.announce(ChangeTopic.SIDES, teamId))
                 .then(find(id));
     }
 
@@ -119,7 +109,8 @@ public class AdoptionTable {
 
     /** Empty once the side's adoption is suspended or undone. */
     public Mono<Adoption> active(PoolSide side) {
-        return active(side.teamId())
+        return activeByTeam
+                .get(side.teamId())
                 .flatMap(all -> Mono.justOrEmpty(all.values().stream()
                         .flatMap(List::stream)
                         .filter(adoption -> adoption.side().equals(side))
@@ -127,29 +118,17 @@ public class AdoptionTable {
     }
 
     Mono<List<Adoption>> activeAt(SideTable.Address address) {
-        return active(address.teamId()).map(all -> all.getOrDefault(address, List.of()));
+        return activeByTeam.get(address.teamId()).map(all -> all.getOrDefault(address, List.of()));
     }
 
-    private Mono<Map<SideTable.Address, List<Adoption>>> active(UUID teamId) {
-        return CachedLookups.shared(
-                        adopting,
-                        ADOPTING_TEAMS,
-                        () -> database.sql(ADOPTING_TEAMS)
-                                .map(row -> SqlColumns.uuid(row, "team_id"))
-                                .all()
-                                .collect(Collectors.toSet()))
-                .flatMap(teams -> teams.contains(teamId) ? ofAdoptingTeam(teamId) : Mono.just(Map.of()));
+    private long version(UUID teamId) {
+        return sides.version(teamId);
     }
 
-    private Mono<Map<SideTable.Address, List<Adoption>>> ofAdoptingTeam(UUID teamId) {
-        return CachedLookups.shared(
-                activeByTeam,
-                teamId,
-                () -> select(
-                                "a.team_id = :key AND a.undone_at IS NULL AND a.suspended_at IS NULL ORDER BY s.id",
-                                teamId)
-                        .collect(Collectors.groupingBy(
-                                each -> address(teamId, each.pool(), each.side().memberId()))));
+    private Mono<Map<SideTable.Address, List<Adoption>>> loadActive(UUID teamId) {
+        return select("a.team_id = :key AND a.undone_at IS NULL AND a.suspended_at IS NULL ORDER BY s.id", teamId)
+                .collect(Collectors.groupingBy(
+                        each -> address(teamId, each.pool(), each.side().memberId())));
     }
 
     private Mono<Adoption> end(String column, UUID teamId, UUID id) {
@@ -160,20 +139,13 @@ public class AdoptionTable {
                 .bind("team", teamId)
                 .fetch()
                 .rowsUpdated()
-                .delayUntil(rows -> changed(teamId))
+                .delayUntil(rows -> changes.announce(ChangeTopic.SIDES, teamId))
                 .filter(rows -> rows > 0)
                 .flatMap(rows -> find(id));
     }
 
     private Mono<Adoption> find(UUID id) {
         return select("a.id = :key", id).single();
-    }
-
-    private Mono<Void> changed(UUID teamId) {
-        return AfterTransaction.run(() -> {
-            activeByTeam.synchronous().invalidate(teamId);
-            adopting.synchronous().invalidateAll();
-        });
     }
 
     private Flux<Adoption> select(String condition, Object key) {

@@ -1,47 +1,34 @@
 package dev.memgate.pool;
 
-import dev.memgate.database.AfterTransaction;
+import dev.memgate.database.ChangeFeed;
+import dev.memgate.database.ChangeTopic;
+import dev.memgate.database.FeedCache;
 import dev.memgate.database.SqlColumns;
-import dev.memgate.team.Leases;
 import java.time.Duration;
-import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
-import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
-import reactor.util.context.Context;
 
 /** Each team's policy. A change shows at once in this process, and within three seconds in the others. */
 @Component
-@RequiredArgsConstructor
 public class Policies {
 
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
     private static final TeamPolicy NEVER_SET = new TeamPolicy(PolicyFormat.DEFAULT, 0);
 
-    private record Read(Leases.Lease lease, Mono<TeamPolicy> policy) {}
-
     private final DatabaseClient database;
-    private final Leases leases;
-    private final Map<UUID, Read> recent = new ConcurrentHashMap<>();
+    private final ChangeFeed changes;
+    private final FeedCache<UUID, TeamPolicy> recent;
 
-    public Mono<TeamPolicy> of(UUID teamId) {
-        return Mono.defer(() -> recent.compute(
-                        teamId,
-                        (team, known) ->
-                                known != null && known.lease().holds() ? known : new Read(leases.take(), shared(team)))
-                .policy());
+    Policies(DatabaseClient database, ChangeFeed changes) {
+        this.database = database;
+        this.changes = changes;
+        this.recent = new FeedCache<>(
+                team -> changes.version(ChangeTopic.ACCESS), this::stored, 100_000, Duration.ofMinutes(1));
     }
 
-    /** One read for all who ask. It drops the first asker's context, so as not to run in their transaction. */
-    private Mono<TeamPolicy> shared(UUID teamId) {
-        return stored(teamId)
-                .timeout(PATIENCE)
-                .doOnError(failure -> recent.remove(teamId))
-                .contextWrite(context -> Context.empty())
-                .cache();
+    public Mono<TeamPolicy> of(UUID teamId) {
+        return recent.get(teamId);
     }
 
     /** As the database has it now, or as the caller's transaction sees it. */
@@ -65,6 +52,6 @@ public class Policies {
                 .bind("policy", PolicyFormat.write(policy).toString())
                 .map(row -> new TeamPolicy(policy, SqlColumns.number(row, "version")))
                 .one()
-                .delayUntil(stored -> AfterTransaction.run(() -> recent.remove(teamId)));
+                .delayUntil(stored -> changes.announce(ChangeTopic.ACCESS));
     }
 }

@@ -1,12 +1,17 @@
 package dev.memgate.pool;
 
+import dev.memgate.database.ChangeFeed;
+import dev.memgate.database.ChangeTopic;
+import dev.memgate.database.FeedCache;
 import dev.memgate.database.SqlColumns;
 import dev.memgate.database.SqlParameters;
 import dev.memgate.input.InputText;
 import io.r2dbc.spi.Readable;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
@@ -19,6 +24,8 @@ import reactor.core.publisher.Mono;
 class SideTable {
 
     private static final int MAX_TEAM_NAME_IN_NAMESPACE = 60;
+    private static final int MAX_CACHED = 200_000;
+    private static final Duration KEEP = Duration.ofMinutes(30);
     private static final String SELECT = """
             SELECT s.id, s.team_id, s.member_id, s.namespace, p.label, coalesce(s.adopted_from, p.store) AS store
             FROM side s JOIN pool p ON p.id = s.pool_id
@@ -28,26 +35,40 @@ class SideTable {
     record Address(UUID teamId, PoolName pool, @Nullable UUID member) {}
 
     private final DatabaseClient database;
-    private final SideCache<Address> byAddress;
-    private final SideCache<Long> byId;
+    private final ChangeFeed changes;
 
-    SideTable(DatabaseClient database) {
+    /** It also remembers that a side is not there, which is what many reads find. */
+    private final FeedCache<Address, PoolSide> byAddress;
+
+    /** An id that is not there fails its load, so that its absence is not remembered. */
+    private final FeedCache<Long, PoolSide> byId;
+
+    SideTable(DatabaseClient database, ChangeFeed changes) {
         this.database = database;
-        this.byAddress = new SideCache<>(database, this::load);
-        this.byId = new SideCache<>(
-                database,
+        this.changes = changes;
+        this.byAddress = new FeedCache<>(address -> version(address.teamId()), this::load, MAX_CACHED, KEEP);
+        this.byId = new FeedCache<>(
+                id -> changes.version(ChangeTopic.POOLS),
                 id -> database.sql(SELECT + "WHERE s.id = :id")
                         .bind("id", id)
                         .map(SideTable::read)
-                        .one());
+                        .one()
+                        .single(),
+                MAX_CACHED,
+                KEEP);
+    }
+
+    /** Rises whenever one of the team's pools, sides or adoptions may have changed. */
+    long version(UUID teamId) {
+        return changes.version(ChangeTopic.POOLS) + changes.version(ChangeTopic.SIDES, teamId);
     }
 
     Mono<PoolSide> find(Address address) {
-        return byAddress.find(address);
+        return byAddress.get(address);
     }
 
     Mono<PoolSide> find(long id) {
-        return byId.find(id);
+        return byId.get(id).onErrorComplete(NoSuchElementException.class);
     }
 
     /** The team's shared sides and the member's private ones. */
@@ -103,10 +124,11 @@ class SideTable {
                 .bind("member", SqlParameters.nullable(address.member(), UUID.class))
                 .bind("namespace", newNamespace(teamName))
                 .then();
-        return makePool(address, store).then(side).then(load(address)).single().doOnNext(made -> {
-            byAddress.put(address, made);
-            byId.put(made.id(), made);
-        });
+        return makePool(address, store)
+                .then(side)
+                .then(changes.announce(ChangeTopic.SIDES, address.teamId()))
+                .then(load(address))
+                .single();
     }
 
     private Mono<PoolSide> load(Address address) {

@@ -1,7 +1,8 @@
 package dev.memgate.pool;
 
-import com.github.benmanes.caffeine.cache.AsyncCache;
-import dev.memgate.database.CachedLookups;
+import dev.memgate.database.ChangeFeed;
+import dev.memgate.database.ChangeTopic;
+import dev.memgate.database.FeedCache;
 import dev.memgate.database.SqlColumns;
 import dev.memgate.identity.Caller;
 import dev.memgate.memory.CallError;
@@ -25,35 +26,40 @@ public class TagLinks {
     private record Member(UUID teamId, UUID memberId) {}
 
     private final DatabaseClient database;
-    private final AsyncCache<Member, Map<String, String>> byMember = CachedLookups.newCache()
-            .maximumSize(20_000)
-            .expireAfterWrite(Duration.ofSeconds(3))
-            .buildAsync();
+    private final ChangeFeed changes;
+    private final FeedCache<Member, Map<String, String>> byMember =
+            new FeedCache<>(this::version, this::load, 20_000, Duration.ofMinutes(30));
 
     /** Repository tags by path tag. */
     Mono<Map<String, String>> of(Caller caller) {
-        return CachedLookups.shared(
-                byMember,
-                new Member(caller.teamId(), caller.memberId()),
-                () -> database.sql(
-                                "SELECT tag, repository_tag FROM tag_link WHERE team_id = :team AND member_id = :member")
-                        .bind("team", caller.teamId())
-                        .bind("member", caller.memberId())
-                        .map(row -> Map.entry(SqlColumns.text(row, "tag"), SqlColumns.text(row, "repository_tag")))
-                        .all()
-                        .collectMap(Map.Entry::getKey, Map.Entry::getValue));
+        return byMember.get(new Member(caller.teamId(), caller.memberId()));
     }
 
-    /** Ties the tag to a repository, or with null unties it. Call {@link #committed} after the transaction. */
+    private long version(Member member) {
+        return changes.version(ChangeTopic.TAG_LINKS, member.memberId());
+    }
+
+    private Mono<Map<String, String>> load(Member member) {
+        return database.sql("SELECT tag, repository_tag FROM tag_link WHERE team_id = :team AND member_id = :member")
+                .bind("team", member.teamId())
+                .bind("member", member.memberId())
+                .map(row -> Map.entry(SqlColumns.text(row, "tag"), SqlColumns.text(row, "repository_tag")))
+                .all()
+                .collectMap(Map.Entry::getKey, Map.Entry::getValue);
+    }
+
+    /** Ties the tag to a repository, or with null unties it.  */
     public Mono<Void> set(Caller caller, String tag, @Nullable String repositoryTag) {
         if (TagKind.of(tag) != TagKind.PATH) {
             throw Problem.invalid("tag", "must be a path tag, such as omp_project_ and 16 hex digits");
         }
         Map<String, Object> link = Map.of("team", caller.teamId(), "member", caller.memberId(), "tag", tag);
+        Mono<Void> announce = changes.announce(ChangeTopic.TAG_LINKS, caller.memberId());
         if (repositoryTag == null) {
             return database.sql("DELETE FROM tag_link WHERE team_id = :team AND member_id = :member AND tag = :tag")
                     .bindValues(link)
-                    .then();
+                    .then()
+                    .then(announce);
         }
         return database.sql("""
                         INSERT INTO tag_link SELECT :team, :member, :tag, :repository
@@ -66,11 +72,10 @@ public class TagLinks {
                 .fetch()
                 .rowsUpdated()
                 .flatMap(rows -> rows > 0
-                        ? Mono.empty()
+                        ? announce
                         : Mono.error(Problem.of(CallError.TOO_LARGE, "A member can have " + MAX_LINKS + " links.")));
     }
 
-    public void committed(Caller caller) {
-        byMember.synchronous().invalidate(new Member(caller.teamId(), caller.memberId()));
-    }
+    /** Nothing is left to do here, since {@link #set} announces the change. */
+    public void committed(Caller caller) {}
 }

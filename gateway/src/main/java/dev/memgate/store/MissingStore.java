@@ -77,6 +77,11 @@ final class MissingStore implements StoreReader, StoreWriter {
         return missing(side);
     }
 
+    @Override
+    public Mono<String> copyToRequeue(PoolSide side, String partId) {
+        return missing(side);
+    }
+
     private static <T> Mono<T> missing(PoolSide side) {
         return Mono.error(Problem.of(
                 CallError.STORE_NOT_CONFIGURED,

@@ -48,4 +48,7 @@ public interface StoreWriter {
 
     /** How far processing has come for those of at most 100 parts that the store has. Background work. */
     Mono<List<StoredPart>> receipts(PoolSide side, List<String> partIds);
+
+    /** The store's copy of a part's text, if it has one. It is only for queueing the part again, and is shown to nobody. */
+    Mono<String> copyToRequeue(PoolSide side, String partId);
 }

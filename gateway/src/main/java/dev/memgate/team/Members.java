@@ -2,6 +2,8 @@ package dev.memgate.team;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.memgate.database.ChangeFeed;
+import dev.memgate.database.ChangeTopic;
 import dev.memgate.database.SqlColumns;
 import java.util.Collection;
 import java.util.Map;
@@ -21,7 +23,7 @@ public class Members {
     public static final String ADMINISTRATOR_SUBJECT = "administrator";
 
     private final DatabaseClient database;
-    private final AccessChanges changes;
+    private final ChangeFeed changes;
 
     public Mono<Member> find(UUID id) {
         return database.sql("SELECT * FROM member WHERE id = :id")
@@ -81,7 +83,7 @@ public class Members {
                 .map(Member::read)
                 .one()
                 .delayUntil(person -> vouched.isEmpty() ? Mono.empty() : claim(person, account.issuer(), vouched))
-                .delayUntil(person -> changes.announce());
+                .delayUntil(person -> changes.announce(ChangeTopic.ACCESS));
     }
 
     /** The built-in person that admin links sign in as. */
@@ -101,14 +103,14 @@ public class Members {
                 .bind("suspended", suspended)
                 .bind("id", id)
                 .then()
-                .then(changes.announce());
+                .then(changes.announce(ChangeTopic.ACCESS));
     }
 
     public Mono<Void> lapse(UUID id) {
         return database.sql("UPDATE member SET lapsed = true WHERE id = :id")
                 .bind("id", id)
                 .then()
-                .then(changes.announce());
+                .then(changes.announce(ChangeTopic.ACCESS));
     }
 
     /** Each verified address with its holder: folded, and as the issuer spells it. */

@@ -2,6 +2,8 @@ package dev.memgate.team;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.memgate.database.ChangeFeed;
+import dev.memgate.database.ChangeTopic;
 import dev.memgate.database.SqlColumns;
 import io.r2dbc.spi.Readable;
 import java.util.EnumSet;
@@ -26,7 +28,7 @@ public class Roles {
             """;
 
     private final DatabaseClient database;
-    private final AccessChanges changes;
+    private final ChangeFeed changes;
 
     public Mono<HeldRoles> of(UUID memberId) {
         Mono<List<Membership>> memberships = database.sql(MEMBERSHIPS + "WHERE s.member_id = :id ORDER BY t.name")
@@ -82,7 +84,7 @@ public class Roles {
                 .bind("team", team.id())
                 .bind("role", role.name())
                 .then()
-                .then(changes.announce())
+                .then(changes.announce(ChangeTopic.ACCESS))
                 .then(find(team, memberId));
     }
 
@@ -92,7 +94,7 @@ public class Roles {
                 .bind("team", team.id())
                 .bind("id", memberId)
                 .then()
-                .then(changes.announce());
+                .then(changes.announce(ChangeTopic.ACCESS));
     }
 
     /** Replaces the organisation roles that were given directly. As in {@link #grant}, a rule's role is not copied. */
@@ -137,7 +139,7 @@ public class Roles {
                 .bind("value", rule.value())
                 .bind("role", rule.role())
                 .then()
-                .then(changes.announce());
+                .then(changes.announce(ChangeTopic.ACCESS));
     }
 
     private static Membership read(Readable row) {

@@ -129,6 +129,12 @@ public final class LocalStoreWriter implements StoreWriter {
         return store.parts(side, partIds, false);
     }
 
+    @Override
+    public Mono<String> copyToRequeue(PoolSide side, String partId) {
+        return store.parts(side, List.of(partId), true)
+                .mapNotNull(found -> found.isEmpty() ? null : found.get(0).content());
+    }
+
     private Mono<Long> index(PoolSide side, OutgoingPart part, Supplier<String> content) {
         return Mono.fromSupplier(() -> insertion(side, part, TextChunks.of(content.get())))
                 .subscribeOn(Schedulers.boundedElastic())

@@ -189,6 +189,13 @@ final class SupermemoryWriter implements StoreWriter {
                 .map(StampedDocuments::parts);
     }
 
+    @Override
+    public Mono<String> copyToRequeue(PoolSide side, String partId) {
+        return documents
+                .withContent(side, List.of(partId))
+                .mapNotNull(rows -> rows.isEmpty() ? null : rows.get(0).part().content());
+    }
+
     private static <T> UpstreamRequest<T> write(
             String operation, HttpMethod method, String path, Function<JsonNode, T> reader) {
         return new UpstreamRequest<>(operation, BudgetLane.WRITE, method, path, reader);
