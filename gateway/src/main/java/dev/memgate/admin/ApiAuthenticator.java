@@ -51,7 +51,7 @@ class ApiAuthenticator {
         return of(exchange)
                 .filter(now -> !now.rights().summary().equals(admitted.rights().summary()))
                 .flatMap(changed -> Mono.error(
-                        Problem.of(CallError.FORBIDDEN, "Your roles changed while the request was arriving.")));
+                        Problem.of(CallError.FORBIDDEN, "Your roles changed while the request was in progress.")));
     }
 
     /** A browser sends its cookie whichever site asks it to, so a change made with one needs the CSRF token too. */

@@ -11,6 +11,7 @@ import dev.memgate.http.RequestBodies;
 import dev.memgate.http.RequestOrigin;
 import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
+import dev.memgate.limit.CallBill;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.team.NameRules;
@@ -20,11 +21,13 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
 import org.springframework.transaction.reactive.TransactionalOperator;
 import org.springframework.web.reactive.HandlerMapping;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /** One {@code /api} request that {@link ApiGate} has let in. A route takes it as its parameter. */
 public final class ApiCall {
@@ -103,9 +106,23 @@ public final class ApiCall {
     }
 
     public Mono<JsonFields> body() {
-        return RequestBodies.read(exchange.getRequest(), MAX_BODY_BYTES)
-                .delayUntil(bytes -> authenticator.confirm(exchange, requester))
-                .map(Json::body);
+        return body(MAX_BODY_BYTES, Json::body);
+    }
+
+    /** Reads the body, checks the requester again, since they may have held it back, and parses it. */
+    public <T> Mono<T> body(int maxBytes, Function<byte[], T> parser) {
+        return CallBill.seeThrough(RequestBodies.read(exchange.getRequest(), maxBytes)
+                .delayUntil(bytes -> confirm())
+                .flatMap(bytes -> Mono.fromSupplier(() -> parser.apply(bytes))
+                        .subscribeOn(
+                                bytes.length > RequestBodies.PARSED_ON_EVENT_LOOP
+                                        ? Schedulers.boundedElastic()
+                                        : Schedulers.immediate())));
+    }
+
+    /** Fails if the requester has lost their session or a role since the request was let in. */
+    Mono<Void> confirm() {
+        return Mono.defer(() -> authenticator.confirm(exchange, requester));
     }
 
     /** Does the work and records it in one transaction, so that neither happens without the other. */
@@ -140,7 +157,8 @@ public final class ApiCall {
     }
 
     public Mono<Void> noContent() {
-        return Mono.defer(() -> HttpReplies.json(exchange, 204, new byte[0]));
+        return Mono.defer(
+                () -> HttpReplies.bytes(exchange.getResponse(), 204, MediaType.APPLICATION_JSON, new byte[0]));
     }
 
     public static Problem notFound(String noun) {

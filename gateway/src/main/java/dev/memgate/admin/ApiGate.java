@@ -3,9 +3,13 @@ package dev.memgate.admin;
 import dev.memgate.audit.AuditLog;
 import dev.memgate.http.FailureReports;
 import dev.memgate.http.HttpReplies;
+import dev.memgate.http.RequestBodies;
 import dev.memgate.http.RequestIds;
 import dev.memgate.http.RequestOrigin;
 import dev.memgate.identity.IdentityError;
+import dev.memgate.limit.CallAccounts;
+import dev.memgate.limit.CallBill;
+import dev.memgate.limit.CallRate;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.team.Teams;
@@ -35,6 +39,7 @@ class ApiGate implements WebFilter {
     private final RequestMappingHandlerMapping routes;
     private final ApiAuthenticator authenticator;
     private final Teams teams;
+    private final CallAccounts accounts;
     private final AuditLog audit;
     private final TransactionalOperator transactions;
 
@@ -42,11 +47,13 @@ class ApiGate implements WebFilter {
             @Qualifier("requestMappingHandlerMapping") RequestMappingHandlerMapping routes,
             ApiAuthenticator authenticator,
             Teams teams,
+            CallAccounts accounts,
             AuditLog audit,
             TransactionalOperator transactions) {
         this.routes = routes;
         this.authenticator = authenticator;
         this.teams = teams;
+        this.accounts = accounts;
         this.audit = audit;
         this.transactions = transactions;
     }
@@ -58,8 +65,8 @@ class ApiGate implements WebFilter {
         }
         return authenticator
                 .of(exchange)
-                .flatMap(requester -> declaration(exchange).flatMap(allowed -> admit(exchange, requester, allowed)))
-                .then(Mono.defer(() -> chain.filter(exchange)))
+                .flatMap(requester ->
+                        declaration(exchange).flatMap(allowed -> admit(exchange, requester, allowed, chain)))
                 .onErrorResume(failure -> !exchange.getResponse().isCommitted(), failure -> refuse(exchange, failure));
     }
 
@@ -71,7 +78,8 @@ class ApiGate implements WebFilter {
                 .switchIfEmpty(Mono.error(Problem.of(CallError.UNKNOWN_ROUTE, "The admin API has no such route.")));
     }
 
-    private Mono<Void> admit(ServerWebExchange exchange, ApiRequester requester, Allowed allowed) {
+    private Mono<Void> admit(
+            ServerWebExchange exchange, ApiRequester requester, Allowed allowed, WebFilterChain chain) {
         return Mono.justOrEmpty(ApiCall.pathVariables(exchange).get("team"))
                 .flatMap(teams::named)
                 .singleOptional()
@@ -86,9 +94,15 @@ class ApiGate implements WebFilter {
                             transactions);
                     exchange.getAttributes().put(CALL, call);
                     authenticator.requireIntent(exchange, requester);
-                    return Arrays.stream(allowed.to()).anyMatch(call::is)
-                            ? Mono.empty()
-                            : Mono.error(forbidden(allowed));
+                    return accounts.billed(
+                            requester.accountId(),
+                            requester.payingTeam(team.orElse(null)),
+                            CallBill.count(CallRate.API_CALL)
+                                    .then(CallBill.hold(RequestBodies.overhead(exchange.getRequest())))
+                                    .then(Mono.defer(
+                                            () -> Arrays.stream(allowed.to()).anyMatch(call::is)
+                                                    ? chain.filter(exchange)
+                                                    : Mono.error(forbidden(allowed)))));
                 });
     }
 

@@ -8,6 +8,7 @@ import dev.memgate.team.Team;
 import dev.memgate.team.TeamActors;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,15 @@ public record ApiRequester(@Nullable Member person, HeldRoles rights) {
 
     static final ApiRequester ADMIN_TOKEN =
             new ApiRequester(null, new HeldRoles(Set.of(OrganisationRole.ADMIN), List.of()));
+
+    UUID accountId() {
+        return person == null ? new UUID(0, 0) : person.id();
+    }
+
+    /** The team that the path names pays only for its own members. Anybody else is a team of one. */
+    UUID payingTeam(@Nullable Team named) {
+        return named != null && rights.roleIn(named.id()) != null ? named.id() : accountId();
+    }
 
     public AuditActor actor(@Nullable Team team) {
         return person == null ? TeamActors.of(team, null, "admin token") : TeamActors.of(team, person);

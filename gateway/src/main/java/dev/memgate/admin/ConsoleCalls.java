@@ -43,12 +43,12 @@ public class ConsoleCalls {
 
     public <T> Mono<Void> change(
             ApiCall call, Function<Call, Mono<T>> operation, Function<CallResult<T>, Mono<Void>> reply) {
-        return answer(call, step(call, operation), reply);
+        return answer(call, callPath.change(arrival(call), operation), reply);
     }
 
-    /** One of the many calls of a long job, with no recall deadline. */
+    /** One of the many calls of a long job, with no recall deadline. The requester is checked again before each. */
     public <T> Mono<CallResult<T>> step(ApiCall call, Function<Call, Mono<T>> operation) {
-        return callPath.change(arrival(call), operation);
+        return callPath.change(arrival(call), step -> call.confirm().then(Mono.defer(() -> operation.apply(step))));
     }
 
     /** The pipeline has recorded a refusal of its own, so it does not go back to the gate to be recorded again. */

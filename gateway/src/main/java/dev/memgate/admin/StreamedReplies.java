@@ -1,10 +1,8 @@
 package dev.memgate.admin;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.nio.ByteBuffer;
-import java.util.List;
-import java.util.stream.IntStream;
+import dev.memgate.http.ReplyWriter;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
 import org.springframework.http.HttpHeaders;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -14,8 +12,8 @@ public final class StreamedReplies {
 
     public static final String JSON_LINES = "application/x-ndjson";
 
-    /** The server asks for 128 buffers ahead of a slow reader, so their size bounds a download's memory. */
-    private static final int BUFFER_BYTES = 16 * 1024;
+    /** How long a download goes on before its requester is checked again. */
+    private static final long CONFIRM_AFTER_NANOS = Duration.ofSeconds(1).toNanos();
 
     private StreamedReplies() {}
 
@@ -33,14 +31,15 @@ public final class StreamedReplies {
         headers.set(HttpHeaders.CONTENT_TYPE, type);
         headers.set("x-content-type-options", "nosniff");
         headers.setCacheControl("no-store");
-        return response.writeWith(
-                text.concatMapIterable(StreamedReplies::buffers, 1).map(response.bufferFactory()::wrap));
-    }
-
-    private static List<ByteBuffer> buffers(String text) {
-        byte[] bytes = text.getBytes(UTF_8);
-        return IntStream.iterate(0, at -> at < bytes.length, at -> at + BUFFER_BYTES)
-                .mapToObj(at -> ByteBuffer.wrap(bytes, at, Math.min(BUFFER_BYTES, bytes.length - at)))
-                .toList();
+        var confirmedAt = new AtomicLong(System.nanoTime());
+        return ReplyWriter.texts(
+                response,
+                text.concatMap(
+                        next -> System.nanoTime() - confirmedAt.get() < CONFIRM_AFTER_NANOS
+                                ? Mono.just(next)
+                                : call.confirm()
+                                        .doOnSuccess(still -> confirmedAt.set(System.nanoTime()))
+                                        .thenReturn(next),
+                        0));
     }
 }

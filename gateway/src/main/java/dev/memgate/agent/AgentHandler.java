@@ -8,12 +8,15 @@ import dev.memgate.call.CallResult;
 import dev.memgate.call.IncomingCall;
 import dev.memgate.http.FailureReports;
 import dev.memgate.http.HttpReplies;
+import dev.memgate.http.RequestBodies;
 import dev.memgate.http.RequestIds;
 import dev.memgate.http.RequestLog;
 import dev.memgate.http.RequestOrigin;
 import dev.memgate.http.Timeouts;
 import dev.memgate.identity.Caller;
 import dev.memgate.identity.Tokens;
+import dev.memgate.limit.CallAccounts;
+import dev.memgate.limit.CallBill;
 import dev.memgate.limit.RecallSettings;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
@@ -38,6 +41,8 @@ import reactor.core.publisher.Mono;
 @Component
 @Order(0) // After TrustedProxies.
 class AgentHandler implements HttpHandlerDecoratorFactory {
+    static final int MAX_BODY_BYTES = 10 * 1024 * 1024;
+
     private static final List<String> HEALTH = List.of("v3", "health");
 
     private final Map<String, AgentDoor> doors = new HashMap<>();
@@ -45,7 +50,7 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
     private final Tokens tokens;
     private final CallPath callPath;
     private final AuditLog audit;
-    private final BodyRoom room;
+    private final CallAccounts accounts;
     private final RecallSettings settings;
 
     AgentHandler(
@@ -53,7 +58,7 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
             Tokens tokens,
             CallPath callPath,
             AuditLog audit,
-            BodyRoom room,
+            CallAccounts accounts,
             RecallSettings settings) {
         for (AgentDoor door : all) {
             door.roots().forEach(root -> doors.put(root, door));
@@ -62,7 +67,7 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
         this.tokens = tokens;
         this.callPath = callPath;
         this.audit = audit;
-        this.room = room;
+        this.accounts = accounts;
         this.settings = settings;
     }
 
@@ -121,18 +126,23 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
                                     Problem.class,
                                     problem -> audit.countUnauthenticated(
                                             origin, problem.error().code()));
-            return caller.flatMap(this::answer)
-                    .map(this::send)
-                    .onErrorResume(failure -> Mono.just(refuse(FailureReports.toProblem(failure, origin.requestId()))))
-                    .flatMap(sending -> sending);
+            return caller.map(this::serve)
+                    .onErrorResume(failure -> Mono.just(refuse(failure)))
+                    .flatMap(serving -> serving);
         }
 
-        private Mono<CallResult<AgentReply>> answer(Caller caller) {
-            var arrival = new IncomingCall(caller, origin, route.action(), retryCount(http));
-            return room.with(http, caller.teamId(), body -> {
-                Mono<byte[]> confirmed = body.flatMap(bytes -> confirm(caller, bytes));
-                return route.server().apply(new UnreadRequest(callPath, arrival, http, variables, confirmed, spent));
-            });
+        private Mono<Void> serve(Caller caller) {
+            var incoming = new IncomingCall(caller, origin, route.action(), retryCount(http));
+            Mono<byte[]> body = CallBill.hold(RequestBodies.overhead(http))
+                    .then(RequestBodies.read(http, MAX_BODY_BYTES))
+                    .flatMap(bytes -> confirm(caller, bytes));
+            return accounts.billed(
+                    caller.memberId(),
+                    caller.teamId(),
+                    route.server()
+                            .apply(new UnreadRequest(callPath, incoming, http, variables, body, spent))
+                            .flatMap(this::send)
+                            .onErrorResume(failure -> !response.isCommitted(), this::refuse));
         }
 
         private Mono<Caller> lookUp() {
@@ -163,9 +173,10 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
         }
 
         /** An SDK that retries sleeps inside the agent's hook. That is worth it only for a write that failed briefly. */
-        private Mono<Void> refuse(Problem problem) {
+        private Mono<Void> refuse(Throwable failure) {
+            Problem problem = FailureReports.toProblem(failure, origin.requestId());
             int status = problem.error().status();
-            if (route.isRead() || status < 500) {
+            if (route.isRead() || (status < 500 && problem.error() != CallError.RATE_LIMITED)) {
                 response.getHeaders().set("x-should-retry", "false");
             }
             RequestLog.write(http, origin.requestId(), status, start);

@@ -3,44 +3,47 @@ package dev.memgate.agent;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.memgate.http.HttpReplies;
-import dev.memgate.input.Json;
+import java.util.function.Function;
 import org.springframework.http.MediaType;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import reactor.core.publisher.Mono;
 
-/** A successful reply, already written out so that a large one is not serialised on an event loop. */
+/** A successful reply. JSON is written out only when it is sent, so that a large one can be written on a worker. */
 public final class AgentReply {
 
     private static final MediaType PLAIN_TEXT = new MediaType(MediaType.TEXT_PLAIN, UTF_8);
 
     private final int status;
-    private final MediaType type;
-    private final byte[] body;
+    private final Function<ServerHttpResponse, Mono<Void>> sender;
 
-    private AgentReply(int status, MediaType type, byte[] body) {
-        this.type = type;
+    private AgentReply(int status, Function<ServerHttpResponse, Mono<Void>> sender) {
         this.status = status;
-        this.body = body;
+        this.sender = sender;
     }
 
     public static AgentReply ok(Object body) {
-        return new AgentReply(200, MediaType.APPLICATION_JSON, Json.MAPPER.writeValueAsBytes(body));
+        return new AgentReply(200, response -> HttpReplies.json(response, 200, body));
     }
 
     public static AgentReply created(Object body) {
-        return new AgentReply(201, MediaType.APPLICATION_JSON, Json.MAPPER.writeValueAsBytes(body));
+        return new AgentReply(201, response -> HttpReplies.json(response, 201, body));
     }
 
     public static AgentReply noContent() {
-        return new AgentReply(204, MediaType.APPLICATION_JSON, new byte[0]);
+        return plain(204, "");
     }
 
     public static AgentReply accepted() {
-        return new AgentReply(202, PLAIN_TEXT, new byte[0]);
+        return plain(202, "");
     }
 
     public static AgentReply text(String body) {
-        return new AgentReply(200, PLAIN_TEXT, body.getBytes(UTF_8));
+        return plain(200, body);
+    }
+
+    private static AgentReply plain(int status, String body) {
+        return new AgentReply(
+                status, response -> HttpReplies.bytes(response, status, PLAIN_TEXT, body.getBytes(UTF_8)));
     }
 
     int status() {
@@ -48,6 +51,6 @@ public final class AgentReply {
     }
 
     Mono<Void> send(ServerHttpResponse response) {
-        return HttpReplies.bytes(response, status, type, body);
+        return sender.apply(response);
     }
 }

@@ -4,6 +4,8 @@ import dev.memgate.call.Call;
 import dev.memgate.call.CallPath;
 import dev.memgate.call.CallResult;
 import dev.memgate.call.IncomingCall;
+import dev.memgate.http.RequestBodies;
+import dev.memgate.limit.CallBill;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -18,8 +20,6 @@ import reactor.core.scheduler.Schedulers;
 /** A request whose caller is known and whose body has yet to be read. */
 @RequiredArgsConstructor
 final class UnreadRequest {
-
-    private static final int PARSED_ON_EVENT_LOOP = 32 * 1024;
 
     private final CallPath callPath;
     private final IncomingCall incoming;
@@ -41,7 +41,7 @@ final class UnreadRequest {
 
     /** An envelope that cannot be opened is audited as a refusal. What is inside one is the handler's to audit. */
     Mono<CallResult<AgentReply>> open(BiFunction<IncomingCall, byte[], Mono<AgentReply>> handler) {
-        return body.flatMap(bytes -> parsing(bytes, () -> handler.apply(incoming, bytes)))
+        return body.flatMap(bytes -> CallBill.seeThrough(parsing(bytes, () -> handler.apply(incoming, bytes))))
                 .map(reply -> new CallResult<>(reply, false, false))
                 .onErrorResume(failure -> callPath.change(incoming, call -> Mono.error(failure)));
     }
@@ -55,6 +55,8 @@ final class UnreadRequest {
 
     private static Mono<AgentReply> parsing(byte[] body, Supplier<Mono<AgentReply>> handler) {
         Mono<AgentReply> reply = Mono.defer(handler);
-        return body.length > PARSED_ON_EVENT_LOOP ? reply.subscribeOn(Schedulers.boundedElastic()) : reply;
+        return body.length > RequestBodies.PARSED_ON_EVENT_LOOP
+                ? reply.subscribeOn(Schedulers.boundedElastic())
+                : reply;
     }
 }

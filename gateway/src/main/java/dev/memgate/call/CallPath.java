@@ -5,6 +5,8 @@ import dev.memgate.audit.AuditLog;
 import dev.memgate.http.DetachedWork;
 import dev.memgate.http.FailureReports;
 import dev.memgate.http.Timeouts;
+import dev.memgate.limit.CallBill;
+import dev.memgate.limit.CallRate;
 import dev.memgate.limit.RecallLimits;
 import dev.memgate.limit.RecallQueue;
 import dev.memgate.limit.RecallSettings;
@@ -14,7 +16,6 @@ import dev.memgate.pool.Policies;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,7 @@ import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
 /**
- * The path of every agent call, whatever its dialect: policy, queue, limit, the operation, audit. Operations resolve their
+ * The path of every agent call, whatever its dialect: policy, queue, limit, the operation, audit. The door has opened its {@link CallBill}. Operations resolve their
  * pools through {@link Pools}, pass text through {@link TextGuard}, and change things only inside {@link AuditedCommits}.
  */
 @Component
@@ -65,7 +66,14 @@ public class CallPath {
 
     /** Runs a call that may change something. It is seen through even if the client leaves, as hooks do after 3 s. */
     public <T> Mono<CallResult<T>> change(IncomingCall incoming, Function<Call, Mono<T>> operation) {
-        return run(incoming, CHANGE_DEADLINE, null, operation);
+        return run(
+                incoming,
+                CHANGE_DEADLINE,
+                null,
+                call -> CallBill.count(CallRate.CHANGE)
+                        .then(Mono.defer(() -> operation.apply(call)))
+                        .delayUntil(value ->
+                                touchedNothing(call.audit()) ? CallBill.count(CallRate.EMPTY_CHANGE) : Mono.empty()));
     }
 
     private <T> Mono<CallResult<T>> run(
@@ -82,12 +90,21 @@ public class CallPath {
                     .single()
                     .flatMap(value -> (draft.isRecorded() ? Mono.<Void>empty() : audit.record(draft.success()))
                             .thenReturn(draft.answer(value)));
-            CompletableFuture<CallResult<T>> outcome = (timeInAll == null ? steps : Timeouts.after(timeInAll, steps))
+            return CallBill.seeThrough((timeInAll == null ? steps : Timeouts.after(timeInAll, steps))
                     .doOnNext(answer -> meters.record(incoming, AuditEvent.OK, 200, start, draft))
-                    .onErrorResume(failure -> refuse(incoming, draft, start, timeInAll, failure))
-                    .toFuture();
-            return DetachedWork.outcomeOf(outcome);
+                    .onErrorResume(failure -> refuse(incoming, draft, start, timeInAll, failure)));
         });
+    }
+
+    /** Such a change can still be refused once it is done, since nothing is lost by that. */
+    private static boolean touchedNothing(AuditDraft draft) {
+        if (draft.isRecorded()) {
+            return false;
+        }
+        AuditEvent event = draft.success();
+        return event.pools().isEmpty()
+                && event.changed().isEmpty()
+                && event.returned().isEmpty();
     }
 
     /** A refusal gives nothing away, so it goes out even when its audit event is slow or cannot be written. */

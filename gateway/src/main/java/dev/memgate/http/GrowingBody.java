@@ -1,16 +1,27 @@
 package dev.memgate.http;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.io.OutputStream;
 import java.util.Arrays;
+import java.util.function.IntConsumer;
 
-/** A body as it arrives. Most come in one piece, which is then copied only once. */
-public final class GrowingBody {
+/** A body as it arrives or is written. Most come in one piece, which is then copied only once. */
+public final class GrowingBody extends OutputStream {
+
+    private final IntConsumer beforeGrowingTo;
     private byte[] bytes = {};
     private int size;
+
+    /** The argument is told each size that the body is about to reach, and may throw a {@link Problem}. */
+    public GrowingBody(IntConsumer beforeGrowingTo) {
+        this.beforeGrowingTo = beforeGrowingTo;
+    }
 
     /** Copies the piece, and leaves releasing it to its owner. */
     public void add(ByteBuf piece) {
         int length = piece.readableBytes();
+        beforeGrowingTo.accept(size + length);
         if (size + length > bytes.length) {
             bytes = Arrays.copyOf(bytes, Math.max(size + length, size + size / 2));
         }
@@ -18,8 +29,14 @@ public final class GrowingBody {
         size += length;
     }
 
-    public int size() {
-        return size;
+    @Override
+    public void write(byte[] piece, int offset, int length) {
+        add(Unpooled.wrappedBuffer(piece, offset, length));
+    }
+
+    @Override
+    public void write(int oneByte) {
+        write(new byte[] {(byte) oneByte}, 0, 1);
     }
 
     public byte[] joined() {

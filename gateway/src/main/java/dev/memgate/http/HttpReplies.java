@@ -1,35 +1,75 @@
 package dev.memgate.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.memgate.input.Json;
+import dev.memgate.memory.CallError;
 import dev.memgate.memory.ErrorCode;
 import dev.memgate.memory.Problem;
+import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.function.IntConsumer;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+import reactor.util.context.ContextView;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Writes JSON replies and errors. */
 public final class HttpReplies {
 
+    private static final int WRITTEN_ON_EVENT_LOOP = 256 * 1024;
+
+    /** Until it has been read, a reply is held as bytes and as the objects that they were written from. */
+    private static final long COPIES_OF_REPLY = 2;
+
     private HttpReplies() {}
 
     public static Mono<Void> json(ServerWebExchange exchange, int status, Object body) {
-        return json(exchange, status, Json.MAPPER.writeValueAsBytes(body));
-    }
-
-    public static Mono<Void> json(ServerWebExchange exchange, int status, byte[] body) {
-        return bytes(exchange, status, MediaType.APPLICATION_JSON, body);
-    }
-
-    public static Mono<Void> bytes(ServerWebExchange exchange, int status, MediaType type, byte[] body) {
         RequestIds.of(exchange);
-        return bytes(exchange.getResponse(), status, type, body);
+        return json(exchange.getResponse(), status, body);
+    }
+
+    /** Writes the body out on this thread, unless it proves large, and then starts again on a worker. */
+    public static Mono<Void> json(ServerHttpResponse response, int status, Object body) {
+        return Mono.deferContextual(context -> {
+            byte[] small;
+            try {
+                small = serialise(body, size -> {
+                    if (size > WRITTEN_ON_EVENT_LOOP) {
+                        throw Problem.of(CallError.TOO_LARGE, "The reply is too large to write on an event loop.");
+                    }
+                });
+            } catch (RuntimeException largeOrFaulty) {
+                return Mono.using(
+                        HeldBytes.ofRequest(context)::another,
+                        held -> Mono.fromSupplier(() -> serialise(body, size -> held.growTo(COPIES_OF_REPLY * size)))
+                                .subscribeOn(Schedulers.boundedElastic())
+                                .flatMap(large -> send(response, status, MediaType.APPLICATION_JSON, large, context)));
+            }
+            return bytes(response, status, MediaType.APPLICATION_JSON, small);
+        });
     }
 
     public static Mono<Void> bytes(ServerHttpResponse response, int status, MediaType type, byte[] body) {
+        return Mono.deferContextual(context -> {
+            HeldBytes.ofRequest(context).addAnyway(COPIES_OF_REPLY * body.length);
+            return send(response, status, type, body, context);
+        });
+    }
+
+    private static byte[] serialise(Object body, IntConsumer beforeGrowingTo) {
+        var written = new GrowingBody(beforeGrowingTo);
+        Json.MAPPER.writeValue(written, body);
+        return written.joined();
+    }
+
+    private static Mono<Void> send(
+            ServerHttpResponse response, int status, MediaType type, byte[] body, ContextView context) {
         response.setRawStatusCode(status);
         response.getHeaders().setCacheControl("no-store");
         if (status == 204) {
@@ -37,7 +77,9 @@ public final class HttpReplies {
         }
         response.getHeaders().setContentType(type);
         response.getHeaders().set("x-content-type-options", "nosniff");
-        return response.writeWith(Mono.just(response.bufferFactory().wrap(body)));
+        return status < 400 && StreamedTexts.anyIn(context)
+                ? ReplyWriter.texts(response, Flux.just(new String(body, UTF_8)))
+                : ReplyWriter.bytes(response, ByteBuffer.wrap(body));
     }
 
     public static Mono<Void> problem(ServerWebExchange exchange, Problem problem) {

@@ -7,7 +7,7 @@ import org.springframework.web.server.ServerWebExchange;
 
 /** The id that ties a reply to its log lines and its audit event. Clients cannot choose it. */
 public final class RequestIds {
-    private static final String HEADER = "x-request-id";
+    static final String HEADER = "x-request-id";
 
     private RequestIds() {}
 

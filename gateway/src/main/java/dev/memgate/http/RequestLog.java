@@ -2,6 +2,7 @@ package dev.memgate.http;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.memgate.memory.Problem;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -13,6 +14,7 @@ import org.springframework.core.annotation.Order;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.HttpStatusCode;
 import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilter;
@@ -40,6 +42,15 @@ public class RequestLog implements WebFilter {
             return Mono.empty();
         });
         return chain.filter(exchange);
+    }
+
+    /** For a reply that failed after its status had gone out. */
+    static void brokenOff(ServerHttpResponse response, Throwable failure) {
+        String requestId = String.valueOf(response.getHeaders().getFirst(RequestIds.HEADER));
+        Problem problem = FailureReports.toProblem(failure, requestId);
+        log.atLevel(problem.error().status() >= 500 ? Level.WARN : Level.DEBUG)
+                .addKeyValue("requestId", requestId)
+                .log("A reply was broken off: {}", problem.message());
     }
 
     /** For a call that passes no filter. */

@@ -27,6 +27,10 @@ public class BrowserCookies {
     }
 
     public void set(ServerWebExchange exchange, String name, String value) {
+        if (exchange.getResponse().isCommitted()) {
+            // A download checks its session again after its headers have gone out.
+            return;
+        }
         exchange.getResponse()
                 .getCookies()
                 .set(

@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The requests that one upstream key may make in any minute, shared among lanes and teams.
@@ -34,10 +35,15 @@ final class BudgetWindow {
 
     private record Claim(UUID teamId, BudgetLane lane) {}
 
-    /** Requests counted by lane and by claim. */
+    /** Requests counted by lane, by claim, and by the member who made them through this replica. */
     private static final class Tally {
         private final Map<BudgetLane, Long> byLane = new EnumMap<>(BudgetLane.class);
         private final Map<Claim, Long> byClaim = new HashMap<>();
+        private final Map<UUID, Long> byMember = new HashMap<>();
+
+        void addToMember(UUID memberId, long count) {
+            byMember.merge(memberId, count, (held, more) -> held + more == 0 ? null : held + more);
+        }
 
         void add(Claim claim, long count) {
             byLane.merge(claim.lane(), count, Long::sum);
@@ -46,6 +52,10 @@ final class BudgetWindow {
 
         long of(BudgetLane lane) {
             return byLane.getOrDefault(lane, 0L);
+        }
+
+        long ofMember(@Nullable UUID memberId) {
+            return byMember.getOrDefault(memberId, 0L);
         }
 
         Usage seenBy(Claim claim) {
@@ -106,18 +116,28 @@ final class BudgetWindow {
     synchronized void spend(UUID teamId, BudgetLane lane) {
         long now = advance();
         var claim = new Claim(teamId, lane);
-        requireRoom(claim, now);
+        requireRoom(claim, null, now);
         count(claim, now);
     }
 
     /**
-     * How many requests, by anybody, may yet be made with the last of them this team's. A team's own requests bring its
+     * Counts a request against a member before it is spent for the team, or throws as {@link #spend} does. A member must
+     * leave the team a quarter as many as they hold, so a lone one gets four fifths of its share.
+     */
+    synchronized void spendOfMember(UUID memberId, UUID teamId, BudgetLane lane) {
+        long now = advance();
+        requireRoom(new Claim(teamId, lane), memberId, now);
+        slot(now).addToMember(memberId, 1);
+        window.addToMember(memberId, 1);
+    }
+
+    /** How many requests, by anybody, may yet be made with the last of them this team's. A team's own requests bring its
      * refusal nearest, so those are assumed. Throws as {@link #spend} does, and spends nothing.
      */
     synchronized long room(UUID teamId, BudgetLane lane) {
         long now = advance();
         var claim = new Claim(teamId, lane);
-        requireRoom(claim, now);
+        requireRoom(claim, null, now);
         Usage used = window.seenBy(claim);
         long fits = 0;
         for (long step = Long.highestOneBit(perMinute); step > 0; step /= 2) {
@@ -140,17 +160,20 @@ final class BudgetWindow {
         contenders(lane).merge(teamId, then + DEMAND_NANOS, Math::max);
     }
 
-    private void requireRoom(Claim claim, long now) {
+    private void requireRoom(Claim claim, @Nullable UUID memberId, long now) {
         BudgetLane lane = claim.lane();
         long pausedUntil = lane == BudgetLane.RECALL ? recallPausedUntil : outboxPausedUntil;
         if (now < pausedUntil) {
             throw refusal("Supermemory has asked the gateway to slow down.", pausedUntil - now);
         }
         noteDemand(lane, now);
-        if (!hasRoom(lane, window.seenBy(claim), now)) {
+        Usage used = window.seenBy(claim);
+        if (!hasRoom(lane, used.plusOwn(lane, window.ofMember(memberId) / HELD_PER_FREE), now)) {
             contenders(lane).put(claim.teamId(), now + DEMAND_NANOS);
             throw refusal(
-                    "Your team's share of the upstream's requests for this minute is spent.", waitFor(claim, now));
+                    "%s share of the upstream's requests for this minute is spent."
+                            .formatted(hasRoom(lane, used, now) ? "Your" : "Your team's"),
+                    waitFor(claim, memberId, now));
         }
     }
 
@@ -161,9 +184,12 @@ final class BudgetWindow {
     }
 
     private void count(Claim claim, long time) {
-        long expiresAt = (Math.floorDiv(time, SECOND) + SLOT_LIFE_SECONDS) * SECOND;
-        slots.computeIfAbsent(expiresAt, key -> new Tally()).add(claim, 1);
+        slot(time).add(claim, 1);
         window.add(claim, 1);
+    }
+
+    private Tally slot(long time) {
+        return slots.computeIfAbsent((Math.floorDiv(time, SECOND) + SLOT_LIFE_SECONDS) * SECOND, key -> new Tally());
     }
 
     /** Obeys the upstream's own 429. One that answered the outbox leaves recall free to try. */
@@ -184,7 +210,9 @@ final class BudgetWindow {
     private long advance() {
         long now = nanoTime.getAsLong() - origin;
         while (!slots.isEmpty() && slots.firstKey() <= now) {
-            slots.pollFirstEntry().getValue().byClaim.forEach((claim, count) -> window.add(claim, -count));
+            Tally expired = slots.pollFirstEntry().getValue();
+            expired.byClaim.forEach((claim, count) -> window.add(claim, -count));
+            expired.byMember.forEach((memberId, count) -> window.addToMember(memberId, -count));
             contenders.values().forEach(teams -> teams.values().removeIf(until -> until <= now));
         }
         return now;
@@ -207,11 +235,13 @@ final class BudgetWindow {
         return used.own() < HELD_PER_FREE * free && used.own() * equalShares < HELD_PER_FREE * (used.of(lane) + free);
     }
 
-    private long waitFor(Claim claim, long now) {
+    private long waitFor(Claim claim, @Nullable UUID memberId, long now) {
         Usage used = window.seenBy(claim);
+        long ofMember = window.ofMember(memberId);
         for (Map.Entry<Long, Tally> slot : slots.entrySet()) {
             used = used.minus(slot.getValue().seenBy(claim));
-            if (hasRoom(claim.lane(), used, slot.getKey())) {
+            ofMember -= slot.getValue().ofMember(memberId);
+            if (hasRoom(claim.lane(), used.plusOwn(claim.lane(), ofMember / HELD_PER_FREE), slot.getKey())) {
                 return slot.getKey() - now;
             }
         }

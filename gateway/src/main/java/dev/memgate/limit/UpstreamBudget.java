@@ -69,8 +69,26 @@ public final class UpstreamBudget {
         return window.used(lane);
     }
 
-    /** Spends one request, or fails with a 429 {@link Problem} that says when there will be room. */
+    /**
+     * Spends one request, or fails with a 429 {@link Problem} that says when there will be room. Where the context has a
+     * {@link CallBill}, the request also counts against its call, and against its member's part of the team's share.
+     */
     public Mono<Void> spend(UUID teamId, BudgetLane lane) {
+        return Mono.deferContextual(context -> {
+            UUID memberId = CallBill.chargeUpstreamCall(context);
+            if (memberId != null) {
+                try {
+                    window.spendOfMember(memberId, teamId, lane);
+                } catch (Problem spent) {
+                    tellRefusal(entry(REFUSED, lane, teamId));
+                    throw spent;
+                }
+            }
+            return spendOfTeam(teamId, lane);
+        });
+    }
+
+    private Mono<Void> spendOfTeam(UUID teamId, BudgetLane lane) {
         if (!redis.isUp()) {
             return Mono.fromRunnable(() -> window.spend(teamId, lane));
         }
@@ -82,7 +100,7 @@ public final class UpstreamBudget {
                 })
                 .switchIfEmpty(Mono.<Boolean>fromRunnable(() -> window.spend(teamId, lane)))
                 .doOnError(Problem.class, spent -> tellRefusal(entry(REFUSED, lane, teamId)))
-                .flatMap(entered -> entered ? Mono.empty() : spend(teamId, lane));
+                .flatMap(entered -> entered ? Mono.empty() : spendOfTeam(teamId, lane));
     }
 
     /** Obeys the upstream's own 429, on every replica. */

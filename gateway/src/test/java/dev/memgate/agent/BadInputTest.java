@@ -86,7 +86,7 @@ class BadInputTest {
         refused(http.post("/v3/documents", new byte[] {'{', (byte) 0xC3, '}'}), 400);
         refused(http.post("/v3/documents/batch", Map.of("documents", Collections.nCopies(601, "x"))), 400);
         refused(http.post("/v3/documents", Map.of("content", "x", "containerTag", "t".repeat(513))), 400);
-        refused(http.post("/v3/documents", Map.of("content", "x".repeat(BodyRoom.MAX_BODY_BYTES))), 413);
+        refused(http.post("/v3/documents", Map.of("content", "x".repeat(AgentHandler.MAX_BODY_BYTES))), 413);
     }
 
     @Test

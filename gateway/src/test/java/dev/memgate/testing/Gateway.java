@@ -43,6 +43,8 @@ public final class Gateway implements AutoCloseable {
         variables.put("MEMGATE_ADMIN_TOKEN", ADMIN_TOKEN);
         // A busy build machine must not look like a database outage.
         variables.put("MEMGATE_DATABASE_TIMEOUT", "30s");
+        // Tests share the admin token, and poll faster than any person.
+        variables.put("MEMGATE_LIMIT_API_CALLS_PER_MINUTE", "1000000");
         variables.putAll(given);
     }
 

@@ -39,6 +39,7 @@ public final class GatewayProcess implements AutoCloseable {
         variables.put("MEMGATE_HOME", directory.resolve("home").toString());
         variables.put("MEMGATE_ADMIN_TOKEN", Gateway.ADMIN_TOKEN);
         variables.put("MEMGATE_DATABASE_TIMEOUT", "30s");
+        variables.put("MEMGATE_LIMIT_API_CALLS_PER_MINUTE", "1000000");
         variables.putAll(given);
     }
 

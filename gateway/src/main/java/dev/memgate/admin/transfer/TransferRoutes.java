@@ -9,7 +9,6 @@ import dev.memgate.admin.ConsoleCalls;
 import dev.memgate.admin.RouteAudience;
 import dev.memgate.call.CallResult;
 import dev.memgate.http.HttpReplies;
-import dev.memgate.http.RequestBodies;
 import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
@@ -28,7 +27,6 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Brings a file of memories into a pool, and moves pools off the local store. */
@@ -49,9 +47,7 @@ class TransferRoutes {
     Mono<Void> importFile(ApiCall call) {
         String tag =
                 call.query().only("tag").text("tag", TagKind.MAX_TAG_LENGTH).strip();
-        return RequestBodies.read(call.exchange().getRequest(), ImportFile.MAX_BYTES)
-                .publishOn(Schedulers.boundedElastic())
-                .map(bytes -> ImportFile.read(bytes, tag))
+        return call.body(ImportFile.MAX_BYTES, bytes -> ImportFile.read(bytes, tag))
                 .flatMap(file -> Flux.fromIterable(file.lines())
                         .buffer(LINES_PER_COMMIT)
                         .concatMap(lines -> calls.step(call, inPipeline -> imports.add(inPipeline, lines)))

@@ -2,6 +2,7 @@ package dev.memgate.admin.ui;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.memgate.http.ReplyWriter;
 import dev.memgate.identity.BrowserSessions;
 import dev.memgate.identity.Credentials;
 import dev.memgate.identity.browser.SignInEntrance;
@@ -89,6 +90,6 @@ class UiRoutes {
         response.getHeaders().setContentType(type);
         response.getHeaders().setContentLength(content.remaining());
         response.getHeaders().set("X-Content-Type-Options", "nosniff");
-        return response.writeWith(Mono.just(response.bufferFactory().wrap(content)));
+        return ReplyWriter.bytes(response, content);
     }
 }

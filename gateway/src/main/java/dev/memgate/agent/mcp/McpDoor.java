@@ -25,7 +25,6 @@ import org.springframework.http.HttpMethod;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Carries one JSON-RPC message to the SDK's server and its answer back, as one line of JSON, which the plugins' stdio
@@ -113,16 +112,13 @@ class McpDoor implements AgentDoor {
 
     /** The SDK's errors quote the name or address that it did not know. */
     private static AgentReply reply(McpSchema.JSONRPCResponse response) {
-        ObjectNode reply = Json.MAPPER.valueToTree(response);
-        if (reply.has("error")) {
-            reply.set(
-                    "error",
-                    Json.object()
-                            .put("code", response.error().code())
-                            .put(
-                                    "message",
-                                    SecretDetectors.redact(response.error().message())));
-        }
-        return AgentReply.ok(reply);
+        var error = response.error();
+        return AgentReply.ok(
+                error == null
+                        ? response
+                        : McpSchema.JSONRPCResponse.error(
+                                response.id(),
+                                new McpSchema.JSONRPCResponse.JSONRPCError(
+                                        error.code(), SecretDetectors.redact(error.message()))));
     }
 }

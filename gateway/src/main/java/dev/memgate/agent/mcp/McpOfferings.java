@@ -5,6 +5,7 @@ import dev.memgate.call.CallPath;
 import dev.memgate.call.CallResult;
 import dev.memgate.call.IncomingCall;
 import dev.memgate.http.HttpReplies;
+import dev.memgate.http.RequestBodies;
 import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
@@ -29,7 +30,6 @@ import reactor.core.scheduler.Schedulers;
 @RequiredArgsConstructor
 class McpOfferings {
 
-    private static final int LARGE_ARGUMENTS = 32 * 1024;
     private static final String SENDER = "sender";
 
     private record Sender(IncomingCall incoming, int bodyBytes) {}
@@ -94,10 +94,12 @@ class McpOfferings {
 
     /** A refusal is the tool's result rather than a protocol error, so that the model reads why. */
     private Mono<McpSchema.CallToolResult> call(Sender sender, McpTool tool, JsonFields arguments) {
-        Function<Call, Mono<McpToolOutput>> work = call -> Mono.defer(
-                        () -> tool.work().apply(call, arguments))
-                .subscribeOn(
-                        sender.bodyBytes() > LARGE_ARGUMENTS ? Schedulers.boundedElastic() : Schedulers.immediate());
+        Function<Call, Mono<McpToolOutput>> work =
+                call -> Mono.defer(() -> tool.work().apply(call, arguments))
+                        .subscribeOn(
+                                sender.bodyBytes() > RequestBodies.PARSED_ON_EVENT_LOOP
+                                        ? Schedulers.boundedElastic()
+                                        : Schedulers.immediate());
         boolean reads = tool.effect() == McpTool.Effect.READS;
         IncomingCall incoming =
                 sender.incoming().asking(!reads && WriteTools.forgets(arguments) ? "memory.forget" : tool.action());

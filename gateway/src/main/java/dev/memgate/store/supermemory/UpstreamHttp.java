@@ -2,12 +2,14 @@ package dev.memgate.store.supermemory;
 
 import dev.memgate.http.EventLoops;
 import dev.memgate.http.GrowingBody;
+import dev.memgate.http.HeldBytes;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.resources.ConnectionProvider;
 
@@ -16,6 +18,11 @@ final class UpstreamHttp implements AutoCloseable {
 
     /** Shorter than the usual idle limits of load balancers, so that a call seldom meets a dead connection. */
     private static final Duration MAX_IDLE = Duration.ofSeconds(20);
+
+    private static final int PARSED_ON_EVENT_LOOP = 128 * 1024;
+
+    /** While it is parsed, a reply is held as bytes, as the parser's characters and as text. */
+    private static final long COPIES_OF_REPLY = 4;
 
     @SuppressWarnings("ArrayRecordComponent") // Passed once and never compared.
     record Reply(int status, @Nullable String retryAfter, byte[] body) {}
@@ -43,8 +50,19 @@ final class UpstreamHttp implements AutoCloseable {
         client.warmup().block();
     }
 
-    /** With no namespace, the path starts at the root. */
+    /** With no namespace, the path starts at the root. A large reply is given on a worker, to be parsed there. */
     Mono<Reply> exchange(@Nullable String namespace, UpstreamRequest<?> call) {
+        // The bytes are given back once the subscriber has dealt with the reply, so those of a long job never add up.
+        return Mono.deferContextual(context -> Mono.using(
+                HeldBytes.ofRequest(context)::another,
+                held -> exchange(namespace, call, held)
+                        .flatMap(reply -> reply.body().length > PARSED_ON_EVENT_LOOP
+                                ? Mono.just(reply).publishOn(Schedulers.boundedElastic())
+                                : Mono.just(reply)),
+                false));
+    }
+
+    private Mono<Reply> exchange(@Nullable String namespace, UpstreamRequest<?> call, HeldBytes held) {
         String root = namespace == null
                 ? ""
                 : "/ns/" + UpstreamRequest.segment(namespace).replace("%3A", ":");
@@ -60,15 +78,17 @@ final class UpstreamHttp implements AutoCloseable {
                             .setInt(HttpHeaderNames.CONTENT_LENGTH, body.bytes().length);
                     return out.sendByteArray(Mono.just(body.bytes()));
                 })
-                .response((response, content) -> content.collect(GrowingBody::new, (whole, piece) -> {
-                            if (whole.size() + piece.readableBytes() > call.maxReplyBytes) {
-                                throw Problem.of(
-                                        CallError.UPSTREAM_REPLY_TOO_LARGE,
-                                        "Supermemory's reply is larger than %d MB."
-                                                .formatted(call.maxReplyBytes >> 20));
-                            }
-                            whole.add(piece);
-                        })
+                .response((response, content) -> content.collect(
+                                () -> new GrowingBody(size -> {
+                                    if (size > call.maxReplyBytes) {
+                                        throw Problem.of(
+                                                CallError.UPSTREAM_REPLY_TOO_LARGE,
+                                                "Supermemory's reply is larger than %d MB."
+                                                        .formatted(call.maxReplyBytes >> 20));
+                                    }
+                                    held.growTo(COPIES_OF_REPLY * size);
+                                }),
+                                GrowingBody::add)
                         .map(whole -> new Reply(
                                 response.status().code(),
                                 response.responseHeaders().get(HttpHeaderNames.RETRY_AFTER),
