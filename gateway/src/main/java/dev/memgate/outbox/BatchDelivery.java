@@ -10,12 +10,15 @@ import dev.memgate.pool.DeliverySides;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.pool.StoreNames;
 import dev.memgate.store.OutgoingPart;
+import dev.memgate.store.StoreFailure;
 import dev.memgate.store.StoreWriter;
 import dev.memgate.store.Stores;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -38,10 +41,14 @@ class BatchDelivery {
 
     private static final Logger log = LoggerFactory.getLogger(BatchDelivery.class);
 
+    /** A suspect is tried at least this often, so that its document does not wait long for the verdict. */
+    private static final Duration SUSPECTS_BACKOFF = Duration.ofSeconds(4);
+
     private final OutboxQueue backlog;
     private final DeliverySides sides;
     private final OutboxPayloads payloads;
     private final Stores stores;
+    private final SuspectParts suspects;
     private final PartReceipts receipts;
     private final WithheldTexts withheld;
     private final SideVersions versions;
@@ -59,7 +66,7 @@ class BatchDelivery {
                 .flatMap(batch -> batch.isEmpty()
                         ? Mono.just(false)
                         : Mono.defer(() -> send(side, batch))
-                                .onErrorResume(failure -> recover(batch, failure))
+                                .onErrorResume(failure -> recover(side, batch, failure))
                                 .thenReturn(true));
     }
 
@@ -164,6 +171,7 @@ class BatchDelivery {
 
     private Mono<Void> delivered(PoolSide side, List<QueuedChange> batch) {
         return Mono.defer(() -> {
+            suspects.delivered(side, batch);
             List<String> partIds = QueuedChange.targets(batch);
             Mono<Void> receipt = receipts.delivered(partIds, clock.instant().plus(settings.firstCheck()));
             // The local store indexes a part as it takes it.
@@ -188,16 +196,28 @@ class BatchDelivery {
         });
     }
 
-    /** Only a refusal of the request itself is final. An outage, however long, costs no change. */
-    private Mono<Void> recover(List<QueuedChange> batch, Throwable failure) {
+    /** A failure is final only if the request itself is to blame. An outage, however long, costs no change. */
+    private Mono<Void> recover(PoolSide side, List<QueuedChange> batch, Throwable failure) {
         if (failure instanceof Problem problem && problem.error() == CallError.UPSTREAM_REFUSED) {
             return batch.size() > 1 ? backlog.separate(batch) : bury(batch.get(0), problem.message());
         }
-        if (failure instanceof Problem problem && problem.error() == CallError.UPSTREAM_BUDGET_SPENT) {
+        if (StoreFailure.BREAKER_OPEN.is(failure)
+                || StoreFailure.CROWDED.is(failure)
+                || (failure instanceof Problem problem && problem.error() == CallError.UPSTREAM_BUDGET_SPENT)) {
+            // The store has not looked at the changes, so this was no attempt.
             return Mono.error(failure);
         }
+        SuspectParts.Verdict verdict = suspects.failed(side, batch, failure);
+        if (verdict == SuspectParts.Verdict.GUILTY) {
+            return bury(batch.get(0), "The store failed on this part every time, while it took others.");
+        }
         count(batch.get(0), "postponed", batch.size());
-        return backlog.postpone(batch, settings.longestBackoff()).then(Mono.error(failure));
+        Mono<Void> later = verdict == SuspectParts.Verdict.SUSPECT
+                ? backlog.separate(batch)
+                        .then(backlog.postpone(
+                                batch, Collections.min(List.of(SUSPECTS_BACKOFF, settings.longestBackoff()))))
+                : backlog.postpone(batch, settings.longestBackoff());
+        return later.then(Mono.error(failure));
     }
 
     private Mono<Void> bury(QueuedChange change, String reason) {

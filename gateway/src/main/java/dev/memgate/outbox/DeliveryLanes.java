@@ -10,6 +10,7 @@ import dev.memgate.pool.PoolSide;
 import io.github.bucket4j.Bucket;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
@@ -31,7 +32,10 @@ final class DeliveryLanes {
 
     private static final Logger log = LoggerFactory.getLogger(DeliveryLanes.class);
 
-    private static final int CALLS_AT_ONCE = 8;
+    /** From this many calls in flight on, only a team that has none may start one. So slow teams hold up no other. */
+    private static final int CALLS_FOR_ANY_TEAM = 6;
+
+    private static final int CALLS_AT_ONCE = 12;
     private static final int MAX_BATCH = 100;
     private static final int BATCH_GROWTH = 8;
     private static final Duration LONGEST_REST = Duration.ofSeconds(5);
@@ -63,7 +67,10 @@ final class DeliveryLanes {
     private final Duration longestRest;
     private final Map<Long, Lane> open = new HashMap<>();
     private final Map<UUID, Deque<Lane>> readyByTeam = new LinkedHashMap<>();
-    private int inFlight;
+
+    /** The team of each call in flight. */
+    private final List<UUID> inFlight = new ArrayList<>();
+
     private final Bucket pace = Bucket.builder()
             .withNanosecondPrecision()
             .addLimit(limit -> limit.capacity(CALLS_PER_SECOND).refillGreedy(CALLS_PER_SECOND, Duration.ofSeconds(1)))
@@ -91,7 +98,7 @@ final class DeliveryLanes {
     }
 
     boolean isBusy() {
-        return inFlight > 0;
+        return !inFlight.isEmpty();
     }
 
     private void ready(Lane lane) {
@@ -102,14 +109,20 @@ final class DeliveryLanes {
     }
 
     private void dispatch() {
-        while (holds == 0 && inFlight < CALLS_AT_ONCE && !readyByTeam.isEmpty() && mayDeliver.getAsBoolean()) {
-            UUID team = readyByTeam.keySet().iterator().next();
+        while (holds == 0 && inFlight.size() < CALLS_AT_ONCE && mayDeliver.getAsBoolean()) {
+            UUID team = readyByTeam.keySet().stream()
+                    .filter(next -> inFlight.size() < CALLS_FOR_ANY_TEAM || !inFlight.contains(next))
+                    .findFirst()
+                    .orElse(null);
+            if (team == null) {
+                return;
+            }
             Deque<Lane> lanes = requireNonNull(readyByTeam.remove(team));
             Lane lane = lanes.remove();
             if (!lanes.isEmpty()) {
                 readyByTeam.put(team, lanes);
             }
-            inFlight++;
+            inFlight.add(team);
             lane.wokenMeanwhile = false;
             delivery.deliver(lane.side, lane.batchSize)
                     .publishOn(thread)
@@ -118,7 +131,7 @@ final class DeliveryLanes {
     }
 
     private void succeeded(Lane lane, boolean worked) {
-        inFlight--;
+        inFlight.remove(lane.side.teamId());
         if (worked) {
             long tooSoon = pace.consumeIgnoringRateLimits(1);
             if (tooSoon > 0) {
@@ -141,7 +154,7 @@ final class DeliveryLanes {
     }
 
     private void failed(Lane lane, Throwable failure) {
-        inFlight--;
+        inFlight.remove(lane.side.teamId());
         ErrorCode error = failure instanceof Problem problem ? problem.error() : CallError.INTERNAL;
         if (failure instanceof Problem problem
                 && problem.retryAfter() != null

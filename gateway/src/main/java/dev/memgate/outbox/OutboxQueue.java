@@ -54,11 +54,11 @@ class OutboxQueue {
 
     /**
      * The oldest changes of a side that can go in one call. Text that waits holds up the rest of its document, any
-     * other change only its own part, and nothing holds up another document.
+     * other change only its own part, and nothing holds up another document: one that has failed goes behind those that were due before its retry.
      */
     Mono<List<QueuedChange>> next(long sideId, int limit) {
         // With "=", the planner may walk every side's changes in the order of their ids.
-        return database.sql("SELECT " + QueuedChange.COLUMNS + """
+        return database.sql("SELECT * FROM (SELECT due_at, " + QueuedChange.COLUMNS + """
                          FROM outbox o WHERE side_id BETWEEN :side AND :side AND dead_reason IS NULL AND due_at <= :now
                         AND NOT EXISTS (
                             SELECT FROM outbox earlier
@@ -66,7 +66,8 @@ class OutboxQueue {
                             AND earlier.dead_reason IS NULL AND earlier.due_at > :now
                             AND (earlier.target = o.target OR earlier.operation IN ('ADD', 'UPLOAD'))
                             OFFSET 0)
-                        ORDER BY side_id, id LIMIT :limit""")
+                        ORDER BY side_id, id LIMIT :limit) due
+                        ORDER BY first_value(due_at) OVER (PARTITION BY document_id ORDER BY id), id""")
                 .bind("side", sideId)
                 .bind("now", clock.instant())
                 .bind("limit", LOOKAHEAD)
@@ -128,7 +129,7 @@ class OutboxQueue {
                 .then();
     }
 
-    /** Makes each row travel alone, to find the one for which the store refused them all. */
+    /** Makes each row travel alone, to find the one for which the store refused or failed them all. */
     Mono<Void> separate(List<QueuedChange> changes) {
         return of("UPDATE outbox SET batch = NULL" + OF_IDS, changes).then();
     }

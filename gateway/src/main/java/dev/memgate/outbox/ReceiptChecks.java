@@ -3,6 +3,7 @@ package dev.memgate.outbox;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.memgate.http.DetachedWork;
 import dev.memgate.ledger.PartEntry;
 import dev.memgate.ledger.PartReceipts;
 import dev.memgate.ledger.PartState;
@@ -18,8 +19,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -31,8 +37,10 @@ import reactor.core.publisher.Mono;
 @RequiredArgsConstructor
 class ReceiptChecks {
 
-    private static final int SIDES_PER_ROUND = 20;
-    private static final int CALLS_AT_ONCE = 2;
+    private static final int SIDES_PER_ROUND = 200;
+    private static final int SIDES_PER_TEAM = 20;
+    private static final int TEAMS_AT_ONCE = 4;
+    private static final Duration ROUND = Duration.ofSeconds(2);
     private static final int PARTS_PER_CALL = 100;
     private static final Duration LONGEST_INTERVAL = Duration.ofMinutes(5);
 
@@ -46,13 +54,31 @@ class ReceiptChecks {
     private final OutboxSettings settings;
     private final Clock clock;
 
+    private final Set<UUID> busyTeams = ConcurrentHashMap.newKeySet();
+
+    /** A team's checks go on after the round if they are slow, and later rounds pass that team over meanwhile. */
     Mono<Void> checkDue() {
         return receipts.sidesToCheck(SIDES_PER_ROUND)
                 .collectList()
                 .flatMapIterable(ids -> ids)
                 .concatMap(sides::of)
-                .flatMap(this::check, CALLS_AT_ONCE)
-                .then();
+                .collect(Collectors.groupingBy(PoolSide::teamId, LinkedHashMap::new, Collectors.toList()))
+                .flatMap(byTeam -> Flux.fromIterable(byTeam.entrySet())
+                        .flatMap(team -> checkTeam(team.getKey(), team.getValue()), TEAMS_AT_ONCE)
+                        .then()
+                        .take(ROUND));
+    }
+
+    private Mono<Void> checkTeam(UUID teamId, List<PoolSide> due) {
+        if (!busyTeams.add(teamId)) {
+            return Mono.empty();
+        }
+        return DetachedWork.outcomeOf(Flux.fromIterable(due)
+                .take(SIDES_PER_TEAM)
+                .concatMap(this::check)
+                .then()
+                .doFinally(signal -> busyTeams.remove(teamId))
+                .toFuture());
     }
 
     private Mono<Void> check(PoolSide side) {

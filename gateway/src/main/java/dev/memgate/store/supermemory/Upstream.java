@@ -8,6 +8,7 @@ import dev.memgate.limit.BudgetLane;
 import dev.memgate.limit.UpstreamBudget;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
+import dev.memgate.store.StoreFailure;
 import io.github.resilience4j.bulkhead.BulkheadFullException;
 import io.github.resilience4j.circuitbreaker.CallNotPermittedException;
 import io.micrometer.core.instrument.Timer;
@@ -47,8 +48,8 @@ final class Upstream implements AutoCloseable {
 
     private final UpstreamHttp http;
     private final UpstreamBudget budget;
-    private final UpstreamBreakers.Gate reads;
-    private final UpstreamBreakers.Gate writes;
+    private final UpstreamGate reads;
+    private final UpstreamGate writes;
     private final UpstreamSignals signals;
     private final Duration readTimeout;
     private final Clock clock;
@@ -70,17 +71,17 @@ final class Upstream implements AutoCloseable {
 
     private Throwable explained(UpstreamRequest<?> call, Throwable failure) {
         if (failure instanceof CallNotPermittedException) {
-            return heldBack(call, "breaker", "Supermemory is failing, so the gateway is not calling it.");
+            return heldBack(call, "breaker", StoreFailure.BREAKER_OPEN);
         }
         if (failure instanceof BulkheadFullException) {
-            return heldBack(call, "bulkhead", "Too many calls are waiting for Supermemory.");
+            return heldBack(call, "bulkhead", StoreFailure.CROWDED);
         }
         return failure instanceof UpstreamOutage outage ? outage.toProblem() : failure;
     }
 
-    private Problem heldBack(UpstreamRequest<?> call, String reason, String message) {
+    private Problem heldBack(UpstreamRequest<?> call, String reason, StoreFailure failure) {
         signals.heldBack(call.lane, reason);
-        return Problem.of(CallError.UPSTREAM_UNAVAILABLE, message);
+        return failure.toProblem();
     }
 
     private <T> Mono<Mono<T>> exchange(@Nullable String namespace, UpstreamRequest<T> call) {
@@ -109,7 +110,10 @@ final class Upstream implements AutoCloseable {
         if (tolerated != null) {
             return tolerated;
         }
-        if (status >= 500 || status == 408) {
+        if (status == 500) {
+            throw new UpstreamOutage(UpstreamOutage.Kind.SERVER_ERROR, StoreFailure.INTERNAL_ERROR.toProblem());
+        }
+        if (status > 500 || status == 408) {
             throw new UpstreamOutage(UpstreamOutage.Kind.SERVER_ERROR);
         }
         throw switch (status) {

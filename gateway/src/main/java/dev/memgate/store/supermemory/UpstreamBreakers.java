@@ -1,6 +1,5 @@
 package dev.memgate.store.supermemory;
 
-import io.github.resilience4j.bulkhead.Bulkhead;
 import io.github.resilience4j.bulkhead.BulkheadConfig;
 import io.github.resilience4j.bulkhead.BulkheadRegistry;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
@@ -8,16 +7,10 @@ import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
 import io.github.resilience4j.micrometer.tagged.TaggedBulkheadMetrics;
 import io.github.resilience4j.micrometer.tagged.TaggedCircuitBreakerMetrics;
-import io.github.resilience4j.reactor.bulkhead.operator.BulkheadOperator;
-import io.github.resilience4j.reactor.circuitbreaker.operator.CircuitBreakerOperator;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
-import java.util.Map;
-import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import reactor.core.publisher.Mono;
 
 /** Makes the circuit breakers and bulkheads. Only an {@link UpstreamOutage} counts against a breaker. */
 final class UpstreamBreakers {
@@ -28,29 +21,6 @@ final class UpstreamBreakers {
     private static final int TRIAL_CALLS = 3;
     private static final int LEAST_READS = 256;
     private static final int MOST_READS = 4096;
-
-    /** The breaker and bulkheads for one upstream's reads, or for its writes. */
-    static final class Gate {
-        private final CircuitBreaker breaker;
-        private final Bulkhead all;
-        private final BulkheadConfig perTeam;
-        private final Map<UUID, Bulkhead> teams = new ConcurrentHashMap<>();
-
-        private Gate(CircuitBreaker breaker, Bulkhead all) {
-            this.breaker = breaker;
-            this.all = all;
-            // One team's burst against a slow upstream must leave room for the others.
-            this.perTeam = atMost(all.getBulkheadConfig().getMaxConcurrentCalls() * 3 / 4);
-        }
-
-        <T> Mono<T> pass(UUID teamId, Mono<T> call) {
-            Bulkhead team = teams.computeIfAbsent(teamId, id -> Bulkhead.of("team", perTeam));
-            // These operators take their permits on subscription.
-            return call.transform(BulkheadOperator.of(all))
-                    .transform(BulkheadOperator.of(team))
-                    .transform(CircuitBreakerOperator.of(breaker));
-        }
-    }
 
     private final CircuitBreakerRegistry breakers;
     private final BulkheadRegistry bulkheads = BulkheadRegistry.ofDefaults();
@@ -75,25 +45,25 @@ final class UpstreamBreakers {
         return Math.max(LEAST_READS, Math.min(MOST_READS, endpoint.requestsPerMinute() / 2));
     }
 
-    Gate forReads(UpstreamEndpoint endpoint) {
+    UpstreamGate forReads(UpstreamEndpoint endpoint) {
         return gate(endpoint.name() + ".reads", maxReads(endpoint));
     }
 
-    Gate forWrites(String upstream) {
+    UpstreamGate forWrites(String upstream) {
         return gate(upstream + ".writes", MAX_WRITES);
     }
 
-    private Gate gate(String name, int maxCalls) {
+    private UpstreamGate gate(String name, int maxCalls) {
         CircuitBreaker breaker = breakers.circuitBreaker(name);
         breaker.getEventPublisher()
                 .onStateTransition(event -> log.info(
                         "The breaker {} is now {}",
                         name,
                         event.getStateTransition().getToState()));
-        return new Gate(breaker, bulkheads.bulkhead(name, atMost(maxCalls)));
+        return new UpstreamGate(breaker, bulkheads.bulkhead(name, atMost(maxCalls)));
     }
 
-    private static BulkheadConfig atMost(int calls) {
+    static BulkheadConfig atMost(int calls) {
         return BulkheadConfig.custom()
                 .maxConcurrentCalls(calls)
                 .maxWaitDuration(Duration.ZERO)

@@ -22,10 +22,16 @@ final class UpstreamOutage extends RuntimeException {
     }
 
     private final Kind kind;
+    private final Problem problem;
 
     UpstreamOutage(Kind kind) {
-        super(kind.message, null, false, false);
+        this(kind, Problem.of(CallError.UPSTREAM_UNAVAILABLE, kind.message));
+    }
+
+    UpstreamOutage(Kind kind, Problem problem) {
+        super(problem.message(), null, false, false);
         this.kind = kind;
+        this.problem = problem;
     }
 
     Kind kind() {
@@ -33,6 +39,6 @@ final class UpstreamOutage extends RuntimeException {
     }
 
     Problem toProblem() {
-        return Problem.of(CallError.UPSTREAM_UNAVAILABLE, kind.message);
+        return problem;
     }
 }

@@ -8,6 +8,7 @@ import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.pool.Sides;
+import dev.memgate.store.StoreFailure;
 import dev.memgate.testing.Agent;
 import dev.memgate.testing.FakeUpstream;
 import dev.memgate.testing.Fault;
@@ -17,12 +18,15 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 class UpstreamFailuresTest {
 
@@ -126,6 +130,53 @@ class UpstreamFailuresTest {
             assertThat(sized.fake.requests("one more")).isEmpty();
             waiting.dispose();
         }
+    }
+
+    @Test
+    void oneTeamsFailingReadsAndWritesCountAgainstThatTeamAlone() {
+        PoolSide neighbour = Sides.fresh(UUID.randomUUID(), "default");
+        Mono<Void> readAndWrite =
+                rig.search(neighbour, "anything").then(rig.intake.add(neighbour, List.of(Rig.part("p1", "Fine."))));
+        readAndWrite.block();
+        rig.fake.inject(Fault.status(500).containing(rig.side.namespace()));
+
+        for (int call = 0; call < 30; call++) {
+            problem(rig.search("anything"));
+            problem(rig.write());
+        }
+
+        assertThat(rig.fake.requests(rig.side.namespace())).hasSize(20);
+        assertThat(rig.isOpen("default.reads")).isFalse();
+        assertThat(rig.isOpen("default.writes")).isFalse();
+        readAndWrite.block();
+    }
+
+    @Test
+    void aBreakerThatOneTeamOpenedWhileAloneHoldsBackNoOther() {
+        rig.fake.inject(Fault.status(500).containing("broken"));
+        IntStream.range(0, 10).forEach(call -> problem(rig.search("broken")));
+        assertThat(rig.isOpen("default.reads")).isTrue();
+
+        assertThat(rig.search(Sides.fresh(UUID.randomUUID(), "default"), "anything")
+                        .block())
+                .isEmpty();
+
+        assertThat(rig.isOpen("default.reads")).isFalse();
+        assertThat(problem(rig.search("broken"))).matches(StoreFailure.BREAKER_OPEN::is);
+    }
+
+    @Test
+    void aGeneralOutageOpensTheBreakerBeforeAnyTeamsOwn() {
+        List<PoolSide> sides = Stream.generate(() -> Sides.fresh(UUID.randomUUID(), "default"))
+                .limit(5)
+                .toList();
+        sides.forEach(side -> rig.search(side, "before").block());
+        rig.fake.inject(Fault.status(503));
+
+        IntStream.range(0, 25).forEach(call -> problem(rig.search(sides.get(call % 5), "during")));
+
+        assertThat(rig.isOpen("default.reads")).isTrue();
+        assertThat(rig.fake.requests("during")).hasSize(6);
     }
 
     @Test
