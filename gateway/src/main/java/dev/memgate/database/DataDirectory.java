@@ -3,6 +3,7 @@ package dev.memgate.database;
 import static java.util.Objects.requireNonNull;
 
 import dev.memgate.settings.DataHome;
+import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -22,6 +23,9 @@ import org.springframework.util.FileSystemUtils;
 final class DataDirectory {
 
     static final String USER = "memgate";
+
+    private static final int PORTS_TO_TRY = 5;
+    private static final long WAL_SEGMENT_BYTES = 16 << 20;
 
     private static final String CONFIGURATION = """
             # Written by Memgate at every start.
@@ -82,6 +86,29 @@ final class DataDirectory {
                 "--no-instructions");
         Files.move(draft, data, StandardCopyOption.ATOMIC_MOVE);
         DataHome.sync(requireNonNull(data.getParent()));
+    }
+
+    /** Gives the port. Another process can take one between its being chosen and the server's listening on it. */
+    int startOnFreePort(PostgresPrograms programs, int firstChoice, int connections) throws IOException {
+        int port = firstChoice;
+        for (int attempt = 1; ; attempt++) {
+            try {
+                start(programs, port, connections);
+                return port;
+            } catch (IOException e) {
+                if (attempt == PORTS_TO_TRY
+                        || !PostgresPrograms.tail(log).contains("could not create any TCP/IP sockets")) {
+                    throw e;
+                }
+                port = freePort();
+            }
+        }
+    }
+
+    /** Whether there is too little room for the server to start another file of its write-ahead log. */
+    boolean isDiskFull() {
+        File directory = data.toFile();
+        return directory.exists() && directory.getUsableSpace() < WAL_SEGMENT_BYTES;
     }
 
     /** Starts through pg_ctl, whose server has a session of its own and so outlasts the Ctrl-C that drains the gateway. */

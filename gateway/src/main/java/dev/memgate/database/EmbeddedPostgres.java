@@ -44,13 +44,13 @@ public final class EmbeddedPostgres implements PostgresServer {
                     DataHome.VARIABLE, "has a database but has lost its password file, " + home.resolve(PASSWORD));
         }
         this.programs = PostgresPrograms.unpackInto(directory);
-        this.address = address(DataDirectory.freePort(), home.readOrGenerate(PASSWORD));
+        String password = home.readOrGenerate(PASSWORD);
         if (!data.exists()) {
             data.create(programs, home.resolve(PASSWORD));
         }
         // A gateway that was killed leaves its server running.
         data.stop(programs);
-        data.start(programs, address.port(), connections);
+        this.address = address(data.startOnFreePort(programs, DataDirectory.freePort(), connections), password);
         this.supervisor = new RepeatingThread("postgres-supervisor", Duration.ofSeconds(1), this::restartIfDead);
     }
 
@@ -114,6 +114,11 @@ public final class EmbeddedPostgres implements PostgresServer {
     @Override
     public DatabaseAddress address() {
         return address;
+    }
+
+    @Override
+    public boolean isDiskFull() {
+        return data.isDiskFull();
     }
 
     @Override

@@ -26,6 +26,11 @@ public interface PostgresServer extends AutoCloseable {
 
     DatabaseAddress address();
 
+    /** Known only of the embedded server, which may be unable to start or say so itself. */
+    default boolean isDiskFull() {
+        return false;
+    }
+
     @Override
     default void close() {}
 }

@@ -1,11 +1,15 @@
 package dev.memgate.operations;
 
 import dev.memgate.database.DatabaseHeartbeat;
+import dev.memgate.database.PostgresServer;
 import dev.memgate.http.HttpReplies;
 import dev.memgate.input.Json;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.availability.ApplicationAvailability;
+import org.springframework.boot.availability.ReadinessState;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.HttpMethod;
@@ -25,6 +29,8 @@ class HealthProbes implements WebFilter {
     static final String LIVENESS = "/livez";
 
     private final DatabaseHeartbeat database;
+    private final PostgresServer server;
+    private final ApplicationAvailability availability;
 
     @Override
     public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
@@ -34,10 +40,22 @@ class HealthProbes implements WebFilter {
         if (!reads || !(path.equals(READINESS) || path.equals(LIVENESS))) {
             return chain.filter(exchange);
         }
-        if (path.equals(READINESS) && !database.isUp()) {
-            return HttpReplies.problem(
-                    exchange, Problem.of(CallError.DATABASE_UNAVAILABLE, "The gateway's database is not available."));
+        Problem problem = path.equals(READINESS) ? whyNotReady() : null;
+        return problem != null
+                ? HttpReplies.problem(exchange, problem)
+                : HttpReplies.json(exchange, 200, Json.object().put("status", "ok"));
+    }
+
+    private @Nullable Problem whyNotReady() {
+        DatabaseHeartbeat.Trouble trouble = database.trouble();
+        if (trouble != null) {
+            return Problem.of(
+                    CallError.DATABASE_UNAVAILABLE,
+                    (server.isDiskFull() ? DatabaseHeartbeat.Trouble.DISK_FULL : trouble).cause);
         }
-        return HttpReplies.json(exchange, 200, Json.object().put("status", "ok"));
+        // The server listens before the last steps of start-up, and those can still fail.
+        return availability.getReadinessState() == ReadinessState.ACCEPTING_TRAFFIC
+                ? null
+                : Problem.of(CallError.BUSY, "The gateway is starting or stopping.");
     }
 }

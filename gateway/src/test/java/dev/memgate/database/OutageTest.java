@@ -1,6 +1,7 @@
 package dev.memgate.database;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.memgate.operations.TrialRoutes;
@@ -11,6 +12,8 @@ import dev.memgate.testing.Reply;
 import dev.memgate.testing.TestDatabase;
 import io.r2dbc.pool.ConnectionPool;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -66,6 +69,30 @@ class OutageTest {
     @Test
     void refusesCallsWhileTheDatabaseHangsAndRecovers() {
         survives(relay::swallow);
+    }
+
+    @Test
+    void isNotReadyWhileTheDatabaseIsReadOnlyAndSaysSo() throws SQLException {
+        Mono<Void> write =
+                gateway.bean(DatabaseClient.class).sql("DELETE FROM invitation").then();
+        String alter = "ALTER DATABASE " + database.address().database();
+        try (Connection operator = database.address().dataSource().getConnection()) {
+            operator.createStatement().execute(alter + " SET default_transaction_read_only = on");
+            try {
+                relay.refuse();
+                await().atMost(PATIENCE).until(() -> client.get("/v3/health").status() == 503);
+                relay.pass();
+                await().atMost(PATIENCE)
+                        .until(() -> client.get("/v3/health").text().contains("is read-only"));
+                client.get("/v3/health").expect(503);
+                assertThatThrownBy(write::block).hasMessageContaining("read-only");
+            } finally {
+                operator.createStatement().execute(alter + " RESET default_transaction_read_only");
+            }
+        }
+
+        await().atMost(PATIENCE).until(() -> client.get("/v3/health").status() == 200);
+        write.block();
     }
 
     @Test
