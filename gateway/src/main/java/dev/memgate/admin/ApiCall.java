@@ -20,6 +20,7 @@ import dev.memgate.team.Team;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.transaction.reactive.TransactionalOperator;
@@ -27,9 +28,9 @@ import org.springframework.web.reactive.HandlerMapping;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
 /** One {@code /api} request that {@link ApiGate} has let in. A route takes it as its parameter. */
+@RequiredArgsConstructor
 public final class ApiCall {
 
     private static final int MAX_BODY_BYTES = 1 << 20;
@@ -41,23 +42,6 @@ public final class ApiCall {
     private final @Nullable Team team;
     private final AuditLog audit;
     private final TransactionalOperator transactions;
-
-    ApiCall(
-            ServerWebExchange exchange,
-            ApiRequester requester,
-            ApiAuthenticator authenticator,
-            String action,
-            @Nullable Team team,
-            AuditLog audit,
-            TransactionalOperator transactions) {
-        this.exchange = exchange;
-        this.requester = requester;
-        this.authenticator = authenticator;
-        this.action = action;
-        this.team = team;
-        this.audit = audit;
-        this.transactions = transactions;
-    }
 
     public ServerWebExchange exchange() {
         return exchange;
@@ -113,11 +97,7 @@ public final class ApiCall {
     public <T> Mono<T> body(int maxBytes, Function<byte[], T> parser) {
         return CallBill.seeThrough(RequestBodies.read(exchange.getRequest(), maxBytes)
                 .delayUntil(bytes -> confirm())
-                .flatMap(bytes -> Mono.fromSupplier(() -> parser.apply(bytes))
-                        .subscribeOn(
-                                bytes.length > RequestBodies.PARSED_ON_EVENT_LOOP
-                                        ? Schedulers.boundedElastic()
-                                        : Schedulers.immediate())));
+                .flatMap(bytes -> RequestBodies.parsing(bytes.length, () -> Mono.just(parser.apply(bytes)))));
     }
 
     /** Fails if the requester has lost their session or a role since the request was let in. */

@@ -9,13 +9,16 @@ import dev.memgate.http.RequestOrigin;
 import dev.memgate.identity.IdentityError;
 import dev.memgate.limit.CallAccounts;
 import dev.memgate.limit.CallBill;
-import dev.memgate.limit.CallRate;
+import dev.memgate.limit.CallRates;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
+import dev.memgate.team.Team;
 import dev.memgate.team.Teams;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.stream.Collectors;
-import org.springframework.beans.factory.annotation.Qualifier;
+import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.reactive.TransactionalOperator;
 import org.springframework.web.method.HandlerMethod;
@@ -30,33 +33,19 @@ import reactor.core.publisher.Mono;
 
 /** Stands before every {@code /api} route: who is calling, whether the route allows them, and the record of a refusal. */
 @Component
+@RequiredArgsConstructor
 class ApiGate implements WebFilter {
 
     static final String CALL = ApiCall.class.getName();
 
     private static final PathPattern API = PathPatternParser.defaultInstance.parse("/api/**");
 
-    private final RequestMappingHandlerMapping routes;
+    private final RequestMappingHandlerMapping requestMappingHandlerMapping;
     private final ApiAuthenticator authenticator;
     private final Teams teams;
     private final CallAccounts accounts;
     private final AuditLog audit;
     private final TransactionalOperator transactions;
-
-    ApiGate(
-            @Qualifier("requestMappingHandlerMapping") RequestMappingHandlerMapping routes,
-            ApiAuthenticator authenticator,
-            Teams teams,
-            CallAccounts accounts,
-            AuditLog audit,
-            TransactionalOperator transactions) {
-        this.routes = routes;
-        this.authenticator = authenticator;
-        this.teams = teams;
-        this.accounts = accounts;
-        this.audit = audit;
-        this.transactions = transactions;
-    }
 
     @Override
     public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
@@ -65,45 +54,37 @@ class ApiGate implements WebFilter {
         }
         return authenticator
                 .of(exchange)
-                .flatMap(requester ->
-                        declaration(exchange).flatMap(allowed -> admit(exchange, requester, allowed, chain)))
+                .flatMap(requester -> declaration(exchange)
+                        .flatMap(allowed -> team(exchange)
+                                .flatMap(team -> serve(exchange, chain, requester, allowed, team.orElse(null)))))
                 .onErrorResume(failure -> !exchange.getResponse().isCommitted(), failure -> refuse(exchange, failure));
     }
 
     private Mono<Allowed> declaration(ServerWebExchange exchange) {
-        return routes.getHandler(exchange)
+        return requestMappingHandlerMapping
+                .getHandler(exchange)
                 .onErrorComplete(ResponseStatusException.class)
                 .ofType(HandlerMethod.class)
                 .mapNotNull(route -> route.getMethodAnnotation(Allowed.class))
                 .switchIfEmpty(Mono.error(Problem.of(CallError.UNKNOWN_ROUTE, "The admin API has no such route.")));
     }
 
-    private Mono<Void> admit(
-            ServerWebExchange exchange, ApiRequester requester, Allowed allowed, WebFilterChain chain) {
+    private Mono<Optional<Team>> team(ServerWebExchange exchange) {
         return Mono.justOrEmpty(ApiCall.pathVariables(exchange).get("team"))
                 .flatMap(teams::named)
-                .singleOptional()
-                .flatMap(team -> {
-                    var call = new ApiCall(
-                            exchange,
-                            requester,
-                            authenticator,
-                            allowed.action(),
-                            team.orElse(null),
-                            audit,
-                            transactions);
-                    exchange.getAttributes().put(CALL, call);
-                    authenticator.requireIntent(exchange, requester);
-                    return accounts.billed(
-                            requester.accountId(),
-                            requester.payingTeam(team.orElse(null)),
-                            CallBill.count(CallRate.API_CALL)
-                                    .then(CallBill.hold(RequestBodies.overhead(exchange.getRequest())))
-                                    .then(Mono.defer(
-                                            () -> Arrays.stream(allowed.to()).anyMatch(call::is)
-                                                    ? chain.filter(exchange)
-                                                    : Mono.error(forbidden(allowed)))));
-                });
+                .singleOptional();
+    }
+
+    private Mono<Void> serve(
+            ServerWebExchange exchange, WebFilterChain chain, ApiRequester who, Allowed allowed, @Nullable Team team) {
+        var call = new ApiCall(exchange, who, authenticator, allowed.action(), team, audit, transactions);
+        exchange.getAttributes().put(CALL, call);
+        authenticator.requireIntent(exchange, who);
+        boolean admitted = Arrays.stream(allowed.to()).anyMatch(call::is);
+        Mono<Void> steps = CallBill.count(CallRates.Kind.API_CALLS)
+                .then(CallBill.hold(RequestBodies.overhead(exchange.getRequest())))
+                .then(Mono.defer(() -> admitted ? chain.filter(exchange) : Mono.error(forbidden(allowed))));
+        return accounts.billed(who.accountId(), who.payingTeam(team), steps);
     }
 
     private static Problem forbidden(Allowed allowed) {

@@ -25,9 +25,14 @@ public record ApiRequester(@Nullable Member person, HeldRoles rights) {
         return person == null ? new UUID(0, 0) : person.id();
     }
 
-    /** The team that the path names pays only for its own members. Anybody else is a team of one. */
+    /** A team pays only for its own members, and not for an admin, whom its floods must not lock out. */
     UUID payingTeam(@Nullable Team named) {
-        return named != null && rights.roleIn(named.id()) != null ? named.id() : accountId();
+        if (rights.has(OrganisationRole.ADMIN) || rights.memberships().isEmpty()) {
+            return accountId();
+        }
+        return named != null && rights.roleIn(named.id()) != null
+                ? named.id()
+                : rights.memberships().get(0).team().id();
     }
 
     public AuditActor actor(@Nullable Team team) {

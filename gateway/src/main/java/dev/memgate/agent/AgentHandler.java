@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.HttpHeaders;
@@ -79,17 +80,20 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
             if (door == null) {
                 return others.handle(http, response);
             }
+            var origin = RequestOrigin.of(http, RequestIds.assign(response));
+            var token = tokens.presented(http.getHeaders().getFirst(HttpHeaders.AUTHORIZATION));
             for (AgentRoute route : requireNonNull(routes.get(door))) {
                 Map<String, String> variables = route.match(http.getMethod(), path);
                 if (variables != null) {
-                    return new Visit(http, response, door, route, variables).serve();
+                    return new Visit(http, response, door, route, variables, origin, token).serve();
                 }
             }
-            return new Visit(http, response, door, AgentRoute.UNKNOWN, Map.of()).serve();
+            return new Visit(http, response, door, AgentRoute.UNKNOWN, Map.of(), origin, token).serve();
         };
     }
 
     /** One request and its reply. */
+    @RequiredArgsConstructor
     private final class Visit {
         private final ServerHttpRequest http;
         private final ServerHttpResponse response;
@@ -102,21 +106,6 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
 
         /** The nanoseconds spent on checking the token, since one deadline covers the whole call. */
         private final AtomicLong spent = new AtomicLong();
-
-        Visit(
-                ServerHttpRequest http,
-                ServerHttpResponse response,
-                AgentDoor door,
-                AgentRoute route,
-                Map<String, String> variables) {
-            this.http = http;
-            this.response = response;
-            this.door = door;
-            this.route = route;
-            this.variables = variables;
-            this.origin = RequestOrigin.of(http, RequestIds.assign(response));
-            this.token = tokens.presented(http.getHeaders().getFirst(HttpHeaders.AUTHORIZATION));
-        }
 
         Mono<Void> serve() {
             Caller known = token.ifKnownGood();
@@ -136,13 +125,11 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
             Mono<byte[]> body = CallBill.hold(RequestBodies.overhead(http))
                     .then(RequestBodies.read(http, MAX_BODY_BYTES))
                     .flatMap(bytes -> confirm(caller, bytes));
-            return accounts.billed(
-                    caller.memberId(),
-                    caller.teamId(),
-                    route.server()
-                            .apply(new UnreadRequest(callPath, incoming, http, variables, body, spent))
-                            .flatMap(this::send)
-                            .onErrorResume(failure -> !response.isCommitted(), this::refuse));
+            Mono<Void> answer = route.server()
+                    .apply(new UnreadRequest(callPath, incoming, http, variables, body, spent))
+                    .flatMap(this::send)
+                    .onErrorResume(failure -> !response.isCommitted(), this::refuse);
+            return accounts.billed(caller.memberId(), caller.teamId(), answer);
         }
 
         private Mono<Caller> lookUp() {
@@ -169,10 +156,10 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
                 response.getHeaders().set("x-memgate-partial", "true");
             }
             RequestLog.write(http, origin.requestId(), answer.value().status(), start);
-            return answer.value().send(response);
+            return answer.value().sender().apply(response);
         }
 
-        /** An SDK that retries sleeps inside the agent's hook. That is worth it only for a write that failed briefly. */
+        /** An SDK that retries sleeps inside the agent's hook. That is worth it only for a write that may soon succeed. */
         private Mono<Void> refuse(Throwable failure) {
             Problem problem = FailureReports.toProblem(failure, origin.requestId());
             int status = problem.error().status();

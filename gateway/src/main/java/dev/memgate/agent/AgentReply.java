@@ -9,17 +9,9 @@ import org.springframework.http.server.reactive.ServerHttpResponse;
 import reactor.core.publisher.Mono;
 
 /** A successful reply. JSON is written out only when it is sent, so that a large one can be written on a worker. */
-public final class AgentReply {
+public record AgentReply(int status, Function<ServerHttpResponse, Mono<Void>> sender) {
 
     private static final MediaType PLAIN_TEXT = new MediaType(MediaType.TEXT_PLAIN, UTF_8);
-
-    private final int status;
-    private final Function<ServerHttpResponse, Mono<Void>> sender;
-
-    private AgentReply(int status, Function<ServerHttpResponse, Mono<Void>> sender) {
-        this.status = status;
-        this.sender = sender;
-    }
 
     public static AgentReply ok(Object body) {
         return new AgentReply(200, response -> HttpReplies.json(response, 200, body));
@@ -44,13 +36,5 @@ public final class AgentReply {
     private static AgentReply plain(int status, String body) {
         return new AgentReply(
                 status, response -> HttpReplies.bytes(response, status, PLAIN_TEXT, body.getBytes(UTF_8)));
-    }
-
-    int status() {
-        return status;
-    }
-
-    Mono<Void> send(ServerHttpResponse response) {
-        return sender.apply(response);
     }
 }

@@ -12,12 +12,14 @@ import dev.memgate.pool.TagKind;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.web.util.UriUtils;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What a route's handler gets. */
+@RequiredArgsConstructor
 public final class AgentRequest {
 
     private final Call call;
@@ -25,13 +27,6 @@ public final class AgentRequest {
     private final Map<String, String> variables;
     private final byte[] body;
     private final long startNanos = System.nanoTime();
-
-    AgentRequest(Call call, ServerHttpRequest http, Map<String, String> variables, byte[] body) {
-        this.call = call;
-        this.http = http;
-        this.variables = variables;
-        this.body = body;
-    }
 
     public Call call() {
         return call;

@@ -11,11 +11,9 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import lombok.RequiredArgsConstructor;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
 /** A request whose caller is known and whose body has yet to be read. */
 @RequiredArgsConstructor
@@ -41,22 +39,16 @@ final class UnreadRequest {
 
     /** An envelope that cannot be opened is audited as a refusal. What is inside one is the handler's to audit. */
     Mono<CallResult<AgentReply>> open(BiFunction<IncomingCall, byte[], Mono<AgentReply>> handler) {
-        return body.flatMap(bytes -> CallBill.seeThrough(parsing(bytes, () -> handler.apply(incoming, bytes))))
+        return body.flatMap(bytes ->
+                        CallBill.seeThrough(RequestBodies.parsing(bytes.length, () -> handler.apply(incoming, bytes))))
                 .map(reply -> new CallResult<>(reply, false, false))
                 .onErrorResume(failure -> callPath.change(incoming, call -> Mono.error(failure)));
     }
 
     /** A body that cannot be read goes through the pipeline too, as a refusal, so that it is audited. */
     private Mono<Function<Call, Mono<AgentReply>>> operation(Function<AgentRequest, Mono<AgentReply>> handler) {
-        return body.<Function<Call, Mono<AgentReply>>>map(bytes ->
-                        call -> parsing(bytes, () -> handler.apply(new AgentRequest(call, http, variables, bytes))))
+        return body.<Function<Call, Mono<AgentReply>>>map(bytes -> call -> RequestBodies.parsing(
+                        bytes.length, () -> handler.apply(new AgentRequest(call, http, variables, bytes))))
                 .onErrorResume(failure -> Mono.just(call -> Mono.error(failure)));
-    }
-
-    private static Mono<AgentReply> parsing(byte[] body, Supplier<Mono<AgentReply>> handler) {
-        Mono<AgentReply> reply = Mono.defer(handler);
-        return body.length > RequestBodies.PARSED_ON_EVENT_LOOP
-                ? reply.subscribeOn(Schedulers.boundedElastic())
-                : reply;
     }
 }

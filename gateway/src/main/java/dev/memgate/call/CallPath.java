@@ -6,7 +6,7 @@ import dev.memgate.http.DetachedWork;
 import dev.memgate.http.FailureReports;
 import dev.memgate.http.Timeouts;
 import dev.memgate.limit.CallBill;
-import dev.memgate.limit.CallRate;
+import dev.memgate.limit.CallRates;
 import dev.memgate.limit.RecallLimits;
 import dev.memgate.limit.RecallQueue;
 import dev.memgate.limit.RecallSettings;
@@ -17,14 +17,16 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
 /**
- * The path of every agent call, whatever its dialect: policy, queue, limit, the operation, audit. The door has opened its {@link CallBill}. Operations resolve their
- * pools through {@link Pools}, pass text through {@link TextGuard}, and change things only inside {@link AuditedCommits}.
+ * The path of every agent call, whatever its dialect: policy, queue, limit, the operation, audit. The door has opened
+ * its {@link CallBill}, which stays open until these steps have ended. Operations resolve their pools through
+ * {@link Pools}, pass text through {@link TextGuard}, and change things only inside {@link AuditedCommits}.
  */
 @Component
 @RequiredArgsConstructor
@@ -70,10 +72,9 @@ public class CallPath {
                 incoming,
                 CHANGE_DEADLINE,
                 null,
-                call -> CallBill.count(CallRate.CHANGE)
+                call -> CallBill.count(CallRates.Kind.CHANGES)
                         .then(Mono.defer(() -> operation.apply(call)))
-                        .delayUntil(value ->
-                                touchedNothing(call.audit()) ? CallBill.count(CallRate.EMPTY_CHANGE) : Mono.empty()));
+                        .delayUntil(value -> countIfEmpty(call.audit())));
     }
 
     private <T> Mono<CallResult<T>> run(
@@ -96,15 +97,14 @@ public class CallPath {
         });
     }
 
-    /** Such a change can still be refused once it is done, since nothing is lost by that. */
-    private static boolean touchedNothing(AuditDraft draft) {
-        if (draft.isRecorded()) {
-            return false;
-        }
-        AuditEvent event = draft.success();
-        return event.pools().isEmpty()
-                && event.changed().isEmpty()
-                && event.returned().isEmpty();
+    /** A change that touched nothing has a low rate limit. It is refused after the fact, which loses nothing. */
+    private static Mono<Void> countIfEmpty(AuditDraft draft) {
+        AuditEvent event = draft.isRecorded() ? null : draft.success();
+        return event != null
+                        && Stream.of(event.pools(), event.changed(), event.returned())
+                                .allMatch(List::isEmpty)
+                ? CallBill.count(CallRates.Kind.EMPTY_CHANGES)
+                : Mono.empty();
     }
 
     /** A refusal gives nothing away, so it goes out even when its audit event is slow or cannot be written. */

@@ -5,18 +5,17 @@ import io.netty.buffer.Unpooled;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
+import lombok.RequiredArgsConstructor;
 
 /** A body as it arrives or is written. Most come in one piece, which is then copied only once. */
+@RequiredArgsConstructor
 public final class GrowingBody extends OutputStream {
 
+    /** Is told each size that the body is about to reach, and may throw a {@link Problem}. */
     private final IntConsumer beforeGrowingTo;
+
     private byte[] bytes = {};
     private int size;
-
-    /** The argument is told each size that the body is about to reach, and may throw a {@link Problem}. */
-    public GrowingBody(IntConsumer beforeGrowingTo) {
-        this.beforeGrowingTo = beforeGrowingTo;
-    }
 
     /** Copies the piece, and leaves releasing it to its owner. */
     public void add(ByteBuf piece) {

@@ -5,9 +5,10 @@ import dev.memgate.memory.Problem;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
+import java.util.concurrent.ConcurrentHashMap;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import reactor.util.context.ContextView;
 
@@ -15,68 +16,23 @@ import reactor.util.context.ContextView;
  * Heap that one request, or one piece of its work, holds against the shares of its member, its team and the process.
  * Closing it gives everything back, and what is added later is ignored.
  */
+@RequiredArgsConstructor
 public final class HeldBytes implements AutoCloseable {
 
-    /** The most that one body or upstream reply is charged, so that the largest one allowed always fits a share. */
-    static final long LARGEST_CHARGE = 72L << 20;
-
-    private static final long ROOM = Runtime.getRuntime().maxMemory() / 2;
-    private static final long MEMBER_LIMIT = Math.max(ROOM * 3 / 10, LARGEST_CHARGE + (4 << 20));
-    private static final long TEAM_LIMIT = Math.max(ROOM * 2 / 5, MEMBER_LIMIT);
-    private static final long PROCESS_LIMIT = Math.max(ROOM, TEAM_LIMIT * 5 / 4);
-
     /** The last fifth of the process's share is kept for teams that hold no more than this. */
-    private static final long MODEST_TEAM = ROOM / 32;
+    private static final long MODEST_TEAM = HeapShare.ROOM / 32;
 
-    private static final Share STRANGERS = new Share(ROOM / 16, "Callers who are not signed in hold");
+    /** Callers who are not signed in count as one team, with a fixed number of members that addresses are spread over. */
+    private static final HeapShare STRANGERS = new HeapShare(HeapShare.ROOM / 16, "Requests with no sign-in");
 
-    /** Addresses are spread over a fixed number of shares, since anybody can come from a new one. */
-    private static final List<Share> ADDRESSES = Stream.generate(
-                    () -> new Share(ROOM / 64, "Requests from your address hold"))
-            .limit(64)
-            .toList();
-
-    /** The bytes that all requests of one holder have between them. */
-    public static final class Share {
-        public static final Share PROCESS = new Share(PROCESS_LIMIT, "The gateway holds");
-
-        private final AtomicLong held = new AtomicLong();
-        private final long limit;
-        private final String holder;
-
-        private Share(long limit, String holder) {
-            this.limit = limit;
-            this.holder = holder;
-        }
-
-        public long held() {
-            return held.get();
-        }
-
-        private boolean isOver(long kept) {
-            return held.get() > limit - kept;
-        }
-
-        public static Share ofMember() {
-            return new Share(MEMBER_LIMIT, "Your requests hold");
-        }
-
-        public static Share ofTeam() {
-            return new Share(TEAM_LIMIT, "Your team's requests hold");
-        }
-    }
+    private static final Map<Integer, HeapShare> ADDRESSES = new ConcurrentHashMap<>();
 
     /** Null where nobody is charged, as in background work. */
-    private final @Nullable Share member;
+    private final @Nullable HeapShare member;
 
-    private final Share team;
+    private final HeapShare team;
     private long held;
     private boolean closed;
-
-    public HeldBytes(@Nullable Share member, Share team) {
-        this.member = member;
-        this.team = team;
-    }
 
     /** What is added to this is held until the request ends. */
     public static HeldBytes ofRequest(ContextView context) {
@@ -84,8 +40,9 @@ public final class HeldBytes implements AutoCloseable {
     }
 
     static HeldBytes ofStranger(@Nullable InetSocketAddress peer) {
-        int hash = peer == null ? 0 : Objects.hashCode(peer.getAddress());
-        return new HeldBytes(ADDRESSES.get(Math.floorMod(hash, ADDRESSES.size())), STRANGERS);
+        int slot = peer == null ? 0 : Objects.hashCode(peer.getAddress()) & 63;
+        return new HeldBytes(
+                ADDRESSES.computeIfAbsent(slot, key -> new HeapShare(STRANGERS.limit / 4, "Your requests")), STRANGERS);
     }
 
     /** An empty holding against the same shares, for work that ends before the request does, or after it. */
@@ -99,28 +56,28 @@ public final class HeldBytes implements AutoCloseable {
             return;
         }
         addAnyway(bytes);
-        long kept = team.held.get() > MODEST_TEAM ? PROCESS_LIMIT / 5 : 0;
-        Share full =
-                member.isOver(0) ? member : team.isOver(0) ? team : Share.PROCESS.isOver(kept) ? Share.PROCESS : null;
-        if (full != null) {
-            addAnyway(-bytes);
-            throw Problem.retryLater(
-                    CallError.BUSY, full.holder + " too much memory at the moment.", Duration.ofSeconds(1));
+        for (HeapShare share : List.of(member, team, HeapShare.PROCESS)) {
+            long kept = share == HeapShare.PROCESS && team.held() > MODEST_TEAM ? share.limit / 5 : 0;
+            if (share.held() > share.limit - kept) {
+                addAnyway(-bytes);
+                throw Problem.retryLater(
+                        CallError.BUSY, share.holders + " hold too much memory.", Duration.ofSeconds(1));
+            }
         }
     }
 
     /** For a holding that follows one growing thing: holds this much in all, or throws as {@link #add} does. */
     public synchronized void growTo(long bytes) {
-        add(Math.min(bytes, LARGEST_CHARGE) - held);
+        add(Math.min(bytes, HeapShare.LARGEST_CHARGE) - held);
     }
 
     /** Counts bytes that are in memory already, so that refusing them would save nothing. */
-    public synchronized void addAnyway(long bytes) {
+    synchronized void addAnyway(long bytes) {
         if (member != null && !closed) {
             held += bytes;
             member.held.addAndGet(bytes);
             team.held.addAndGet(bytes);
-            Share.PROCESS.held.addAndGet(bytes);
+            HeapShare.PROCESS.held.addAndGet(bytes);
         }
     }
 

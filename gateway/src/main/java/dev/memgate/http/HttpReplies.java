@@ -30,7 +30,6 @@ public final class HttpReplies {
     private HttpReplies() {}
 
     public static Mono<Void> json(ServerWebExchange exchange, int status, Object body) {
-        RequestIds.of(exchange);
         return json(exchange.getResponse(), status, body);
     }
 

@@ -3,118 +3,107 @@ package dev.memgate.http;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import java.time.Duration;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import lombok.RequiredArgsConstructor;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 import reactor.netty.http.server.HttpServerRequest;
 
-/** Reads a request body within a size, a pace and a time, and charges for the memory that it will take. */
+/** Reads a request's body within a size, a pace and a time, and charges for the memory that the request will take. */
+@RequiredArgsConstructor
 public final class RequestBodies {
 
-    /** A larger body is parsed on a worker. */
-    public static final int PARSED_ON_EVENT_LOOP = 32 * 1024;
-
+    private static final int PARSED_ON_EVENT_LOOP = 32 * 1024;
     private static final Duration PERIOD = Duration.ofSeconds(15);
     private static final int MOST_PERIODS = 4;
     private static final int LEAST_BYTES_IN_PERIOD = 64 * 1024;
 
-    /** The objects of a connection and of a call in progress, and those of one header. */
-    private static final int REQUEST_OVERHEAD = 16 * 1024;
+    private final HttpServerRequest request;
+    private final long declared;
+    private final int maxBytes;
+    private final HeldBytes held;
+    private long charged;
+    private long nodes;
+    private volatile int size;
+    private int sizeAtLastLook;
 
-    private static final int HEADER_OVERHEAD = 128;
-
-    private RequestBodies() {}
-
-    /** What a request holds before it has a body. */
-    public static long overhead(ServerHttpRequest request) {
-        HttpServerRequest netty = ServerHttpRequestDecorator.getNativeRequest(request);
-        long bytes = REQUEST_OVERHEAD + 3L * netty.uri().length();
-        for (var headers = netty.requestHeaders().iteratorCharSequence(); headers.hasNext(); ) {
+    /** What a request holds before it has a body: its connection, the objects of a call in progress, and its headers. */
+    public static long overhead(ServerHttpRequest http) {
+        HttpServerRequest request = ServerHttpRequestDecorator.getNativeRequest(http);
+        long bytes = 16 * 1024 + 3L * request.uri().length();
+        for (var headers = request.requestHeaders().iteratorCharSequence(); headers.hasNext(); ) {
             var header = headers.next();
-            bytes += HEADER_OVERHEAD
-                    + header.getKey().length()
-                    + header.getValue().length();
+            bytes += 128 + header.getKey().length() + header.getValue().length();
         }
         return bytes;
     }
 
     /** The body is charged to the request's bill. With no bill, it is charged to its address while it arrives. */
-    public static Mono<byte[]> read(ServerHttpRequest request, int maxBytes) {
+    public static Mono<byte[]> read(ServerHttpRequest http, int maxBytes) {
+        HttpServerRequest request = ServerHttpRequestDecorator.getNativeRequest(http);
+        Function<HeldBytes, Mono<byte[]>> reading =
+                held -> new RequestBodies(request, http.getHeaders().getContentLength(), maxBytes, held).whole();
         return Mono.deferContextual(context -> context.hasKey(HeldBytes.class)
-                ? new Arrival(request, maxBytes, HeldBytes.ofRequest(context)).whole()
-                : Mono.using(() -> HeldBytes.ofStranger(request.getRemoteAddress()), held -> {
-                    held.add(overhead(request));
-                    return new Arrival(request, maxBytes, held).whole();
+                ? reading.apply(HeldBytes.ofRequest(context))
+                : Mono.using(() -> HeldBytes.ofStranger(http.getRemoteAddress()), held -> {
+                    held.add(overhead(http));
+                    return reading.apply(held);
                 }));
     }
 
-    @RequiredArgsConstructor
-    private static final class Arrival {
-        /** While its call runs, a body is held as bytes, as text, and screened or encrypted. */
-        private static final long COPIES = 3;
+    /** Starts the work on a worker if the body that it parses is large. */
+    public static <T> Mono<T> parsing(int bodyBytes, Supplier<Mono<T>> work) {
+        Mono<T> parsing = Mono.defer(work);
+        return bodyBytes > PARSED_ON_EVENT_LOOP ? parsing.subscribeOn(Schedulers.boundedElastic()) : parsing;
+    }
 
-        /** Parsing makes more copies for a moment, which matter only for the part of a body beyond {@link #LARGE}. */
-        private static final long COPIES_IN_PARSING = 4;
+    private Mono<byte[]> whole() {
+        // A body whose length is declared is charged before its first byte, so that a refusal is quick.
+        growTo(0);
+        return request.receive()
+                .collect(() -> new GrowingBody(this::growTo), (body, piece) -> {
+                    piece.forEachByte(this::countNode);
+                    body.add(piece);
+                })
+                .timeout(Flux.interval(PERIOD).filter(this::isTooSlow), Mono.error(this::cutOff))
+                .map(GrowingBody::joined)
+                .onErrorMap(failure -> failure instanceof Problem
+                        ? failure
+                        : Problem.of(CallError.MALFORMED_BODY, "The body did not arrive whole."));
+    }
 
-        private static final int LARGE = 512 * 1024;
+    private boolean countNode(byte next) {
+        nodes += next == ',' || next == '{' || next == '[' ? 1 : 0;
+        return true;
+    }
 
-        /** A tree of empty objects is thirty times as large as its JSON, so each comma and bracket is charged. */
-        private static final long BYTES_PER_NODE = 48;
-
-        private final ServerHttpRequest request;
-        private final int maxBytes;
-        private final HeldBytes held;
-        private long declared;
-        private long charged;
-        private long nodes;
-        private volatile int size;
-        private int sizeAtLastLook;
-
-        Mono<byte[]> whole() {
-            // A body whose length is declared is charged in full before its first byte, so that a refusal is quick.
-            declared = request.getHeaders().getContentLength();
-            growTo(0);
-            HttpServerRequest netty = ServerHttpRequestDecorator.getNativeRequest(request);
-            return netty.receive()
-                    .collect(() -> new GrowingBody(this::growTo), (body, piece) -> {
-                        piece.forEachByte(this::countNode);
-                        body.add(piece);
-                    })
-                    .timeout(Flux.interval(PERIOD).filter(this::isTooSlow), Mono.error(() -> {
-                        netty.withConnection(connection -> connection.markPersistent(false));
-                        return Problem.of(
-                                CallError.MALFORMED_BODY, "The body did not arrive whole: it came too slowly.");
-                    }))
-                    .map(GrowingBody::joined)
-                    .onErrorMap(failure -> failure instanceof Problem
-                            ? failure
-                            : Problem.of(CallError.MALFORMED_BODY, "The body did not arrive whole."));
+    /**
+     * While its call runs, a body is held three times: as bytes, as text, and screened or encrypted. Parsing makes four
+     * more copies for a moment, which matter only in a large body. Each node of a JSON tree is an object besides.
+     */
+    private void growTo(int newSize) {
+        long bytes = Math.max(declared, newSize);
+        if (bytes > maxBytes) {
+            throw Problem.of(CallError.TOO_LARGE, "The body is larger than %d bytes.".formatted(maxBytes));
         }
+        long price = Math.min(HeapShare.LARGEST_CHARGE, 3 * bytes + 4 * Math.max(0, bytes - 512 * 1024) + 48 * nodes);
+        held.add(price - charged);
+        charged = price;
+        size = newSize;
+    }
 
-        private boolean countNode(byte next) {
-            nodes += next == ',' || next == '{' || next == '[' ? 1 : 0;
-            return true;
-        }
+    private boolean isTooSlow(long period) {
+        int arrived = size - sizeAtLastLook;
+        sizeAtLastLook += arrived;
+        return arrived < LEAST_BYTES_IN_PERIOD || period + 1 >= MOST_PERIODS;
+    }
 
-        private void growTo(int newSize) {
-            long bytes = Math.max(declared, newSize);
-            if (bytes > maxBytes) {
-                throw Problem.of(CallError.TOO_LARGE, "The body is larger than %d bytes.".formatted(maxBytes));
-            }
-            long price = Math.min(
-                    HeldBytes.LARGEST_CHARGE,
-                    COPIES * bytes + COPIES_IN_PARSING * Math.max(0, bytes - LARGE) + BYTES_PER_NODE * nodes);
-            held.add(price - charged);
-            charged = price;
-            size = newSize;
-        }
-
-        private boolean isTooSlow(long period) {
-            int arrived = size - sizeAtLastLook;
-            sizeAtLastLook += arrived;
-            return arrived < LEAST_BYTES_IN_PERIOD || period + 1 >= MOST_PERIODS;
-        }
+    private Problem cutOff() {
+        request.withConnection(connection -> connection.markPersistent(false));
+        return Problem.of(CallError.MALFORMED_BODY, "The body did not arrive whole: it came too slowly.");
     }
 }

@@ -2,6 +2,7 @@ package dev.memgate.limit;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import dev.memgate.database.CachedLookups;
+import dev.memgate.http.HeapShare;
 import dev.memgate.http.HeldBytes;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
@@ -11,9 +12,11 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -21,69 +24,58 @@ import reactor.core.publisher.Mono;
 @Component
 public final class CallAccounts {
 
-    /** A team's rates and the process's, as multiples of a member's. Three teams cannot spend the process's. */
-    private static final int TEAM_RATE = 3;
+    /** A team has three times a member's rates, and the process more than three teams can spend. */
+    private static final int TEAM_RATES = 3;
 
-    private static final int PROCESS_RATE = 10;
+    private static final int PROCESS_RATES = 10;
 
+    @RequiredArgsConstructor
     final class Account {
-        final HeldBytes.Share bytes;
-        private final String holder;
+        final HeapShare heap;
         private final int multiple;
-        private final Map<CallRate, Bucket> buckets = new ConcurrentHashMap<>();
+        private final String refusal;
+        private final Map<CallRates.Kind, Bucket> buckets = new ConcurrentHashMap<>();
 
-        private Account(String holder, int multiple, HeldBytes.Share bytes) {
-            this.holder = holder;
-            this.multiple = multiple;
-            this.bytes = bytes;
-        }
-
-        private long perMinute(CallRate rate) {
-            return Math.min(Integer.MAX_VALUE, multiple * rate.perMinute(settings));
-        }
-
-        private Bucket bucket(CallRate rate) {
-            return buckets.computeIfAbsent(
-                    rate,
-                    key -> Bucket.builder()
-                            .withNanosecondPrecision()
-                            .addLimit(limit -> limit.capacity(perMinute(rate))
-                                    .refillGreedy(perMinute(rate), Duration.ofMinutes(1)))
-                            .build());
+        /** Counts one call and gives the bucket that it came out of, or throws a 429 {@link Problem}. */
+        Bucket count(CallRates.Kind kind) {
+            long rate = multiple * rates.perMinute(kind);
+            Bucket bucket = buckets.computeIfAbsent(kind, key -> fullBucket(Math.min(rate, Integer.MAX_VALUE)));
+            ConsumptionProbe probe = bucket.tryConsumeAndReturnRemaining(1);
+            if (!probe.isConsumed()) {
+                String calls = kind.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+                String message = "%s limit of %d %s a minute.".formatted(refusal, rate, calls);
+                throw Problem.retryLater(
+                        CallError.RATE_LIMITED, message, Duration.ofNanos(probe.getNanosToWaitForRefill()));
+            }
+            return bucket;
         }
     }
 
     private final Cache<UUID, Account> members =
             CachedLookups.newCache().expireAfterAccess(Duration.ofHours(1)).build();
     private final Map<UUID, Account> teams = new ConcurrentHashMap<>();
-    private final Account process = new Account("The gateway is over its", PROCESS_RATE, HeldBytes.Share.PROCESS);
-    private final RateSettings settings;
+    private final Account process = new Account(HeapShare.PROCESS, PROCESS_RATES, "The gateway is over its");
+    private final CallRates rates;
 
-    CallAccounts(RateSettings settings, MeterRegistry meters) {
-        this.settings = settings;
-        Gauge.builder("memgate.held.bytes", HeldBytes.Share.PROCESS::held).register(meters);
+    CallAccounts(CallRates rates, MeterRegistry meters) {
+        this.rates = rates;
+        Gauge.builder("memgate.held.bytes", HeapShare.PROCESS::held).register(meters);
     }
 
     /** Serves a request with its bill in the context. A member has one account, whichever team they call in. */
     public Mono<Void> billed(UUID memberId, UUID teamId, Mono<Void> request) {
-        Account member = members.get(memberId, id -> new Account("You are over your", 1, HeldBytes.Share.ofMember()));
+        Account member = members.get(memberId, id -> new Account(HeapShare.ofMember(), 1, "You are over your"));
         Account team = teams.computeIfAbsent(
-                teamId, id -> new Account("Your team is over its", TEAM_RATE, HeldBytes.Share.ofTeam()));
-        return Mono.defer(() -> new CallBill(memberId, List.of(member, team, process)).cover(request));
+                teamId, id -> new Account(HeapShare.ofTeam(), TEAM_RATES, "Your team is over its"));
+        return Mono.defer(
+                () -> new CallBill(memberId, List.of(member, team, process), new HeldBytes(member.heap, team.heap))
+                        .cover(request));
     }
 
-    /** Counts one call in every account, or throws a 429 {@link Problem} and counts it in none. */
-    static void count(CallRate rate, List<Account> accounts) {
-        for (int i = 0; i < accounts.size(); i++) {
-            Account account = accounts.get(i);
-            ConsumptionProbe probe = account.bucket(rate).tryConsumeAndReturnRemaining(1);
-            if (!probe.isConsumed()) {
-                accounts.subList(0, i).forEach(counted -> counted.bucket(rate).addTokens(1));
-                throw Problem.retryLater(
-                        CallError.RATE_LIMITED,
-                        "%s limit of %d %s a minute.".formatted(account.holder, account.perMinute(rate), rate.plural),
-                        Duration.ofNanos(probe.getNanosToWaitForRefill()));
-            }
-        }
+    private static Bucket fullBucket(long perMinute) {
+        return Bucket.builder()
+                .withNanosecondPrecision()
+                .addLimit(limit -> limit.capacity(perMinute).refillGreedy(perMinute, Duration.ofMinutes(1)))
+                .build();
     }
 }

@@ -5,9 +5,13 @@ import dev.memgate.http.HeldBytes;
 import dev.memgate.http.StreamedTexts;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
+import io.github.bucket4j.Bucket;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -19,13 +23,14 @@ import reactor.util.context.ContextView;
  * and it travels in the Reactor context. It closes when the reply has been written or the connection is gone, and all
  * work that is {@linkplain #seeThrough seen through} has ended. Where the context has no bill, nothing is charged.
  */
+@RequiredArgsConstructor
 public final class CallBill {
 
     /** A quarter of a default key's minute, and enough for a full page of documents fetched one by one. */
     static final int MOST_UPSTREAM_CALLS = 125;
 
     /** The upstream calls that one piece of work has made. */
-    private record UpstreamCalls(AtomicInteger made) {}
+    private record UpstreamCalls(AtomicInteger count) {}
 
     private final UUID memberId;
     private final List<CallAccounts.Account> accounts;
@@ -34,19 +39,9 @@ public final class CallBill {
     /** The exchange with the client, and each piece of work that may outlive it. */
     private final AtomicInteger unfinished = new AtomicInteger(1);
 
-    /** The accounts are the member's, the team's and the process's, in that order. */
-    CallBill(UUID memberId, List<CallAccounts.Account> accounts) {
-        this.memberId = memberId;
-        this.accounts = accounts;
-        this.bytes = new HeldBytes(accounts.get(0).bytes, accounts.get(1).bytes);
-    }
-
     /** Holds bytes of heap until the request ends, or fails with a 503 {@link Problem}. */
     public static Mono<Void> hold(long bytes) {
-        return Mono.deferContextual(context -> {
-            HeldBytes.ofRequest(context).add(bytes);
-            return Mono.empty();
-        });
+        return check(HeldBytes.class, held -> held.add(bytes));
     }
 
     /** Holds bytes of heap while the work runs, or fails with a 503 {@link Problem} without starting it. */
@@ -59,26 +54,19 @@ public final class CallBill {
 
     /** Fails with a 413 {@link Problem} if the call cannot afford this many more upstream calls. It spends none. */
     public static Mono<Void> expectUpstreamCalls(int calls) {
-        return Mono.deferContextual(context -> {
-            if (context.hasKey(UpstreamCalls.class)) {
-                requireAffordable((long) context.get(UpstreamCalls.class).made().get() + calls);
-            }
-            return Mono.empty();
-        });
+        return check(
+                UpstreamCalls.class,
+                made -> requireAffordable((long) made.count().get() + calls));
     }
 
-    /** Counts the call against its rate limits, or fails with a 429 {@link Problem}. */
-    public static Mono<Void> count(CallRate rate) {
-        return Mono.deferContextual(context -> {
-            if (context.hasKey(CallBill.class)) {
-                CallAccounts.count(rate, context.get(CallBill.class).accounts);
-            }
-            return Mono.empty();
-        });
+    /** Counts the call against the rates of every account, or fails with a 429 {@link Problem} and counts it in none. */
+    public static Mono<Void> count(CallRates.Kind kind) {
+        List<Bucket> counted = new ArrayList<>();
+        return check(CallBill.class, bill -> bill.accounts.forEach(account -> counted.add(account.count(kind))))
+                .doOnError(refused -> counted.forEach(bucket -> bucket.addTokens(1)));
     }
 
-    /**
-     * Runs the work to its end even if the client leaves, and keeps the bill open until then. The work has an allowance
+    /** Runs the work to its end even if the client leaves, and keeps the bill open until then. The work has an allowance
      * of upstream calls to itself, so each step of a long job gets a new one.
      */
     public static <T> Mono<T> seeThrough(Mono<T> work) {
@@ -98,7 +86,7 @@ public final class CallBill {
     /** Counts an upstream call, or throws. Gives the member who pays for it, or null in background work. */
     static @Nullable UUID chargeUpstreamCall(ContextView context) {
         if (context.hasKey(UpstreamCalls.class)) {
-            requireAffordable(context.get(UpstreamCalls.class).made().incrementAndGet());
+            requireAffordable(context.get(UpstreamCalls.class).count().incrementAndGet());
         }
         return context.hasKey(CallBill.class) ? context.get(CallBill.class).memberId : null;
     }
@@ -107,6 +95,13 @@ public final class CallBill {
         return request.doFinally(signal -> finishOne())
                 .contextWrite(Context.of(
                         CallBill.class, this, HeldBytes.class, bytes, StreamedTexts.class, new StreamedTexts()));
+    }
+
+    private static <T> Mono<Void> check(Class<T> key, Consumer<T> step) {
+        return Mono.deferContextual(context -> {
+            context.<T>getOrEmpty(key).ifPresent(step);
+            return Mono.empty();
+        });
     }
 
     private void finishOne() {
@@ -118,9 +113,7 @@ public final class CallBill {
     private static void requireAffordable(long upstreamCalls) {
         if (upstreamCalls > MOST_UPSTREAM_CALLS) {
             throw Problem.of(
-                    CallError.TOO_LARGE,
-                    "This call needs more than the %d requests to the memory store that one call may make."
-                            .formatted(MOST_UPSTREAM_CALLS));
+                    CallError.TOO_LARGE, "A call may ask its store at most " + MOST_UPSTREAM_CALLS + " times.");
         }
     }
 }

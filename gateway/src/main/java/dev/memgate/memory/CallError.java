@@ -1,6 +1,9 @@
 package dev.memgate.memory;
 
+import lombok.RequiredArgsConstructor;
+
 /** What can go wrong with a call once its caller is known. */
+@RequiredArgsConstructor
 public enum CallError implements ErrorCode {
     INVALID_REQUEST(400, "Correct the request and send it again."),
     MALFORMED_BODY(400, "Send one JSON object, encoded as UTF-8."),
@@ -31,11 +34,6 @@ public enum CallError implements ErrorCode {
 
     private final int status;
     private final String advice;
-
-    CallError(int status, String advice) {
-        this.status = status;
-        this.advice = advice;
-    }
 
     @Override
     public int status() {

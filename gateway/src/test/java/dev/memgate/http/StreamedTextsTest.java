@@ -108,12 +108,12 @@ class StreamedTextsTest {
 
     @Test
     void nothingIsFetchedAheadOfAClientThatDoesNotReadAndItsLeavingFreesAll() throws IOException {
-        long before = HeldBytes.Share.PROCESS.held();
+        long before = HeapShare.PROCESS.held();
         try (var unread = RawRequest.open(GATEWAY.url(), "GET /trial/long", RawRequest.bearer(token), 0)) {
             assertThat(unread.status()).isEqualTo(200);
             await().during(Duration.ofMillis(500)).until(() -> ASKED_FOR.get() <= 5);
-            assertThat(HeldBytes.Share.PROCESS.held()).isGreaterThan(2 << 20);
+            assertThat(HeapShare.PROCESS.held()).isGreaterThan(2 << 20);
         }
-        Agent.eventually(() -> assertThat(HeldBytes.Share.PROCESS.held()).isLessThanOrEqualTo(before));
+        Agent.eventually(() -> assertThat(HeapShare.PROCESS.held()).isLessThanOrEqualTo(before));
     }
 }

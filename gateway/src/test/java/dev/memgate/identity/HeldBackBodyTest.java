@@ -10,14 +10,16 @@ import dev.memgate.testing.Agent;
 import dev.memgate.testing.Browser;
 import dev.memgate.testing.FakeUpstream;
 import dev.memgate.testing.Gateway;
-import java.io.BufferedReader;
+import dev.memgate.testing.RawRequest;
+import dev.memgate.testing.Reply;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.net.InetAddress;
-import java.net.Socket;
-import java.net.URI;
-import java.util.List;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Access that ends between a request's headers and its body has ended for that request too. */
@@ -33,12 +35,57 @@ class HeldBackBodyTest {
 
         int status = send(
                 "PUT " + member,
-                session(ana),
+                RawRequest.session(ana),
                 "{\"role\": \"owner\"}",
                 () -> gateway.admin().put(member, Map.of("role", "reader")).expect(200));
 
         assertThat(status).isEqualTo(403);
         assertThat(ana.me().at("/teams/0/role").asString()).isEqualTo("reader");
+    }
+
+    @Test
+    void aRemovedMemberImportsNothing() throws IOException {
+        Browser ana = team.person("Ana", "member");
+        String id = ana.id();
+        String marker = Agent.marker();
+
+        int status = send(
+                "POST " + team.path() + "/import?tag=" + Agent.REPOSITORY,
+                RawRequest.session(ana),
+                "{\"text\": \"" + marker + "\"}",
+                () -> gateway.admin().delete(team.path() + "/members/" + id).expect(204));
+
+        assertThat(status).isEqualTo(403);
+        assertThat(parts()).isZero();
+        assertThat(FakeUpstream.shared().requests(marker)).isEmpty();
+    }
+
+    @Test
+    void anImportStopsAtItsNextStepOnceItsMemberIsRemoved() throws SQLException {
+        Browser ana = team.person("Ana", "member");
+        String id = ana.id();
+        String lines = IntStream.range(0, 150)
+                .mapToObj(i -> "{\"text\": \"Note " + i + "\"}\n")
+                .collect(Collectors.joining());
+        CompletableFuture<Reply> reply;
+        try (Connection blocker = gateway.connection();
+                Statement lock = blocker.createStatement()) {
+            blocker.setAutoCommit(false);
+            lock.execute("LOCK TABLE part IN SHARE MODE");
+            reply = ana.api().sendAsync("POST", team.path() + "/import?tag=main", lines);
+            Agent.eventually(() -> assertThat(gateway.sql("SELECT 1 FROM pool WHERE team_id = ?", team.id()))
+                    .isNotEmpty());
+            gateway.sql("DELETE FROM role_grant WHERE member_id = ?::uuid", id);
+            blocker.commit();
+        }
+
+        reply.join().expect(403);
+        assertThat(parts()).isLessThanOrEqualTo(100);
+    }
+
+    private int parts() {
+        return gateway.sql("SELECT 1 FROM part JOIN side ON side.id = part.side_id WHERE side.team_id = ?", team.id())
+                .size();
     }
 
     @Test
@@ -48,7 +95,7 @@ class HeldBackBodyTest {
 
         int status = send(
                 "POST /auth/connect",
-                session(ana),
+                RawRequest.session(ana),
                 form,
                 () -> ana.api().post("/auth/sign-out", null).expect(303));
 
@@ -74,31 +121,13 @@ class HeldBackBodyTest {
         assertThat(FakeUpstream.shared().requests(marker)).isEmpty();
     }
 
-    private static String session(Browser browser) {
-        return "Cookie: %s\r\nX-CSRF-Token: %s"
-                .formatted(
-                        browser.reply().header("Set-Cookie").split(";", 2)[0],
-                        browser.me().path("csrfToken").asString());
-    }
-
     /** The gateway says "100 Continue" when it turns to the body, which is after it has let the sender in. */
     private int send(String route, String credential, String body, Runnable meanwhile) throws IOException {
-        try (var socket = new Socket(
-                InetAddress.getLoopbackAddress(), URI.create(gateway.url()).getPort())) {
-            socket.setSoTimeout(120_000);
-            var in = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
-            String head = "%s HTTP/1.1\r\nHost: gateway\r\n%s\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n";
-            socket.getOutputStream()
-                    .write(head.formatted(route, credential, body.length()).getBytes(UTF_8));
-            assertThat(status(in)).isEqualTo(100);
+        try (var request =
+                RawRequest.open(gateway.url(), route, credential + "\r\nExpect: 100-continue", body.length())) {
+            assertThat(request.status()).isEqualTo(100);
             meanwhile.run();
-            socket.getOutputStream().write(body.getBytes(UTF_8));
-            return status(in);
+            return request.send(body.getBytes(UTF_8)).status();
         }
-    }
-
-    private static int status(BufferedReader in) {
-        List<String> head = in.lines().takeWhile(line -> !line.isEmpty()).toList();
-        return Integer.parseInt(head.get(0).split(" ", 3)[1]);
     }
 }

@@ -30,6 +30,27 @@ class BudgetWindowTest {
     }
 
     @Test
+    void aLoneMemberGetsFourFifthsOfTheTeamsShareAndGetsItBackAMinuteLater() {
+        UUID ana = UUID.randomUUID();
+        assertThat(spendAs(ana)).isEqualTo(320);
+        assertThat(spendAs(UUID.randomUUID())).isEqualTo(64);
+        pass(Duration.ofSeconds(62));
+        assertThat(spendAs(ana)).isEqualTo(320);
+    }
+
+    private int spendAs(UUID member) {
+        for (int spent = 0; ; spent++) {
+            try {
+                budget.spendOfMember(member, GREEDY, BudgetLane.RECALL);
+                budget.spend(GREEDY, BudgetLane.RECALL);
+            } catch (Problem refusal) {
+                assertThat(refusal.message()).startsWith("Your share");
+                return spent;
+            }
+        }
+    }
+
+    @Test
     void aFloodTakesNothingThatASteadyTeamNeeds() {
         for (int second = 0; second < 600; second++) {
             spend(GREEDY, BudgetLane.RECALL, 100);

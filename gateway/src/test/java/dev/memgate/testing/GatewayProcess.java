@@ -26,6 +26,7 @@ public final class GatewayProcess implements AutoCloseable {
     private final Map<String, String> variables = new HashMap<>();
     private final Path directory;
     private final List<String> launcher = new ArrayList<>();
+    private List<String> heapFlags = List.of("-Xmx1g", "-XX:+UseSerialGC");
     private Process process;
     private Path output;
 
@@ -93,6 +94,11 @@ public final class GatewayProcess implements AutoCloseable {
     /** Takes effect at the next start. */
     public void set(String variable, String value) {
         variables.put(variable, value);
+    }
+
+    /** From the next start, as in {@code 512m}, and with the image's collector. */
+    public void limitHeap(String size) {
+        heapFlags = List.of("-Xmx" + size, "-XX:+UseG1GC");
     }
 
     /** From the next start. Needs Linux. */
@@ -186,12 +192,12 @@ public final class GatewayProcess implements AutoCloseable {
         command.addAll(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
                 "-XX:+UnlockDiagnosticVMOptions",
                 "-XX:-BytecodeVerificationRemote", // A tenth of each start.
-                "-Xmx1g",
-                "-jar",
-                Path.of("target", "memgate.jar").toAbsolutePath().toString()));
+                "-XX:+ExitOnOutOfMemoryError"));
+        command.addAll(heapFlags);
+        command.addAll(List.of(
+                "-jar", Path.of("target", "memgate.jar").toAbsolutePath().toString()));
         command.addAll(List.of(arguments));
         var builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(file.toFile());
         builder.environment()

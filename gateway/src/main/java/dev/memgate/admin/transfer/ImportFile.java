@@ -14,6 +14,7 @@ import dev.memgate.memory.WriteKind;
 import dev.memgate.transfer.PoolImports;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -30,14 +31,15 @@ record ImportFile(List<PoolImports.Line> lines, List<PoolImports.Refusal> refusa
             Map.of("note", WriteKind.NOTE, "transcript", WriteKind.TRANSCRIPT);
 
     static ImportFile read(byte[] bytes, String tag) {
-        List<String> texts = decode(bytes).lines().limit(MAX_LINES + 1).toList();
-        if (texts.size() > MAX_LINES) {
+        String whole = decode(bytes);
+        if (whole.lines().limit(MAX_LINES + 1).count() > MAX_LINES) {
             throw Problem.of(CallError.TOO_LARGE, "The file has more than " + MAX_LINES + " lines.");
         }
+        Iterator<String> texts = whole.lines().iterator();
         var file = new ImportFile(new ArrayList<>(), new ArrayList<>());
-        for (int number = 1; number <= texts.size(); number++) {
+        for (int number = 1; texts.hasNext(); number++) {
             // Files that were joined end to end may have a byte order mark on any line.
-            String text = texts.get(number - 1).replaceFirst("^\uFEFF", "");
+            String text = texts.next().replaceFirst("^\uFEFF", "");
             try {
                 if (!text.isBlank()) {
                     file.lines().add(line(number, text, tag));

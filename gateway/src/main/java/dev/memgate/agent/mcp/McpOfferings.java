@@ -23,7 +23,6 @@ import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
 /** The tools, resources and prompt in the SDK's terms. Each use of one is a call through the pipeline. */
 @Component
@@ -94,12 +93,8 @@ class McpOfferings {
 
     /** A refusal is the tool's result rather than a protocol error, so that the model reads why. */
     private Mono<McpSchema.CallToolResult> call(Sender sender, McpTool tool, JsonFields arguments) {
-        Function<Call, Mono<McpToolOutput>> work =
-                call -> Mono.defer(() -> tool.work().apply(call, arguments))
-                        .subscribeOn(
-                                sender.bodyBytes() > RequestBodies.PARSED_ON_EVENT_LOOP
-                                        ? Schedulers.boundedElastic()
-                                        : Schedulers.immediate());
+        Function<Call, Mono<McpToolOutput>> work = call ->
+                RequestBodies.parsing(sender.bodyBytes(), () -> tool.work().apply(call, arguments));
         boolean reads = tool.effect() == McpTool.Effect.READS;
         IncomingCall incoming =
                 sender.incoming().asking(!reads && WriteTools.forgets(arguments) ? "memory.forget" : tool.action());
