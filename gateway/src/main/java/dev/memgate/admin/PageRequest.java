@@ -8,8 +8,10 @@ import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
 import dev.memgate.team.NameRules;
 import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.node.ObjectNode;
@@ -59,9 +61,18 @@ public record PageRequest(int offset, int limit) {
         return new PageRequest(Integer.parseInt(cursor), limit(query, fallback));
     }
 
-    /** How many to fetch from the offset on: one more than the page holds tells whether another follows. */
-    public int wanted() {
-        return limit + 1;
+    /** Replies with a list that comes whole unless the request gives a limit. */
+    public static Mono<Void> reply(ApiCall call, String key, Function<PageRange, Flux<?>> query) {
+        PageRequest paging = optional(call.query());
+        return paging.page(key, query.apply(paging.range())).flatMap(call::reply);
+    }
+
+    /** The reply for up to one more item than the limit, in a list whose cursor is made from an item. */
+    public static <T> Mono<ObjectNode> page(String key, Flux<T> fetched, int limit, Function<T, String> cursorAfter) {
+        return fetched.collectList()
+                .map(items -> items.size() > limit
+                        ? body(key, items.subList(0, limit), cursorAfter.apply(items.get(limit - 1)))
+                        : body(key, items, null));
     }
 
     /** What to fetch: one more than the page holds, which tells whether another page follows. */
@@ -69,20 +80,21 @@ public record PageRequest(int offset, int limit) {
         return new PageRange(offset, limit + 1);
     }
 
-    /** What is {@linkplain #wanted wanted} of a whole list. */
+    /** The {@linkplain #range range} of a list that the database cannot make, and that is bounded in some other way. */
     public <T> Flux<T> within(Flux<T> whole) {
-        return whole.skip(offset).take(wanted());
+        return whole.skip(offset).take(range().limit());
     }
 
     /** The reply for what was fetched. An item is JSON, or a record whose components are the fields. */
     public Mono<ObjectNode> page(String key, Flux<?> fetched) {
-        return fetched.collectList()
-                .map(items -> page(key, items.stream().limit(limit).toList(), items.size() > limit));
+        return page(key, fetched, limit, last -> Integer.toString(offset + limit));
     }
 
     public ObjectNode page(String key, List<?> items, boolean more) {
-        return Json.object()
-                .set(key, Json.MAPPER.valueToTree(items))
-                .put("next", more ? Integer.toString(offset + limit) : null);
+        return body(key, items, more ? Integer.toString(offset + limit) : null);
+    }
+
+    private static ObjectNode body(String key, List<?> items, @Nullable String next) {
+        return Json.object().putPOJO(key, items).put("next", next);
     }
 }

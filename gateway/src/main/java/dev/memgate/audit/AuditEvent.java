@@ -1,12 +1,18 @@
 package dev.memgate.audit;
 
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_EMPTY;
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonIncludeProperties;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.memgate.http.RequestOrigin;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call or change.
+ * One call or change. The components are the fields of the stored event, so their names must stay as they are.
  *
  * @param action what was asked, as {@code noun.verb}: "memory.search", "token.revoke"
  * @param outcome {@link #OK}, or the code of the refusal or failure
@@ -17,16 +23,18 @@ import org.jspecify.annotations.Nullable;
  * @param details further short facts, none of them free text from an agent
  */
 public record AuditEvent(
+        @JsonUnwrapped @JsonIncludeProperties({"requestId", "source", "clientVersion", "address"})
         RequestOrigin origin,
-        AuditActor actor,
+
+        @JsonUnwrapped AuditActor actor,
         String action,
         String outcome,
         @Nullable Long policyVersion,
-        List<PoolUse> pools,
-        List<String> changed,
-        List<String> returned,
-        List<Long> unattributedSides,
-        Map<String, String> details) {
+        @JsonInclude(NON_EMPTY) List<PoolUse> pools,
+        @JsonInclude(NON_EMPTY) List<String> changed,
+        @JsonInclude(NON_EMPTY) List<String> returned,
+        @JsonInclude(NON_EMPTY) List<Long> unattributedSides,
+        @JsonInclude(value = NON_EMPTY, content = NON_NULL) Map<String, String> details) {
 
     public static final String OK = "ok";
 

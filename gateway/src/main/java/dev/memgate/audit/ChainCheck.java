@@ -1,5 +1,6 @@
 package dev.memgate.audit;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -13,7 +14,8 @@ import reactor.core.scheduler.Schedulers;
 public class ChainCheck {
 
     /** How many events have passed so far. The last report has a verdict. */
-    public record Progress(long events, @Nullable Verdict verdict) {}
+    public record Progress(
+            long events, @JsonUnwrapped @Nullable Verdict verdict) {}
 
     public record Verdict(boolean verified, String message) {}
 

@@ -166,13 +166,7 @@ class ChainSegments {
 
     private Flux<Segment> select(String order) {
         return database.sql("SELECT * FROM audit_segment " + order)
-                .map(row -> new Segment(
-                        SqlColumns.integer(row, "id"),
-                        SqlColumns.number(row, "first_seq"),
-                        SqlColumns.number(row, "last_seq"),
-                        SqlColumns.instant(row, "opened_at"),
-                        SqlColumns.instant(row, "earliest"),
-                        SqlColumns.instant(row, "latest")))
+                .mapProperties(Segment.class)
                 .all();
     }
 }

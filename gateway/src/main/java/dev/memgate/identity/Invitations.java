@@ -1,6 +1,8 @@
 package dev.memgate.identity;
 
+import dev.memgate.database.PageRange;
 import dev.memgate.database.SqlColumns;
+import dev.memgate.database.SqlParameters;
 import dev.memgate.http.PublicUrl;
 import dev.memgate.memory.Problem;
 import dev.memgate.team.Member;
@@ -34,7 +36,11 @@ public class Invitations {
                   AND (h.role = 'ADMIN' OR (h.role = 'OWNER' AND h.team_id = i.team_id))))
             """;
 
-    public record Invitation(UUID id, Team team, Role role, Instant expiresAt) {}
+    public record Invitation(UUID id, UUID teamId, String teamName, Role role, Instant expiresAt) {
+        public Team team() {
+            return new Team(teamId, teamName);
+        }
+    }
 
     /** A new invitation, at the one moment when its link is known. */
     public record Made(Invitation invitation, String url) {
@@ -53,21 +59,21 @@ public class Invitations {
     public Mono<Made> make(Team team, Role role, @Nullable Member inviter) {
         String code = Credentials.generate();
         Instant expiresAt = clock.instant().plus(LIFETIME).truncatedTo(ChronoUnit.SECONDS);
-        var insert = database.sql("""
+        return database.sql("""
                         INSERT INTO invitation (hash, team_id, role, inviter_id, expires_at)
                         VALUES (:hash, :team, :role, :inviter, :expires) RETURNING id""")
                 .bind("hash", Credentials.hash(code))
                 .bind("team", team.id())
                 .bind("role", role.name())
-                .bind("expires", expiresAt);
-        return (inviter == null ? insert.bindNull("inviter", UUID.class) : insert.bind("inviter", inviter.id()))
-                .map(row -> new Invitation(SqlColumns.uuid(row, "id"), team, role, expiresAt))
+                .bind("expires", expiresAt)
+                .bind("inviter", SqlParameters.nullable(inviter == null ? null : inviter.id(), UUID.class))
+                .map(row -> new Invitation(SqlColumns.uuid(row, "id"), team.id(), team.name(), role, expiresAt))
                 .one()
                 .map(invitation -> new Made(invitation, publicUrl.origin() + "/auth/invitation?code=" + code));
     }
 
-    public Flux<Invitation> openIn(Team team) {
-        return open("AND i.team_id = :key ORDER BY i.expires_at, i.id", team.id());
+    public Flux<Invitation> openIn(Team team, PageRange range) {
+        return open("AND i.team_id = :key ORDER BY i.expires_at, i.id" + range.sql(), team.id());
     }
 
     /** The open invitation with that code, or a {@link Problem}. */
@@ -93,11 +99,7 @@ public class Invitations {
         return database.sql(OPEN + condition)
                 .bind("now", clock.instant())
                 .bind("key", key)
-                .map(row -> new Invitation(
-                        SqlColumns.uuid(row, "id"),
-                        new Team(SqlColumns.uuid(row, "team_id"), SqlColumns.text(row, "team_name")),
-                        SqlColumns.choice(row, "role", Role.class),
-                        SqlColumns.instant(row, "expires_at")))
+                .mapProperties(Invitation.class)
                 .all();
     }
 

@@ -1,5 +1,6 @@
 package dev.memgate.pool;
 
+import dev.memgate.database.PageRange;
 import dev.memgate.database.SqlColumns;
 import java.time.Clock;
 import java.time.Instant;
@@ -9,13 +10,15 @@ import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import tools.jackson.databind.JsonNode;
 
 /** Every policy that a team has had, and who set it. */
 @Component
 @RequiredArgsConstructor
 public class PolicyHistory {
 
-    public record Version(TeamPolicy policy, String changedBy, Instant changedAt) {}
+    /** An item of a reply. The policy is written as one is today, with the defaults of keys that it did not have. */
+    public record Version(long version, String changedBy, Instant changedAt, JsonNode policy) {}
 
     private final DatabaseClient database;
     private final Clock clock;
@@ -32,19 +35,16 @@ public class PolicyHistory {
     }
 
     /** Newest first. */
-    public Flux<Version> of(UUID teamId, int offset, int limit) {
+    public Flux<Version> of(UUID teamId, PageRange range) {
         return database.sql("""
-                        SELECT policy::text, version, changed_by, changed_at FROM policy_version WHERE team_id = :team
-                        ORDER BY version DESC OFFSET :offset LIMIT :limit""")
+                        SELECT policy::text, version, changed_by, changed_at FROM policy_version
+                        WHERE team_id = :team ORDER BY version DESC""" + range.sql())
                 .bind("team", teamId)
-                .bind("offset", offset)
-                .bind("limit", limit)
                 .map(row -> new Version(
-                        new TeamPolicy(
-                                PolicyFormat.readStored(SqlColumns.json(row, "policy")),
-                                SqlColumns.number(row, "version")),
+                        SqlColumns.number(row, "version"),
                         SqlColumns.text(row, "changed_by"),
-                        SqlColumns.instant(row, "changed_at")))
+                        SqlColumns.instant(row, "changed_at"),
+                        PolicyFormat.write(PolicyFormat.readStored(SqlColumns.json(row, "policy")))))
                 .all();
     }
 }

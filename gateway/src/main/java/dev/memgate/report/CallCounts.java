@@ -1,7 +1,5 @@
 package dev.memgate.report;
 
-import dev.memgate.database.SqlColumns;
-import dev.memgate.input.Json;
 import dev.memgate.team.Team;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -41,10 +39,7 @@ public class CallCounts {
                 .bind("since", starts.get(0))
                 .bind("now", now)
                 .bind("teams", teams.stream().map(Team::id).toArray(UUID[]::new))
-                .map(row -> new Count(
-                        SqlColumns.instant(row, "start"),
-                        SqlColumns.text(row, "measure"),
-                        SqlColumns.number(row, "count")))
+                .mapProperties(Count.class)
                 .all()
                 .collectList()
                 .map(counts -> {
@@ -78,24 +73,19 @@ public class CallCounts {
 
     /** Rows are locked in one order, so that replicas cannot deadlock. */
     Mono<Void> write() {
-        return sums.write(
-                database.sql("""
+        return sums.write(database.sql("""
                         INSERT INTO call_count AS old
-                        SELECT step, to_timestamp(second / step * step), team, measure, sum(count)
-                        FROM jsonb_to_recordset(CAST(:rows AS jsonb)) AS r (team uuid, second bigint, measure text, count bigint),
-                             unnest(:steps) AS step
+                        SELECT step, to_timestamp(extract(epoch FROM r.minute)::bigint / step * step), "teamId", measure, sum(value)
+                        FROM jsonb_to_recordset(CAST(:rows AS jsonb))
+                                AS r ("teamId" uuid, minute timestamptz, measure text, value bigint),
+                            unnest(:steps) AS step
                         GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4
                         ON CONFLICT (step_seconds, start, team_id, measure) DO UPDATE SET count = old.count + excluded.count""")
-                        .bind(
-                                "steps",
-                                Arrays.stream(ChartRange.values())
-                                        .map(ChartRange::stepSeconds)
-                                        .toArray(Integer[]::new)),
-                (key, count) -> Json.object()
-                        .put("team", key.teamId().toString())
-                        .put("second", key.minute().getEpochSecond())
-                        .put("measure", key.measure())
-                        .put("count", count));
+                .bind(
+                        "steps",
+                        Arrays.stream(ChartRange.values())
+                                .map(ChartRange::stepSeconds)
+                                .toArray(Integer[]::new)));
     }
 
     Mono<Void> prune(Instant now) {

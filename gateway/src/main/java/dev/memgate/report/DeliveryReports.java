@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.UUID;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
+import org.springframework.r2dbc.core.DataClassRowMapper;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
@@ -58,21 +59,19 @@ public class DeliveryReports {
             @Nullable String reason,
             @Nullable Integer memories) {}
 
+    private static final DataClassRowMapper<Backlog> BACKLOG = new DataClassRowMapper<>(Backlog.class);
+    private static final DataClassRowMapper<Delivery> DELIVERY = new DataClassRowMapper<>(Delivery.class);
+
     private final DatabaseClient database;
 
     /** By team id. A team with nothing in the outbox is left out. */
     public Mono<Map<UUID, Backlog>> backlogs(List<Team> teams) {
         return database.sql("""
-                        SELECT team_id, count(*) - count(dead_reason) AS queued, count(dead_reason) AS dead,
-                               min(created_at) FILTER (WHERE dead_reason IS NULL) AS oldest
+                        SELECT team_id, count(*) - count(dead_reason) AS queued, count(dead_reason) AS dead_letters,
+                               min(created_at) FILTER (WHERE dead_reason IS NULL) AS oldest_queued_at
                         FROM outbox WHERE team_id = ANY(:teams) GROUP BY team_id""")
                 .bind("teams", teams.stream().map(Team::id).toArray(UUID[]::new))
-                .map(row -> Map.entry(
-                        SqlColumns.uuid(row, "team_id"),
-                        new Backlog(
-                                SqlColumns.number(row, "queued"),
-                                row.get("oldest", Instant.class),
-                                SqlColumns.number(row, "dead"))))
+                .map(row -> Map.entry(SqlColumns.uuid(row, "team_id"), BACKLOG.apply(row)))
                 .all()
                 .collectMap(Map.Entry::getKey, Map.Entry::getValue);
     }
@@ -102,17 +101,11 @@ public class DeliveryReports {
     /** The parts that a member wrote to these documents, by the id of the request that wrote them. */
     public Mono<Map<String, Collection<Delivery>>> byRequest(UUID memberId, Collection<String> documentIds) {
         return database.sql("""
-                        SELECT request_id, document_id, lower(state) AS state, reason, memory_count FROM part
+                        SELECT request_id, document_id, lower(state) AS state, reason, memory_count AS memories FROM part
                         WHERE document_id = ANY(:documents) AND member_id = :member ORDER BY document_id, number""")
                 .bind("documents", SqlParameters.texts(documentIds))
                 .bind("member", memberId)
-                .map(row -> Map.entry(
-                        SqlColumns.text(row, "request_id"),
-                        new Delivery(
-                                SqlColumns.text(row, "document_id"),
-                                SqlColumns.text(row, "state"),
-                                row.get("reason", String.class),
-                                row.get("memory_count", Integer.class))))
+                .map(row -> Map.entry(SqlColumns.text(row, "request_id"), DELIVERY.apply(row)))
                 .all()
                 .collectMultimap(Map.Entry::getKey, Map.Entry::getValue);
     }

@@ -1,7 +1,8 @@
 package dev.memgate.report;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.memgate.database.PageRange;
 import dev.memgate.database.SqlColumns;
-import dev.memgate.team.NameRules;
 import dev.memgate.team.Team;
 import java.time.Instant;
 import java.util.Collection;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.UUID;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
+import org.springframework.r2dbc.core.DataClassRowMapper;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
@@ -20,7 +22,7 @@ import reactor.core.publisher.Mono;
 @RequiredArgsConstructor
 public class MachineReports {
 
-    public record Machine(UUID memberId, String member, String machine, List<Cell> cells) {}
+    public record Machine(@JsonUnwrapped Row row, Collection<Cell> cells) {}
 
     /** The pool is null for a CLI that has a token there and wrote nothing. */
     public record Cell(
@@ -31,42 +33,33 @@ public class MachineReports {
             long bytes,
             @Nullable Instant lastWriteAt) {}
 
-    private record Row(UUID memberId, String member, String machine) {}
+    public record Row(UUID memberId, String member, String machine) {}
+
+    private static final DataClassRowMapper<Cell> CELL = new DataClassRowMapper<>(Cell.class);
 
     private final DatabaseClient database;
 
     /** Machines that had a good token at some time since then, and whose name or member's name holds the folded text. */
-    public Flux<Machine> of(Team team, String text, Instant since, int offset, int limit) {
+    public Flux<Machine> of(Team team, String text, Instant since, PageRange range) {
         return database.sql("""
-                        SELECT DISTINCT k.member_id, m.name, k.machine FROM token k JOIN member m ON m.id = k.member_id
+                        SELECT DISTINCT k.member_id, m.name AS member, k.machine
+                        FROM token k JOIN member m ON m.id = k.member_id
                         WHERE k.team_id = :team AND least(k.revoked_at, k.expires_at) >= :since
-                        ORDER BY m.name, k.member_id, k.machine""")
+                            AND (holds_folded(m.name, :text) OR holds_folded(k.machine, :text))
+                        ORDER BY m.name, k.member_id, k.machine""" + range.sql())
                 .bind("team", team.id())
                 .bind("since", since)
-                .map(row -> new Row(
-                        SqlColumns.uuid(row, "member_id"),
-                        SqlColumns.text(row, "name"),
-                        SqlColumns.text(row, "machine")))
+                .bind("text", text)
+                .mapProperties(Row.class)
                 .all()
-                // Not in SQL, where what counts as a letter's case depends on the database's locale.
-                .filter(row -> NameRules.fold(row.member()).contains(text)
-                        || NameRules.fold(row.machine()).contains(text))
-                .skip(offset)
-                .take(limit)
                 .collectList()
                 .flatMapMany(page -> cells(team, page, since)
-                        .flatMapMany(cells -> Flux.range(0, page.size()).map(i -> {
-                            Row row = page.get(i);
-                            return new Machine(
-                                    row.memberId(),
-                                    row.member(),
-                                    row.machine(),
-                                    List.copyOf(cells.getOrDefault(i, List.of())));
-                        })));
+                        .flatMapMany(cells -> Flux.fromIterable(page)
+                                .index((place, row) -> new Machine(row, cells.getOrDefault(place, List.of())))));
     }
 
     /** By the row's place in the page. */
-    private Mono<Map<Integer, Collection<Cell>>> cells(Team team, List<Row> page, Instant since) {
+    private Mono<Map<Long, Collection<Cell>>> cells(Team team, List<Row> page, Instant since) {
         return database.sql("""
                         WITH written AS (
                             SELECT page.place - 1 AS place, k.cli, t.side_id, count(t.side_id) AS writes,
@@ -77,7 +70,7 @@ public class MachineReports {
                             WHERE k.team_id = :team AND least(k.revoked_at, k.expires_at) >= :since
                             GROUP BY 1, 2, 3),
                         ranked AS (SELECT *, max(writes) OVER (PARTITION BY place, cli) AS most FROM written)
-                        SELECT ranked.*, p.label, s.id IS NOT NULL AND s.member_id IS NULL AS shared
+                        SELECT ranked.*, p.label AS pool, s.id IS NOT NULL AND s.member_id IS NULL AS shared
                         FROM ranked LEFT JOIN side s ON s.id = side_id LEFT JOIN pool p ON p.id = s.pool_id
                         WHERE writes > 0 OR most = 0
                         ORDER BY place, cli, writes DESC, side_id""")
@@ -85,15 +78,7 @@ public class MachineReports {
                 .bind("since", since)
                 .bind("members", page.stream().map(Row::memberId).toArray(UUID[]::new))
                 .bind("machines", page.stream().map(Row::machine).toArray(String[]::new))
-                .map(row -> Map.entry(
-                        SqlColumns.integer(row, "place"),
-                        new Cell(
-                                SqlColumns.text(row, "cli"),
-                                row.get("label", String.class),
-                                SqlColumns.flag(row, "shared"),
-                                SqlColumns.number(row, "writes"),
-                                SqlColumns.number(row, "bytes"),
-                                row.get("last_write_at", Instant.class))))
+                .map(row -> Map.entry(SqlColumns.number(row, "place"), CELL.apply(row)))
                 .all()
                 .collectMultimap(Map.Entry::getKey, Map.Entry::getValue);
     }

@@ -1,17 +1,16 @@
 package dev.memgate.report;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.memgate.input.Json;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Values that many threads add to, and that wait in memory to be written down. */
 @RequiredArgsConstructor
@@ -19,6 +18,10 @@ final class PendingSums<K, V> {
 
     /** Keys come from clients and the database may be down for long, so past this many, new ones go uncounted. */
     private static final int MAX_KEYS = 50_000;
+
+    /** A key or a value that is a record gives its components as fields. Any other is the field key or value. */
+    private record Row(
+            @JsonUnwrapped Object key, @JsonUnwrapped Object value) {}
 
     private final Map<K, V> waiting = new ConcurrentHashMap<>();
     private final BinaryOperator<V> plus;
@@ -29,8 +32,8 @@ final class PendingSums<K, V> {
         }
     }
 
-    /** Runs the statement with all that has gathered as the JSON array {@code :rows}. If it fails, they wait on. */
-    Mono<Void> write(DatabaseClient.GenericExecuteSpec statement, BiFunction<K, V, ObjectNode> row) {
+    /** Runs the statement with all that has gathered as {@code :rows}, a JSON array of rows. If it fails, they wait on. */
+    Mono<Void> write(DatabaseClient.GenericExecuteSpec statement) {
         return Mono.defer(() -> {
             Map<K, V> taken = new HashMap<>();
             for (K key : List.copyOf(waiting.keySet())) {
@@ -42,9 +45,12 @@ final class PendingSums<K, V> {
             if (taken.isEmpty()) {
                 return Mono.empty();
             }
-            ArrayNode rows = Json.array();
-            taken.forEach((key, value) -> rows.add(row.apply(key, value)));
-            return statement.bind("rows", rows.toString()).then().doOnError(failure -> taken.forEach(this::add));
+            var rows = new ArrayList<Row>();
+            taken.forEach((key, value) -> rows.add(new Row(key, value)));
+            return statement
+                    .bind("rows", Json.MAPPER.writeValueAsString(rows))
+                    .then()
+                    .doOnError(failure -> taken.forEach(this::add));
         });
     }
 }

@@ -1,6 +1,5 @@
 package dev.memgate.report;
 
-import dev.memgate.database.SqlColumns;
 import dev.memgate.pool.Policy;
 import dev.memgate.pool.PoolName;
 import dev.memgate.pool.TagResolution;
@@ -20,7 +19,10 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
-/** What a policy, saved or not, does with the tags that a team uses. It asks {@link TagResolution}, as a call does. */
+/**
+ * What a policy, saved or not, does with the tags that a team uses. It asks {@link TagResolution} about each, as a call
+ * does, so the database cannot page these lists. {@link TagUses} bounds how many tags are read for each member.
+ */
 @Component
 @RequiredArgsConstructor
 public class TagReports {
@@ -105,7 +107,7 @@ public class TagReports {
                 .bind("team", member.team().id())
                 .bind("member", member.member().id())
                 .bind("tag", tag)
-                .map(row -> SqlColumns.text(row, "repository_tag"))
+                .mapValue(String.class)
                 .one()
                 .singleOptional()
                 .map(link -> explain(

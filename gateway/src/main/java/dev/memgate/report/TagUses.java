@@ -1,8 +1,6 @@
 package dev.memgate.report;
 
-import dev.memgate.database.SqlColumns;
 import dev.memgate.input.InputText;
-import dev.memgate.input.Json;
 import dev.memgate.pool.Policy;
 import dev.memgate.pool.TagKind;
 import dev.memgate.pool.TagResolution;
@@ -26,10 +24,20 @@ class TagUses {
     private static final int KEPT_PER_MEMBER = 500;
 
     /** The link is the repository tag to which the member has tied this tag, if they have. */
-    record Use(NamedMember member, String tag, @Nullable String link, long reads, long writes, Instant lastUsedAt) {
+    record Use(
+            UUID memberId,
+            String name,
+            String tag,
+            @Nullable String link,
+            long reads,
+            long writes,
+            Instant lastUsedAt) {
+        NamedMember member() {
+            return new NamedMember(memberId, name);
+        }
 
         TagResolution under(Policy policy) {
-            return TagResolution.of(member.id(), policy, tag, link);
+            return TagResolution.of(memberId, policy, tag, link);
         }
     }
 
@@ -45,7 +53,7 @@ class TagUses {
     private final PendingSums<Key, Sum> sums = new PendingSums<>(Sum::plus);
     private final DatabaseClient database;
 
-    /** Those of the team's present members, in the order of their names. */
+    /** Those of the team's present members in the order of their names, and at most {@value #KEPT_PER_MEMBER} of each. */
     Flux<Use> in(Team team) {
         return read(team, "");
     }
@@ -57,50 +65,37 @@ class TagUses {
 
     private Flux<Use> read(Team team, String leftOut) {
         return database.sql("""
-                        SELECT u.*, m.name, l.repository_tag
-                        FROM tag_use u JOIN member m ON m.id = u.member_id
+                        SELECT u.*, m.name, l.repository_tag AS link
+                        FROM member m CROSS JOIN LATERAL (
+                            SELECT * FROM tag_use WHERE team_id = :team AND member_id = m.id AND tag !~ :leftOut
+                            ORDER BY last_used_at DESC LIMIT :kept) u
                         LEFT JOIN tag_link l USING (team_id, member_id, tag)
-                        WHERE u.team_id = :team AND u.tag !~ :leftOut
-                          AND u.member_id = ANY (ARRAY(SELECT member_id FROM held_role WHERE team_id = :team))
+                        WHERE m.id = ANY (ARRAY(SELECT member_id FROM held_role WHERE team_id = :team))
                         ORDER BY m.name, m.id, u.tag""")
                 .bind("team", team.id())
                 .bind("leftOut", "^" + leftOut + "$")
-                .map(row -> new Use(
-                        new NamedMember(SqlColumns.uuid(row, "member_id"), SqlColumns.text(row, "name")),
-                        SqlColumns.text(row, "tag"),
-                        row.get("repository_tag", String.class),
-                        SqlColumns.number(row, "reads"),
-                        SqlColumns.number(row, "writes"),
-                        SqlColumns.instant(row, "last_used_at")))
+                .bind("kept", KEPT_PER_MEMBER)
+                .mapProperties(Use.class)
                 .all();
     }
 
     void count(FinishedCall call, Instant now) {
         Sum one = call.isCapture() ? new Sum(0, 1, now) : new Sum(call.isRecall() ? 1 : 0, 0, now);
-        call.tags()
-                .forEach(tag ->
-                        sums.add(new Key(call.caller().teamId(), call.caller().memberId(), tag), one));
+        for (String tag : call.tags()) {
+            // One value that PostgreSQL refused would hold up all the others for good.
+            String storable = InputText.repair(InputText.cut(tag, TagKind.MAX_TAG_LENGTH));
+            sums.add(new Key(call.caller().teamId(), call.caller().memberId(), storable), one);
+        }
     }
 
     Mono<Void> write() {
-        return sums.write(
-                database.sql("""
-                        INSERT INTO tag_use AS old
-                        SELECT team, member, tag, sum(reads), sum(writes), max(at)
-                        FROM jsonb_to_recordset(CAST(:rows AS jsonb))
-                            AS r (team uuid, member uuid, tag text, reads bigint, writes bigint, at timestamptz)
-                        GROUP BY 1, 2, 3 ORDER BY 1, 2, 3
-                        ON CONFLICT (team_id, member_id, tag) DO UPDATE
-                        SET reads = old.reads + excluded.reads, writes = old.writes + excluded.writes,
-                            last_used_at = greatest(old.last_used_at, excluded.last_used_at)"""),
-                (key, sum) -> Json.object()
-                        .put("team", key.teamId().toString())
-                        .put("member", key.memberId().toString())
-                        // One value that PostgreSQL refused would hold up all the others for good.
-                        .put("tag", InputText.repair(InputText.cut(key.tag(), TagKind.MAX_TAG_LENGTH)))
-                        .put("reads", sum.reads())
-                        .put("writes", sum.writes())
-                        .put("at", sum.at().toString()));
+        return sums.write(database.sql("""
+                INSERT INTO tag_use AS old
+                SELECT * FROM jsonb_to_recordset(CAST(:rows AS jsonb))
+                    AS r ("teamId" uuid, "memberId" uuid, tag text, reads bigint, writes bigint, at timestamptz)
+                ORDER BY 1, 2, 3
+                ON CONFLICT (team_id, member_id, tag) DO UPDATE SET reads = old.reads + excluded.reads,
+                    writes = old.writes + excluded.writes, last_used_at = greatest(old.last_used_at, excluded.last_used_at)"""));
     }
 
     Mono<Void> prune(Instant now) {

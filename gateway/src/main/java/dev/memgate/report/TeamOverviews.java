@@ -1,6 +1,5 @@
 package dev.memgate.report;
 
-import dev.memgate.database.SqlColumns;
 import dev.memgate.pool.Policies;
 import dev.memgate.team.NameRules;
 import dev.memgate.team.Team;
@@ -41,6 +40,8 @@ public class TeamOverviews {
 
     /** The steps to a first agent, each true once any of the teams has taken it. */
     public record Setup(boolean team, boolean member, boolean token, boolean agentConnected, boolean memorySaved) {}
+
+    private record TokenAlerts(String name, long mismatched, long expiring) {}
 
     private final CallCounts calls;
     private final DeliveryReports deliveries;
@@ -106,19 +107,11 @@ public class TeamOverviews {
                 .bind("now", now)
                 .bind("recent", now.minus(RECENT_MISMATCH))
                 .bind("soon", now.plus(EXPIRING_SOON))
-                .map(row -> List.of(
-                        new Attention(
-                                "source_mismatches",
-                                SqlColumns.text(row, "name"),
-                                null,
-                                SqlColumns.number(row, "mismatched")),
-                        new Attention(
-                                "tokens_expiring",
-                                SqlColumns.text(row, "name"),
-                                null,
-                                SqlColumns.number(row, "expiring"))))
+                .mapProperties(TokenAlerts.class)
                 .all()
-                .concatMapIterable(items -> items);
+                .concatMapIterable(team -> List.of(
+                        new Attention("source_mismatches", team.name(), null, team.mismatched()),
+                        new Attention("tokens_expiring", team.name(), null, team.expiring())));
     }
 
     private Mono<Attention> ofTags(Team team) {

@@ -3,33 +3,50 @@ package dev.memgate.report;
 import com.github.benmanes.caffeine.cache.Cache;
 import dev.memgate.audit.ClaimedSource;
 import dev.memgate.database.CachedLookups;
-import dev.memgate.database.SqlColumns;
-import dev.memgate.input.Json;
+import dev.memgate.database.PageRange;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collection;
-import java.util.Map;
-import java.util.Objects;
 import java.util.UUID;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** What the client behind each token last said about itself, and how often it named another CLI than the token's. */
+/** Lists tokens, each with what its client last said about itself and how often it named another CLI than the token's. */
 @Component
 @RequiredArgsConstructor
 public class TokenClients {
 
-    public record Client(
+    /** An item of a reply. */
+    public record ListedToken(
+            UUID id,
+            String team,
+            UUID memberId,
+            String member,
+            String cli,
+            String machine,
+            Instant createdAt,
+            Instant expiresAt,
+            @Nullable Instant lastUsedAt,
+            @Nullable Instant revokedAt,
+            @Nullable String clientVersion,
+            @Nullable String source,
+            long sourceMismatches,
+            @Nullable Instant lastMismatchAt,
+            @Nullable String lastMismatchSource) {}
+
+    /** The text is folded, and is looked for in the names of the member, the machine and the CLI. */
+    public record TokenFilter(String text, boolean activeOnly, boolean mismatchedOnly) {}
+
+    private record Client(
             @Nullable String clientVersion,
             @Nullable String source,
             long sourceMismatches,
             @Nullable Instant lastMismatchAt,
             @Nullable String lastMismatchSource) {
-
-        public static final Client UNSEEN = new Client(null, null, 0, null, null);
 
         private Client then(Client later) {
             Client mismatch = later.sourceMismatches > 0 ? later : this;
@@ -44,25 +61,30 @@ public class TokenClients {
 
     private final PendingSums<UUID, Client> sums = new PendingSums<>(Client::then);
     private final DatabaseClient database;
+    private final Clock clock;
 
     /** Nearly every call says what the last one did. It is noted again now and then, in case another replica heard otherwise. */
     private final Cache<UUID, Client> lastNoted =
             CachedLookups.newCache().expireAfterWrite(Duration.ofMinutes(5)).build();
 
-    /** By token id. One that has made no call is left out. */
-    public Mono<Map<UUID, Client>> of(Collection<UUID> tokenIds) {
-        return database.sql("SELECT * FROM token_client WHERE token_id = ANY(:ids)")
-                .bind("ids", tokenIds.toArray(UUID[]::new))
-                .map(row -> Map.entry(
-                        SqlColumns.uuid(row, "token_id"),
-                        new Client(
-                                row.get("client_version", String.class),
-                                row.get("source", String.class),
-                                SqlColumns.number(row, "source_mismatches"),
-                                row.get("last_mismatch_at", Instant.class),
-                                row.get("last_mismatch_source", String.class))))
-                .all()
-                .collectMap(Map.Entry::getKey, Map.Entry::getValue);
+    /** The tokens of the team or the member with this id, newest first. */
+    public Flux<ListedToken> heldBy(UUID holder, TokenFilter filter, PageRange range) {
+        return database.sql("""
+                        SELECT k.id, t.name AS team, k.member_id, m.name AS member, cli, machine, k.created_at,
+                            expires_at, last_used_at, revoked_at, client_version, source,
+                            coalesce(source_mismatches, 0) AS source_mismatches, last_mismatch_at, last_mismatch_source
+                        FROM token k JOIN team t ON t.id = k.team_id JOIN member m ON m.id = k.member_id
+                        LEFT JOIN token_client c ON c.token_id = k.id
+                        WHERE (k.team_id = :holder OR k.member_id = :holder)
+                            AND (holds_folded(m.name, :text) OR holds_folded(machine, :text) OR holds_folded(cli, :text))
+                            AND (NOT :activeOnly OR (revoked_at IS NULL AND expires_at > :now))
+                            AND (NOT :mismatchedOnly OR source_mismatches > 0)
+                        ORDER BY k.created_at DESC, k.id""" + range.sql())
+                .bindProperties(filter)
+                .bind("holder", holder)
+                .bind("now", clock.instant())
+                .mapProperties(ListedToken.class)
+                .all();
     }
 
     void count(FinishedCall call, Instant now) {
@@ -81,23 +103,16 @@ public class TokenClients {
 
     /** The join leaves out browser sessions, which stand in for a token and are none. */
     Mono<Void> write() {
-        return sums.write(
-                database.sql("""
-                        INSERT INTO token_client AS old
-                        SELECT r.* FROM jsonb_populate_recordset(NULL::token_client, CAST(:rows AS jsonb)) r
-                        JOIN token k ON k.id = r.token_id ORDER BY r.token_id
-                        ON CONFLICT (token_id) DO UPDATE
-                        SET client_version = coalesce(excluded.client_version, old.client_version),
-                            source = coalesce(excluded.source, old.source),
-                            source_mismatches = old.source_mismatches + excluded.source_mismatches,
-                            last_mismatch_at = greatest(excluded.last_mismatch_at, old.last_mismatch_at),
-                            last_mismatch_source = coalesce(excluded.last_mismatch_source, old.last_mismatch_source)"""),
-                (tokenId, client) -> Json.object()
-                        .put("token_id", tokenId.toString())
-                        .put("client_version", client.clientVersion())
-                        .put("source", client.source())
-                        .put("source_mismatches", client.sourceMismatches())
-                        .put("last_mismatch_at", Objects.toString(client.lastMismatchAt(), null))
-                        .put("last_mismatch_source", client.lastMismatchSource()));
+        return sums.write(database.sql("""
+                INSERT INTO token_client AS old
+                SELECT r.* FROM jsonb_to_recordset(CAST(:rows AS jsonb)) AS r (key uuid, "clientVersion" text,
+                    source text, "sourceMismatches" bigint, "lastMismatchAt" timestamptz, "lastMismatchSource" text)
+                JOIN token k ON k.id = r.key ORDER BY r.key
+                ON CONFLICT (token_id) DO UPDATE SET
+                    client_version = coalesce(excluded.client_version, old.client_version),
+                    source = coalesce(excluded.source, old.source),
+                    source_mismatches = old.source_mismatches + excluded.source_mismatches,
+                    last_mismatch_at = greatest(excluded.last_mismatch_at, old.last_mismatch_at),
+                    last_mismatch_source = coalesce(excluded.last_mismatch_source, old.last_mismatch_source)"""));
     }
 }

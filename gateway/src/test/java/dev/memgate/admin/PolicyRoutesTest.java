@@ -3,6 +3,7 @@ package dev.memgate.admin;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.memgate.audit.AuditSearchTerm;
+import dev.memgate.input.Json;
 import dev.memgate.pool.TagKind;
 import dev.memgate.testing.Admin;
 import dev.memgate.testing.Agent;
@@ -165,7 +166,7 @@ class PolicyRoutesTest {
         Path file = Files.writeString(directory.resolve("teams.yaml"), """
                 teams:
                   fixed:
-                    members: [{group: builders, role: owner}]
+                    members: [{email: a@example.com}, {group: testers}, {group: builders, role: owner}]
                     policy: {projectPool: all}
                   loose:
                 """);
@@ -180,7 +181,10 @@ class PolicyRoutesTest {
             assertThat(admin.get("/api/teams/fixed/policy/history").json().findValuesAsString("changedBy"))
                     .containsExactly("teams file");
             assertThat(admin.get("/api/teams/fixed/role-rules").json().findValuesAsString("value"))
-                    .containsExactly("builders");
+                    .containsExactly("builders", "testers", "a@example.com");
+            assertThat(admin.get("/api/teams/fixed/role-rules?limit=1&cursor=1").json())
+                    .isEqualTo(Json.MAPPER.readTree("""
+                    {"rules": [{"kind": "group", "value": "testers", "role": "member"}], "next": "2"}"""));
             assertThat(admin.get("/api/teams/loose/role-rules").json().path("rules"))
                     .isEmpty();
         }

@@ -191,7 +191,7 @@ class ReleasedDataTest {
         } else {
             boolean same = DIFFERENT_EACH_RUN.contains(key)
                     ? !now.isMissingNode()
-                    : writing && MADE_BY_A_WRITE.contains(key)
+                    : (writing && MADE_BY_A_WRITE.contains(key))
                             ? then.toString().length() == now.toString().length()
                             : then.equals(now);
             if (!same) {

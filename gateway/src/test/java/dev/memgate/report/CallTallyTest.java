@@ -3,17 +3,12 @@ package dev.memgate.report;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.memgate.input.Json;
 import dev.memgate.testing.Admin;
 import dev.memgate.testing.Gateway;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
 import org.springframework.r2dbc.core.DatabaseClient;
-import tools.jackson.databind.node.ObjectNode;
 
 class CallTallyTest {
 
@@ -25,21 +20,20 @@ class CallTallyTest {
     void sumsThatCouldNotBeWrittenWaitForTheNextTry() {
         var sums = new PendingSums<String, Long>(Long::sum);
         DatabaseClient database = GATEWAY.bean(DatabaseClient.class);
-        List<Long> tried = new ArrayList<>();
-        BiFunction<String, Long, ObjectNode> row = (key, count) -> {
-            tried.add(count);
-            return Json.object();
-        };
+        GATEWAY.sql("CREATE TABLE written_sums (written text)");
+        var insert = database.sql("INSERT INTO written_sums VALUES (:rows)");
 
         sums.add("a", 2L);
-        assertThatThrownBy(() -> sums.write(database.sql("SELECT :rows FROM missing_table"), row)
+        assertThatThrownBy(() -> sums.write(database.sql("SELECT :rows FROM missing_table"))
                         .block())
                 .hasMessageContaining("missing_table");
         sums.add("a", 3L);
-        sums.write(database.sql("SELECT :rows"), row).block();
-        sums.write(database.sql("SELECT :rows"), row).block();
+        sums.write(insert).block();
+        sums.write(insert).block();
 
-        assertThat(tried).containsExactly(2L, 5L);
+        assertThat(GATEWAY.sql("SELECT written FROM written_sums"))
+                .containsExactly(Map.of("written", "[{\"key\":\"a\",\"value\":5}]"));
+        GATEWAY.sql("DROP TABLE written_sums");
     }
 
     @Test

@@ -5,6 +5,7 @@ import static dev.memgate.admin.RouteAudience.AUDITOR;
 import static dev.memgate.admin.RouteAudience.SIGNED_IN;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.memgate.admin.Allowed;
 import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.AuditedChange;
@@ -15,7 +16,6 @@ import dev.memgate.audit.AuditSearch;
 import dev.memgate.audit.AuditSearchTerm;
 import dev.memgate.audit.ChainExport;
 import dev.memgate.audit.EventCsv;
-import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.team.Teams;
 import java.time.Instant;
@@ -27,7 +27,6 @@ import lombok.RequiredArgsConstructor;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Searching and exporting the audit log. */
 @RestController
@@ -56,6 +55,8 @@ class AuditRoutes {
     /** What a requester may see of what they asked for: "all", "team" or "own". */
     private record Scoped(String scope, AuditQuery query) {}
 
+    private record ScopedPage(String scope, @JsonUnwrapped AuditSearch.Page page) {}
+
     @GetMapping("/api/audit/events")
     @Allowed(to = SIGNED_IN, action = "audit.search")
     Mono<Void> events(ApiCall call) {
@@ -63,11 +64,8 @@ class AuditRoutes {
         String cursor = fields.optionalText("cursor", 100);
         int limit = fields.integer("limit", 1, 500, 50);
         return scoped(call, fields)
-                .flatMap(scoped -> search.page(scoped.query(), cursor, limit).flatMap(page -> {
-                    ObjectNode body = Json.object().put("scope", scoped.scope()).put("next", page.next());
-                    body.putArray("events").addAll(page.events());
-                    return call.reply(body);
-                }));
+                .flatMap(scoped -> search.page(scoped.query(), cursor, limit)
+                        .flatMap(page -> call.reply(new ScopedPage(scoped.scope(), page))));
     }
 
     @GetMapping("/api/audit/events.csv")

@@ -13,7 +13,6 @@ import lombok.RequiredArgsConstructor;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Verifying the audit chain without downloading it. */
 @RestController
@@ -33,10 +32,6 @@ class ChainRoutes {
     }
 
     private static String line(ChainCheck.Progress progress) {
-        ObjectNode line = Json.object().put("events", progress.events());
-        ChainCheck.Verdict verdict = progress.verdict();
-        return (verdict == null
-                        ? line
-                        : line.put("verified", verdict.verified()).put("message", verdict.message())) + "\n";
+        return Json.MAPPER.writeValueAsString(progress) + "\n";
     }
 }

@@ -9,12 +9,12 @@ import dev.memgate.admin.PageRequest;
 import dev.memgate.audit.AuditQuery;
 import dev.memgate.audit.AuditSearch;
 import dev.memgate.audit.AuditSearchTerm;
-import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.report.DeliveryReports;
 import dev.memgate.team.Member;
 import dev.memgate.team.NameRules;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,7 +23,6 @@ import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -47,6 +46,11 @@ class OwnCallRoutes {
     /** What a person did in the browser is among their events too. So many pages are read to get past it. */
     private static final int MAX_READS = 10;
 
+    private record OwnCall(
+            JsonNode event, Map<String, Integer> removals, Collection<DeliveryReports.Delivery> deliveries) {}
+
+    private record OwnCalls(List<OwnCall> calls, @Nullable String next) {}
+
     private final AuditSearch search;
     private final DeliveryReports deliveries;
 
@@ -57,7 +61,7 @@ class OwnCallRoutes {
         int limit = PageRequest.limit(fields, PageRequest.DEFAULT_LIMIT);
         Member person = call.requester().person();
         if (person == null) {
-            return call.replyList("calls", Flux.empty());
+            return call.reply(new OwnCalls(List.of(), null));
         }
         AuditQuery query =
                 AuditQuery.ALL.with(AuditSearchTerm.MEMBER, person.id().toString());
@@ -68,14 +72,12 @@ class OwnCallRoutes {
         return agentCalls(person, query, fields.optionalText("cursor", 100), limit, MAX_READS)
                 .flatMap(page -> deliveries
                         .byRequest(person.id(), changed(page))
-                        .flatMap(byRequest -> {
-                            ObjectNode reply = Json.object().put("next", page.next());
-                            reply.putArray("calls")
-                                    .addAll(page.events().stream()
-                                            .map(event -> view(event, byRequest))
-                                            .toList());
-                            return call.reply(reply);
-                        }));
+                        .map(byRequest -> new OwnCalls(
+                                page.events().stream()
+                                        .map(event -> view(event, byRequest))
+                                        .toList(),
+                                page.next())))
+                .flatMap(call::reply);
     }
 
     private Mono<AuditSearch.Page> agentCalls(
@@ -104,17 +106,14 @@ class OwnCallRoutes {
                 .collect(Collectors.toSet());
     }
 
-    private static ObjectNode view(ObjectNode event, Map<String, Collection<DeliveryReports.Delivery>> byRequest) {
-        ObjectNode view = Json.object().set("event", event);
-        ObjectNode removals = view.putObject("removals");
+    private static OwnCall view(ObjectNode event, Map<String, Collection<DeliveryReports.Delivery>> byRequest) {
+        var removals = new LinkedHashMap<String, Integer>();
         event.path("details").forEachEntry((key, count) -> {
             if (key.startsWith(REMOVED)) {
                 removals.put(key.substring(REMOVED.length()), count.asInt(0));
             }
         });
-        return view.set(
-                "deliveries",
-                Json.MAPPER.valueToTree(
-                        byRequest.getOrDefault(event.path("requestId").asString(""), List.of())));
+        return new OwnCall(
+                event, removals, byRequest.getOrDefault(event.path("requestId").asString(""), List.of()));
     }
 }

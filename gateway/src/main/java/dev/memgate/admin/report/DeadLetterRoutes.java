@@ -5,22 +5,23 @@ import static dev.memgate.admin.RouteAudience.AUDITOR;
 import static dev.memgate.admin.RouteAudience.TEAM_OWNER;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.memgate.admin.Allowed;
 import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.AuditedChange;
-import dev.memgate.input.Json;
+import dev.memgate.admin.PageRequest;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
 import dev.memgate.outbox.DeadLetters;
-import java.util.Objects;
 import java.util.regex.Pattern;
 import lombok.RequiredArgsConstructor;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Changes that failed for good. The list names them and never shows their text, which may be private. */
 @RestController
@@ -30,6 +31,11 @@ class DeadLetterRoutes {
     private static final int DEFAULT_PAGE = 100;
     private static final int MAX_PAGE = 1000;
     private static final Pattern ID = Pattern.compile("[0-9]{1,18}");
+
+    /** The id is text, since JavaScript cannot hold every number of this size. */
+    private record ListedLetter(
+            String id,
+            @JsonUnwrapped @JsonIgnoreProperties("id") DeadLetters.Letter letter) {}
 
     private final DeadLetters deadLetters;
 
@@ -44,22 +50,10 @@ class DeadLetterRoutes {
             throw Problem.invalid("after", "must be the value of next in an earlier reply");
         }
         int limit = query.integer("limit", 1, MAX_PAGE, DEFAULT_PAGE);
-        return deadLetters
+        Flux<ListedLetter> letters = deadLetters
                 .list(call.team().id(), Long.parseLong(after), limit + 1)
-                .collectList()
-                .flatMap(letters -> {
-                    ObjectNode reply = Json.object();
-                    reply.putArray("deadLetters")
-                            .addAll(letters.stream()
-                                    .limit(limit)
-                                    .map(DeadLetterRoutes::view)
-                                    .toList());
-                    return call.reply(reply.put(
-                            "next",
-                            letters.size() > limit
-                                    ? Long.toString(letters.get(limit - 1).id())
-                                    : null));
-                });
+                .map(letter -> new ListedLetter(Long.toString(letter.id()), letter));
+        return PageRequest.page("deadLetters", letters, limit, ListedLetter::id).flatMap(call::reply);
     }
 
     @PostMapping("/api/teams/{team}/dead-letters/{id}/retry")
@@ -87,16 +81,5 @@ class DeadLetterRoutes {
             throw ApiCall.notFound("dead letter");
         }
         return Long.parseLong(call.path("id"));
-    }
-
-    private static ObjectNode view(DeadLetters.Letter letter) {
-        return Json.object()
-                .put("id", Long.toString(letter.id()))
-                .put("operation", letter.operation())
-                .put("documentId", letter.documentId())
-                .put("memberId", Objects.toString(letter.memberId(), null))
-                .put("reason", letter.reason())
-                .put("textKept", letter.textKept())
-                .put("queuedAt", letter.queuedAt().toString());
     }
 }

@@ -10,7 +10,6 @@ import dev.memgate.admin.Allowed;
 import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.PageRequest;
 import dev.memgate.admin.TimeFields;
-import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.ledger.PartEntry;
 import dev.memgate.ledger.PartState;
@@ -65,7 +64,7 @@ class OverviewRoutes {
                 .flatMap(found -> found.isEmpty() && name != null
                         ? Mono.error(ApiCall.notFound("team"))
                         : overviews.of(found, range))
-                .flatMap(overview -> call.reply(Json.MAPPER.valueToTree(overview)));
+                .flatMap(call::reply);
     }
 
     @GetMapping("/api/teams/{team}/machines")
@@ -77,9 +76,7 @@ class OverviewRoutes {
         PageRequest paging = PageRequest.of(query, "q", "since");
         Instant since = requireNonNullElse(
                 TimeFields.read(query, "since"), clock.instant().minus(MACHINES_SINCE));
-        return paging.page(
-                        "machines",
-                        machines.of(call.team(), PageRequest.text(query), since, paging.offset(), paging.wanted()))
+        return paging.page("machines", machines.of(call.team(), PageRequest.text(query), since, paging.range()))
                 .flatMap(call::reply);
     }
 
@@ -91,8 +88,7 @@ class OverviewRoutes {
         Team team = call.team();
         return deliveries
                 .backlogs(List.of(team))
-                .flatMap(found -> call.reply(
-                        Json.MAPPER.valueToTree(found.getOrDefault(team.id(), DeliveryReports.Backlog.EMPTY))));
+                .flatMap(found -> call.reply(found.getOrDefault(team.id(), DeliveryReports.Backlog.EMPTY)));
     }
 
     /** New receipts arrive while somebody pages, so the cursor is a part's id and not an offset. */
@@ -109,15 +105,10 @@ class OverviewRoutes {
             throw PageRequest.badCursor();
         }
         int limit = PageRequest.limit(query, PageRequest.DEFAULT_LIMIT);
-        return deliveries
-                .receipts(call.team(), state, clock.instant().minus(RECEIPTS_SINCE), cursor, limit + 1)
-                .collectList()
-                .flatMap(found -> call.reply(Json.object()
-                        .set(
-                                "receipts",
-                                Json.MAPPER.valueToTree(
-                                        found.stream().limit(limit).toList()))
-                        .put("next", found.size() > limit ? found.get(limit - 1).id() : null)));
+        var receipts =
+                deliveries.receipts(call.team(), state, clock.instant().minus(RECEIPTS_SINCE), cursor, limit + 1);
+        return PageRequest.page("receipts", receipts, limit, DeliveryReports.Receipt::id)
+                .flatMap(call::reply);
     }
 
     private static <E extends Enum<E>> Map<String, E> byName(E[] values) {

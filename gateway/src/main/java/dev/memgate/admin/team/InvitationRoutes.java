@@ -1,29 +1,39 @@
 package dev.memgate.admin.team;
 
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
 import static dev.memgate.admin.RouteAudience.ADMIN;
 import static dev.memgate.admin.RouteAudience.AUDITOR;
 import static dev.memgate.admin.RouteAudience.TEAM_OWNER;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.memgate.admin.Allowed;
 import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.AuditedChange;
+import dev.memgate.admin.PageRequest;
 import dev.memgate.identity.Invitations;
-import dev.memgate.input.Json;
 import dev.memgate.team.NameRules;
 import dev.memgate.team.Role;
+import java.time.Instant;
 import java.util.UUID;
 import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.node.ObjectNode;
 
 /** One-time links with which people join a team. */
 @RestController
 @RequiredArgsConstructor
 class InvitationRoutes {
+
+    /** The link is known only to the reply that makes the invitation. */
+    private record InvitationReply(
+            UUID id,
+            String role,
+            Instant expiresAt,
+            @JsonInclude(NON_NULL) @Nullable String url) {}
 
     private final Invitations invitations;
 
@@ -32,7 +42,10 @@ class InvitationRoutes {
             to = {ADMIN, AUDITOR, TEAM_OWNER},
             action = "invitation.list")
     Mono<Void> list(ApiCall call) {
-        return call.replyList("invitations", invitations.openIn(call.team()).map(InvitationRoutes::view));
+        return PageRequest.reply(
+                call,
+                "invitations",
+                range -> invitations.openIn(call.team(), range).map(open -> view(open, null)));
     }
 
     @PostMapping("/api/teams/{team}/invitations")
@@ -45,7 +58,7 @@ class InvitationRoutes {
                 .flatMap(role -> call.change(
                         invitations.make(call.team(), role, call.requester().person()),
                         made -> AuditedChange.of(made.invitation().id()).with("role", NameRules.of(role))))
-                .flatMap(made -> call.reply(view(made.invitation()).put("url", made.url())));
+                .flatMap(made -> call.reply(view(made.invitation(), made.url())));
     }
 
     @DeleteMapping("/api/teams/{team}/invitations/{id}")
@@ -59,10 +72,7 @@ class InvitationRoutes {
         return call.change(withdrawal, id -> AuditedChange.of(id)).then(call.noContent());
     }
 
-    private static ObjectNode view(Invitations.Invitation invitation) {
-        return Json.object()
-                .put("id", invitation.id().toString())
-                .put("role", NameRules.of(invitation.role()))
-                .put("expiresAt", invitation.expiresAt().toString());
+    private static InvitationReply view(Invitations.Invitation invitation, @Nullable String url) {
+        return new InvitationReply(invitation.id(), NameRules.of(invitation.role()), invitation.expiresAt(), url);
     }
 }

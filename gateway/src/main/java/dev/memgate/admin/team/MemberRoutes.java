@@ -12,6 +12,7 @@ import dev.memgate.admin.PageRequest;
 import dev.memgate.identity.Tokens;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
+import dev.memgate.report.TeamDirectory;
 import dev.memgate.team.Member;
 import dev.memgate.team.Members;
 import dev.memgate.team.Membership;
@@ -35,6 +36,7 @@ class MemberRoutes {
     private final Members members;
     private final Roles roles;
     private final Tokens tokens;
+    private final TeamDirectory directory;
 
     @GetMapping("/api/teams/{team}/members")
     @Allowed(
@@ -42,11 +44,7 @@ class MemberRoutes {
             action = "member.list")
     Mono<Void> list(ApiCall call) {
         String text = PageRequest.text(call.query());
-        return call.replyList(
-                "members",
-                roles.in(call.team())
-                        .filter(held -> held.member().isNamedLike(text))
-                        .map(TeamReplies::membership));
+        return PageRequest.reply(call, "members", range -> directory.members(call.team(), text, range));
     }
 
     @PutMapping("/api/teams/{team}/service-accounts/{name}")
@@ -87,7 +85,7 @@ class MemberRoutes {
                         result -> AuditedChange.of(result.member().id())
                                 .with("member", result.member().name())
                                 .with("role", NameRules.of(role))))
-                .flatMap(result -> call.reply(TeamReplies.membership(result)));
+                .flatMap(result -> call.reply(view(result)));
     }
 
     @DeleteMapping("/api/teams/{team}/members/{id}")
@@ -106,6 +104,14 @@ class MemberRoutes {
                                 .with("member", held.member().name())
                                 .with("tokensRevoked", revoked.size()));
         return call.change(removal, change -> change).then(call.noContent());
+    }
+
+    private static TeamDirectory.TeamMember view(Membership held) {
+        Member member = held.member();
+        String kind = member.isPerson() ? "person" : "serviceAccount";
+        String role = NameRules.of(held.role());
+        return new TeamDirectory.TeamMember(
+                member.id(), kind, member.name(), member.email(), member.suspended(), role, held.byRule());
     }
 
     private static Problem heldByRule(Membership held) {

@@ -4,37 +4,55 @@ import static dev.memgate.admin.RouteAudience.ADMIN;
 import static dev.memgate.admin.RouteAudience.AUDITOR;
 import static dev.memgate.admin.RouteAudience.SIGNED_IN;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.memgate.admin.Allowed;
 import dev.memgate.admin.ApiCall;
-import dev.memgate.admin.ApiRequester;
 import dev.memgate.admin.AuditedChange;
 import dev.memgate.admin.PageRequest;
 import dev.memgate.identity.BrowserSessions;
-import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
+import dev.memgate.report.TeamDirectory;
+import dev.memgate.team.HeldRoles;
 import dev.memgate.team.Member;
 import dev.memgate.team.Members;
 import dev.memgate.team.NameRules;
 import dev.memgate.team.OrganisationRole;
 import dev.memgate.team.Roles;
+import dev.memgate.team.Team;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RestController;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.node.ObjectNode;
 
 /** People across all teams: who is asking, organisation roles, and suspension. */
 @RestController
 @RequiredArgsConstructor
 class PeopleRoutes {
 
+    private record Me(@JsonUnwrapped Object who, List<String> organisationRoles, List<TeamRole> teams) {}
+
+    private record AdminToken(String kind) {}
+
+    private record SignedIn(
+            UUID id,
+            String kind,
+            String name,
+            @Nullable String email,
+            boolean suspended,
+            @Nullable String csrfToken) {}
+
+    private record TeamRole(@JsonUnwrapped Team team, String role) {}
+
+    private final TeamDirectory directory;
     private final Members members;
     private final Roles roles;
     private final BrowserSessions sessions;
@@ -42,12 +60,18 @@ class PeopleRoutes {
     @GetMapping("/api/me")
     @Allowed(to = SIGNED_IN, action = "account.get")
     Mono<Void> me(ApiCall call) {
-        ApiRequester requester = call.requester();
-        Member person = requester.person();
-        ObjectNode me = person == null
-                ? Json.object().put("kind", "adminToken")
-                : TeamReplies.member(person).put("csrfToken", sessions.csrfToken(call.exchange()));
-        return call.reply(me.setAll(TeamReplies.rights(requester.rights())));
+        Member person = call.requester().person();
+        HeldRoles rights = call.requester().rights();
+        String csrf = person == null ? null : sessions.csrfToken(call.exchange());
+        Object who = person == null
+                ? new AdminToken("adminToken")
+                : new SignedIn(person.id(), "person", person.name(), person.email(), person.suspended(), csrf);
+        return call.reply(new Me(
+                who,
+                rights.organisationRoles().stream().map(NameRules::of).toList(),
+                rights.memberships().stream()
+                        .map(held -> new TeamRole(held.team(), NameRules.of(held.role())))
+                        .toList()));
     }
 
     @GetMapping("/api/people")
@@ -55,13 +79,7 @@ class PeopleRoutes {
             to = {ADMIN, AUDITOR},
             action = "person.list")
     Mono<Void> list(ApiCall call) {
-        PageRequest paging = PageRequest.optional(call.query());
-        String text = PageRequest.text(call.query());
-        Flux<Member> page = paging.within(members.people()
-                .filter(person -> person.isNamedLike(text))
-                .collectList()
-                .flatMapIterable(people -> people));
-        return paging.page("people", page.concatMap(this::view)).flatMap(call::reply);
+        return PageRequest.reply(call, "people", range -> directory.people(PageRequest.text(call.query()), range));
     }
 
     @PutMapping("/api/people/{id}/roles")
@@ -73,7 +91,7 @@ class PeopleRoutes {
                         person(call).delayUntil(person -> roles.setOrganisationRoles(person.id(), given)),
                         person -> describe(person)
                                 .with("roles", given.stream().map(NameRules::of).toList())))
-                .flatMap(this::view)
+                .flatMap(person -> directory.person(person.id()))
                 .flatMap(call::reply);
     }
 
@@ -99,16 +117,6 @@ class PeopleRoutes {
         return members.find(call.id("person"))
                 .filter(found -> found.isPerson() && !found.isErased())
                 .switchIfEmpty(Mono.error(ApiCall.notFound("person")));
-    }
-
-    private Mono<ObjectNode> view(Member person) {
-        return roles.of(person.id())
-                .map(rights -> TeamReplies.member(person)
-                        .put("issuer", person.issuer())
-                        .put("subject", person.subject())
-                        .put("lapsed", person.lapsed())
-                        .put("erased", person.isErased())
-                        .setAll(TeamReplies.rights(rights)));
     }
 
     private static AuditedChange describe(Member person) {

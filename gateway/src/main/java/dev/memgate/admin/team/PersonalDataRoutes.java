@@ -7,10 +7,8 @@ import dev.memgate.admin.Allowed;
 import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.AuditedChange;
 import dev.memgate.admin.StreamedReplies;
-import dev.memgate.admin.incident.IncidentReplies;
 import dev.memgate.admin.incident.Investigators;
 import dev.memgate.incident.StatedReason;
-import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
@@ -19,20 +17,28 @@ import dev.memgate.personal.PersonalDataExport;
 import dev.memgate.report.CallTally;
 import dev.memgate.team.Member;
 import dev.memgate.team.Members;
+import java.time.Instant;
 import java.util.Map;
 import java.util.UUID;
 import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Exporting and erasing what is held about a person. */
 @RestController
 @RequiredArgsConstructor
 class PersonalDataRoutes {
     private static final String SHARED = "sharedMemories";
+
+    private record ErasureReply(
+            String state,
+            String sharedMemories,
+            long remaining,
+            Instant requestedAt,
+            @Nullable Instant finishedAt) {}
 
     private final Members members;
     private final PersonalDataExport personalData;
@@ -106,12 +112,9 @@ class PersonalDataRoutes {
         return erasure.deleteShared() ? "delete" : "keep";
     }
 
-    private static ObjectNode view(ErasureRequests.Erasure erasure) {
-        return Json.object()
-                .put("state", erasure.finishedAt() == null ? "erasing" : "done")
-                .put(SHARED, choice(erasure))
-                .put("remaining", erasure.remaining())
-                .put("requestedAt", erasure.requestedAt().toString())
-                .put("finishedAt", IncidentReplies.text(erasure.finishedAt()));
+    private static ErasureReply view(ErasureRequests.Erasure erasure) {
+        String state = erasure.finishedAt() == null ? "erasing" : "done";
+        return new ErasureReply(
+                state, choice(erasure), erasure.remaining(), erasure.requestedAt(), erasure.finishedAt());
     }
 }

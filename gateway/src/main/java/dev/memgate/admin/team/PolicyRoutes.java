@@ -10,7 +10,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.memgate.admin.Allowed;
 import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.PageRequest;
-import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
@@ -23,12 +22,12 @@ import dev.memgate.pool.TagKind;
 import dev.memgate.pool.TeamPolicy;
 import dev.memgate.report.CallTally;
 import dev.memgate.report.TagReports;
+import dev.memgate.report.TeamDirectory;
 import dev.memgate.store.UpstreamNames;
 import dev.memgate.team.Member;
 import dev.memgate.team.NameRules;
-import dev.memgate.team.RoleRule;
 import dev.memgate.team.Roles;
-import java.util.Comparator;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import lombok.RequiredArgsConstructor;
@@ -37,13 +36,15 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.node.ObjectNode;
 
 /** What helps to write a policy: its history, what a change would do, and the tags that it leaves unpinned. */
 @RestController
 @RequiredArgsConstructor
 class PolicyRoutes {
 
+    private record StoreChoices(Set<String> stores, Set<String> upstreams) {}
+
+    private final TeamDirectory directory;
     private final Policies policies;
     private final PolicyHistory history;
     private final TagReports tags;
@@ -57,9 +58,7 @@ class PolicyRoutes {
             to = {ADMIN, AUDITOR, ANY_OWNER},
             action = "store.list")
     Mono<Void> stores(ApiCall call) {
-        return call.reply(Json.object()
-                .set("stores", Json.MAPPER.valueToTree(new TreeSet<>(stores.names())))
-                .set("upstreams", Json.MAPPER.valueToTree(new TreeSet<>(upstreams.values()))));
+        return call.reply(new StoreChoices(new TreeSet<>(stores.names()), new TreeSet<>(upstreams.values())));
     }
 
     @GetMapping("/api/teams/{team}/policy/history")
@@ -68,13 +67,8 @@ class PolicyRoutes {
             action = "policy.history")
     Mono<Void> history(ApiCall call) {
         PageRequest paging = PageRequest.of(call.query());
-        Flux<ObjectNode> versions = history.of(call.team().id(), paging.offset(), paging.wanted())
-                .map(version -> Json.object()
-                        .put("version", version.policy().version())
-                        .put("changedBy", version.changedBy())
-                        .put("changedAt", version.changedAt().toString())
-                        .set("policy", PolicyFormat.write(version.policy().policy())));
-        return paging.page("versions", versions).flatMap(call::reply);
+        return paging.page("versions", history.of(call.team().id(), paging.range()))
+                .flatMap(call::reply);
     }
 
     @PostMapping("/api/teams/{team}/policy/preview")
@@ -115,7 +109,7 @@ class PolicyRoutes {
                 .switchIfEmpty(Mono.error(ApiCall.notFound("member")))
                 .flatMap(member ->
                         policies.stored(call.team().id()).flatMap(policy -> tags.explain(member, policy.policy(), tag)))
-                .flatMap(explanation -> call.reply(Json.MAPPER.valueToTree(explanation)));
+                .flatMap(call::reply);
     }
 
     @GetMapping("/api/teams/{team}/role-rules")
@@ -123,18 +117,7 @@ class PolicyRoutes {
             to = {ADMIN, AUDITOR, TEAM_OWNER},
             action = "rule.list")
     Mono<Void> rules(ApiCall call) {
-        String team = call.team().name();
-        return call.replyList(
-                "rules",
-                roles.rules()
-                        .filter(rule -> team.equals(rule.team()))
-                        .sort(Comparator.comparing(RoleRule::kind)
-                                .thenComparing(RoleRule::value)
-                                .thenComparing(RoleRule::role))
-                        .map(rule -> Json.object()
-                                .put("kind", NameRules.of(rule.kind()))
-                                .put("value", rule.value())
-                                .put("role", NameRules.fold(rule.role()))));
+        return PageRequest.reply(call, "rules", range -> directory.rules(call.team(), range));
     }
 
     /** The policy, once the latest uses of tags have been written down to hold against it. */

@@ -6,9 +6,11 @@ import static dev.memgate.admin.RouteAudience.SIGNED_IN;
 import static dev.memgate.admin.RouteAudience.TEAM_MEMBER;
 import static dev.memgate.admin.RouteAudience.TEAM_OWNER;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.memgate.admin.Allowed;
 import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.AuditedChange;
+import dev.memgate.admin.PageRequest;
 import dev.memgate.admin.setup.ManagedTeams;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.CallError;
@@ -20,7 +22,7 @@ import dev.memgate.pool.PolicyHistory;
 import dev.memgate.pool.StoreNames;
 import dev.memgate.pool.TagKind;
 import dev.memgate.pool.TeamPolicy;
-import dev.memgate.team.Membership;
+import dev.memgate.report.TeamDirectory;
 import dev.memgate.team.NameRules;
 import dev.memgate.team.Team;
 import dev.memgate.team.Teams;
@@ -31,9 +33,8 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RestController;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.JsonNode;
 
 /** Teams and their policies. */
 @RestController
@@ -44,7 +45,12 @@ class TeamRoutes {
 
     private record Saved(Team team, TeamPolicy policy) {}
 
+    private record ListedTeam(@JsonUnwrapped Team team, boolean managedByTeamsFile) {}
+
+    private record TeamWithPolicy(@JsonUnwrapped ListedTeam team, long policyVersion, JsonNode policy) {}
+
     private final Teams teams;
+    private final TeamDirectory directory;
     private final Policies policies;
     private final StoreNames stores;
     private final PolicyHistory history;
@@ -53,10 +59,11 @@ class TeamRoutes {
     @GetMapping("/api/teams")
     @Allowed(to = SIGNED_IN, action = "team.list")
     Mono<Void> list(ApiCall call) {
-        Flux<Team> visible = call.is(ADMIN) || call.is(AUDITOR)
-                ? teams.all()
-                : Flux.fromIterable(call.requester().rights().memberships()).map(Membership::team);
-        return call.replyList("teams", visible.map(team -> marked(team, TeamReplies.team(team))));
+        boolean all = call.is(ADMIN) || call.is(AUDITOR);
+        return PageRequest.reply(
+                call,
+                "teams",
+                range -> directory.teams(all, call.requester().rights(), range).map(this::view));
     }
 
     @GetMapping("/api/teams/{team}")
@@ -64,8 +71,7 @@ class TeamRoutes {
             to = {ADMIN, AUDITOR, TEAM_MEMBER},
             action = "team.get")
     Mono<Void> get(ApiCall call) {
-        return policies.stored(call.team().id())
-                .flatMap(policy -> call.reply(marked(call.team(), TeamReplies.team(call.team(), policy))));
+        return policies.stored(call.team().id()).flatMap(policy -> call.reply(view(call.team(), policy)));
     }
 
     @PutMapping("/api/teams/{team}")
@@ -123,10 +129,14 @@ class TeamRoutes {
         return call.change(
                         saving,
                         saved -> new AuditedChange(saved.team(), List.of(), PolicyFormat.summary(saved.policy())))
-                .flatMap(saved -> call.reply(marked(saved.team(), TeamReplies.team(saved.team(), saved.policy()))));
+                .flatMap(saved -> call.reply(view(saved.team(), saved.policy())));
     }
 
-    private ObjectNode marked(Team team, ObjectNode view) {
-        return view.put("managedByTeamsFile", managed.contains(team.name()));
+    private ListedTeam view(Team team) {
+        return new ListedTeam(team, managed.contains(team.name()));
+    }
+
+    private TeamWithPolicy view(Team team, TeamPolicy stored) {
+        return new TeamWithPolicy(view(team), stored.version(), PolicyFormat.write(stored.policy()));
     }
 }

@@ -8,14 +8,17 @@ import static dev.memgate.admin.RouteAudience.TEAM_OWNER;
 import dev.memgate.admin.Allowed;
 import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.AuditedChange;
+import dev.memgate.admin.PageRequest;
 import dev.memgate.identity.Token;
 import dev.memgate.identity.Tokens;
-import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
+import dev.memgate.report.CallTally;
+import dev.memgate.report.TokenClients;
 import dev.memgate.team.Member;
 import dev.memgate.team.Membership;
 import dev.memgate.team.NameRules;
 import dev.memgate.team.Roles;
+import java.time.Instant;
 import java.util.UUID;
 import lombok.RequiredArgsConstructor;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -29,23 +32,35 @@ import reactor.core.publisher.Mono;
 @RequiredArgsConstructor
 class TokenRoutes {
 
+    private record NewToken(UUID id, String token, Instant expiresAt) {}
+
     private final Tokens tokens;
     private final Roles roles;
-    private final TokenLists lists;
+    private final TokenClients clients;
+    private final CallTally tally;
 
     @GetMapping("/api/teams/{team}/tokens")
     @Allowed(
             to = {ADMIN, AUDITOR, TEAM_OWNER},
             action = "token.list")
     Mono<Void> list(ApiCall call) {
-        return lists.reply(call, tokens.ofTeam(call.team().id()));
+        return listOf(call, Mono.just(call.team().id()));
     }
 
     @GetMapping("/api/me/tokens")
     @Allowed(to = SIGNED_IN, action = "token.list")
     Mono<Void> mine(ApiCall call) {
-        return lists.reply(
-                call, Mono.justOrEmpty(call.requester().person()).flatMapMany(person -> tokens.ofMember(person.id())));
+        return listOf(call, Mono.justOrEmpty(call.requester().person()).map(Member::id));
+    }
+
+    private Mono<Void> listOf(ApiCall call, Mono<UUID> holder) {
+        JsonFields query = PageRequest.only(call.query(), "q", "active", "sourceMismatch");
+        var filter = new TokenClients.TokenFilter(
+                PageRequest.text(query), query.flag("active", false), query.flag("sourceMismatch", false));
+        return PageRequest.reply(
+                call,
+                "tokens",
+                range -> tally.settle().then(holder).flatMapMany(id -> clients.heldBy(id, filter, range)));
     }
 
     @PostMapping("/api/teams/{team}/service-accounts/{name}/tokens")
@@ -56,10 +71,7 @@ class TokenRoutes {
         return roles.findServiceAccount(call.team(), call.path("name"))
                 .switchIfEmpty(Mono.error(ApiCall.notFound("service account")))
                 .flatMap(account -> call.body().flatMap(body -> issue(call, account, body.only("cli", "machine"))))
-                .flatMap(issued -> call.reply(Json.object()
-                        .put("id", issued.id().toString())
-                        .put("token", issued.secret())
-                        .put("expiresAt", issued.expiresAt().toString())));
+                .flatMap(issued -> call.reply(new NewToken(issued.id(), issued.secret(), issued.expiresAt())));
     }
 
     private Mono<Token.Issued> issue(ApiCall call, Membership account, JsonFields body) {

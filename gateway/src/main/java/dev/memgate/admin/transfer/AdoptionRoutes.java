@@ -2,6 +2,8 @@ package dev.memgate.admin.transfer;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.memgate.admin.Allowed;
 import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.AuditedChange;
@@ -9,18 +11,20 @@ import dev.memgate.admin.PageRequest;
 import dev.memgate.admin.RouteAudience;
 import dev.memgate.guard.SecretDetectors;
 import dev.memgate.http.RequestOrigin;
-import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.Adoption;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.pool.TagKind;
+import dev.memgate.report.TeamDirectory;
+import dev.memgate.report.TeamDirectory.AdoptedNamespace;
 import dev.memgate.store.UpstreamNames;
 import dev.memgate.team.NameRules;
 import dev.memgate.transfer.Adoptions;
 import dev.memgate.transfer.NamespaceCopies;
 import dev.memgate.transfer.NamespaceOwners;
 import dev.memgate.transfer.OldNamespace;
+import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -31,7 +35,6 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Namespaces that an upstream held before the gateway came. No memory text passes here. */
 @RestController
@@ -40,6 +43,23 @@ class AdoptionRoutes {
 
     private static final Pattern CURSOR = Pattern.compile("[0-9]{1,7}");
 
+    private record Namespace(
+            String namespace,
+            String kind,
+
+            @JsonUnwrapped @JsonIgnoreProperties({"namespace", "adoption"})
+            NamespaceOwners.Candidate facts,
+
+            @Nullable AdoptedNamespace adoption) {}
+
+    private record Namespaces(
+            List<Namespace> namespaces, @Nullable String next) {}
+
+    private record CopyStep(
+            @JsonUnwrapped @JsonIgnoreProperties("next") NamespaceCopies.Step step,
+            @Nullable String next) {}
+
+    private final TeamDirectory directory;
     private final NamespaceOwners owners;
     private final Adoptions adoptions;
     private final NamespaceCopies copies;
@@ -53,14 +73,9 @@ class AdoptionRoutes {
                 .strip();
         int page = cursor(query);
         return owners.candidates(upstreams.chosen(query.optionalText("upstream", 100)), text, page)
-                .flatMap(found -> call.reply(Json.object()
-                        .set(
-                                "namespaces",
-                                Json.array()
-                                        .addAll(found.items().stream()
-                                                .map(AdoptionRoutes::view)
-                                                .toList()))
-                        .put("next", found.more() ? Integer.toString(page + 1) : null)));
+                .flatMap(found -> call.reply(new Namespaces(
+                        found.items().stream().map(AdoptionRoutes::view).toList(),
+                        found.more() ? Integer.toString(page + 1) : null)));
     }
 
     @GetMapping("/api/teams/{team}/adoptions")
@@ -68,7 +83,7 @@ class AdoptionRoutes {
             to = {RouteAudience.ADMIN, RouteAudience.AUDITOR, RouteAudience.TEAM_OWNER},
             action = "adoption.list")
     Mono<Void> list(ApiCall call) {
-        return call.replyList("adoptions", adoptions.of(call.team()).map(AdoptionRoutes::view));
+        return PageRequest.reply(call, "adoptions", range -> directory.adoptions(call.team(), range));
     }
 
     @PostMapping("/api/teams/{team}/adoptions")
@@ -100,7 +115,7 @@ class AdoptionRoutes {
                 .map(body -> namespace(body.only("namespace", "upstream")))
                 .delayUntil(namespace -> call.record(AuditedChange.of().with("namespace", namespace.name())))
                 .flatMap(namespace -> copies.estimate(call.team(), namespace))
-                .flatMap(estimate -> call.reply(Json.MAPPER.valueToTree(estimate)));
+                .flatMap(call::reply);
     }
 
     @PostMapping("/api/teams/{team}/copies")
@@ -116,8 +131,7 @@ class AdoptionRoutes {
                                     .with("step", cursor(body)))
                             .then(step);
                 })
-                .flatMap(step -> call.reply(
-                        Json.MAPPER.<ObjectNode>valueToTree(step).put("next", Objects.toString(step.next(), null))));
+                .flatMap(step -> call.reply(new CopyStep(step, Objects.toString(step.next(), null))));
     }
 
     private OldNamespace namespace(JsonFields body) {
@@ -163,32 +177,26 @@ class AdoptionRoutes {
                 .with("side", side.isShared() ? "shared" : adoption.memberName() + " (" + side.memberId() + ")");
     }
 
-    private static ObjectNode view(NamespaceOwners.Candidate candidate) {
+    private static Namespace view(NamespaceOwners.Candidate candidate) {
         OldNamespace namespace = candidate.namespace();
         Adoption adoption = candidate.adoption();
-        return Json.object()
-                .put("namespace", namespace.name())
-                .put("kind", namespace.isPersonal() ? "personal" : namespace.isRepository() ? "repository" : "other")
-                .put("documents", candidate.documents())
-                .put("memories", candidate.memories())
-                .put("updatedAt", candidate.updatedAt().toString())
-                .set("suggestions", Json.MAPPER.valueToTree(candidate.suggestions()))
-                .set("adoption", adoption == null ? null : view(adoption));
+        String kind = namespace.isPersonal() ? "personal" : namespace.isRepository() ? "repository" : "other";
+        return new Namespace(namespace.name(), kind, candidate, adoption == null ? null : view(adoption));
     }
 
-    private static ObjectNode view(Adoption adoption) {
+    private static AdoptedNamespace view(Adoption adoption) {
         PoolSide side = adoption.side();
-        return Json.object()
-                .put("id", adoption.id().toString())
-                .put("team", adoption.team())
-                .put("namespace", side.namespace())
-                .put("upstream", side.store())
-                .put("pool", side.pool())
-                .put("memberId", Objects.toString(side.memberId(), null))
-                .put("member", adoption.memberName())
-                .put("documents", adoption.documents())
-                .put("state", NameRules.of(adoption.state()))
-                .put("createdBy", adoption.createdBy())
-                .put("createdAt", adoption.createdAt().toString());
+        return new AdoptedNamespace(
+                adoption.id(),
+                adoption.team(),
+                side.namespace(),
+                side.store(),
+                side.pool(),
+                side.memberId(),
+                adoption.memberName(),
+                adoption.documents(),
+                NameRules.of(adoption.state()),
+                adoption.createdBy(),
+                adoption.createdAt());
     }
 }

@@ -1,7 +1,5 @@
 package dev.memgate.identity.connect;
 
-import dev.memgate.database.SqlColumns;
-import io.r2dbc.spi.Readable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -24,7 +22,7 @@ record DeviceGrant(
         State state,
         @Nullable UUID memberId,
         @Nullable UUID teamId,
-        Duration interval,
+        long intervalSeconds,
         @Nullable Instant polledAt,
         Instant expiresAt) {
 
@@ -47,21 +45,10 @@ record DeviceGrant(
     }
 
     boolean isPolledTooSoon(Instant now) {
-        return polledAt != null && now.plus(JITTER).isBefore(polledAt.plus(interval));
+        return polledAt != null && now.plus(JITTER).isBefore(polledAt.plus(interval()));
     }
 
-    static DeviceGrant read(Readable row) {
-        return new DeviceGrant(
-                SqlColumns.text(row, "user_code"),
-                SqlColumns.text(row, "client_id"),
-                SqlColumns.text(row, "scope"),
-                SqlColumns.text(row, "machine"),
-                SqlColumns.text(row, "address"),
-                SqlColumns.choice(row, "state", State.class),
-                row.get("member_id", UUID.class),
-                row.get("team_id", UUID.class),
-                Duration.ofSeconds(SqlColumns.number(row, "interval_seconds")),
-                row.get("polled_at", Instant.class),
-                SqlColumns.instant(row, "expires_at"));
+    Duration interval() {
+        return Duration.ofSeconds(intervalSeconds);
     }
 }

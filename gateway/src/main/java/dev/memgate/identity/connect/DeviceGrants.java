@@ -59,7 +59,7 @@ class DeviceGrants {
                 .then(database.sql("SELECT * FROM device_grant WHERE " + PENDING)
                         .bind("code", UserCodes.normalise(typed))
                         .bind("now", clock.instant())
-                        .map(DeviceGrant::read)
+                        .mapProperties(DeviceGrant.class)
                         .one())
                 .switchIfEmpty(unknownCode())
                 .delayUntil(
@@ -116,7 +116,7 @@ class DeviceGrants {
     Mono<DeviceGrant> lock(String deviceCode) {
         return database.sql("SELECT * FROM device_grant WHERE hash = :hash FOR UPDATE")
                 .bind("hash", Credentials.hash(deviceCode))
-                .map(DeviceGrant::read)
+                .mapProperties(DeviceGrant.class)
                 .one();
     }
 
