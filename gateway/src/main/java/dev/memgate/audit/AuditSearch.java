@@ -35,25 +35,29 @@ public class AuditSearch {
      * they are rare, as those of two common terms can be. The planner cannot tell which, so a sample decides: with a
      * match in the latest thousand, up to 25,000 are read, and if that fills no page the index is used.
      */
-    private static final String IN_SEGMENT =
-            """
+    private static final String IN_SEGMENT = """
             WITH recent AS MATERIALIZED (
                 SELECT seq, time
                 FROM (SELECT seq, time, terms FROM audit_event WHERE %1$s ORDER BY time DESC, seq DESC LIMIT 25000) tried
-                WHERE terms @> :terms AND EXISTS (
+                WHERE %2$s AND EXISTS (
                     SELECT FROM (SELECT terms FROM audit_event WHERE %1$s ORDER BY time DESC, seq DESC LIMIT 1000) sample
-                    WHERE terms @> :terms)
+                    WHERE %2$s)
                 LIMIT :limit),
             indexed AS MATERIALIZED (
                 SELECT seq, time FROM audit_event
-                WHERE (SELECT count(*) FROM recent) < :limit AND terms @> :terms AND %1$s),
+                WHERE (SELECT count(*) FROM recent) < :limit AND %2$s AND %1$s),
             page AS (
                 SELECT seq, time FROM recent WHERE (SELECT count(*) FROM recent) = :limit
                 UNION ALL SELECT seq, time FROM indexed
                 ORDER BY time DESC, seq DESC LIMIT :limit)
             SELECT seq, time, (SELECT body FROM audit_event WHERE segment = :segment AND seq = page.seq) AS body
             FROM page ORDER BY time DESC, seq DESC
-            """.formatted("segment = :segment AND time >= :since AND (time, seq) < (:beforeTime, :beforeSeq)");
+            """;
+
+    private static final String RANGE =
+            "segment = :segment AND time >= :since AND (time, seq) < (:beforeTime, :beforeSeq)";
+    private static final String WITH_ALL = IN_SEGMENT.formatted(RANGE, "terms @> :terms");
+    private static final String WITH_ALL_AND_ANY = IN_SEGMENT.formatted(RANGE, "terms @> :terms AND terms && :anyOf");
 
     private final DatabaseClient database;
     private final ChainSegments segments;
@@ -125,12 +129,15 @@ public class AuditSearch {
     }
 
     private Flux<Found> inSegment(AuditQuery query, Place before, int limit) {
-        return database.sql(IN_SEGMENT)
+        var statement = query.anyOf().isEmpty()
+                ? database.sql(WITH_ALL)
+                : database.sql(WITH_ALL_AND_ANY).bind("anyOf", AuditQuery.keys(query.anyOf()));
+        return statement
                 .bind("segment", before.segment())
                 .bind("since", query.since())
                 .bind("beforeTime", before.time())
                 .bind("beforeSeq", before.seq())
-                .bind("terms", query.keys())
+                .bind("terms", AuditQuery.keys(query.terms()))
                 .bind("limit", limit)
                 .map(row -> new Found(
                         new Place(before.segment(), SqlColumns.instant(row, "time"), SqlColumns.number(row, "seq")),

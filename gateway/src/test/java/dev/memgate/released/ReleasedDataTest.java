@@ -155,6 +155,16 @@ class ReleasedDataTest {
     }
 
     @Test
+    void aTokensSealedEventsAreFoundByItsId() {
+        JsonNode found = gateway.admin()
+                .get("/api/audit/events?tokenId=" + NAMES.at("/tokens/rogue/id").asString())
+                .expect(200)
+                .json();
+        assertThat(found.findValuesAsString("action"))
+                .endsWith("token.revoke", "quarantine.impose", "document.add", "token.issue");
+    }
+
+    @Test
     void thePoolExportImports() {
         Admin.TestTeam team = Admin.of(gateway).team(Map.of("store", "local"));
         Client importer = team.person("Importer", "member").api();

@@ -16,7 +16,9 @@ import dev.memgate.audit.AuditSearch;
 import dev.memgate.audit.AuditSearchTerm;
 import dev.memgate.audit.ChainExport;
 import dev.memgate.audit.EventCsv;
+import dev.memgate.identity.Tokens;
 import dev.memgate.input.JsonFields;
+import dev.memgate.team.NameRules;
 import dev.memgate.team.Teams;
 import java.time.Instant;
 import java.util.Map;
@@ -36,7 +38,6 @@ class AuditRoutes {
     private static final Map<String, AuditSearchTerm> FILTERS = new TreeMap<>(Map.ofEntries(
             Map.entry("team", AuditSearchTerm.TEAM),
             Map.entry("member", AuditSearchTerm.MEMBER),
-            Map.entry("tokenId", AuditSearchTerm.TOKEN),
             Map.entry("machine", AuditSearchTerm.MACHINE),
             Map.entry("cli", AuditSearchTerm.CLI),
             Map.entry("source", AuditSearchTerm.SOURCE),
@@ -51,6 +52,7 @@ class AuditRoutes {
     private final AuditSearch search;
     private final ChainExport export;
     private final Teams teams;
+    private final Tokens tokens;
 
     /** What a requester may see of what they asked for: "all", "team" or "own". */
     private record Scoped(String scope, AuditQuery query) {}
@@ -93,14 +95,28 @@ class AuditRoutes {
         return call.query()
                 .only(Stream.of(
                                 FILTERS.keySet().stream(),
-                                Stream.of("sourceMismatch", "since", "until"),
+                                Stream.of("tokenId", "sourceMismatch", "since", "until"),
                                 Stream.of(others))
                         .flatMap(keys -> keys)
                         .toArray(String[]::new));
     }
 
     private Mono<Scoped> scoped(ApiCall call, JsonFields fields) {
-        AuditQuery query = query(fields);
+        return ofToken(fields).flatMap(start -> scoped(call, fields, narrowed(start, fields)));
+    }
+
+    /** An id that is no token's finds only calls, since a browser session stands in for a token in those from the UI. */
+    private Mono<AuditQuery> ofToken(JsonFields fields) {
+        String given = fields.optionalText("tokenId", MAX_FILTER_LENGTH);
+        return given == null
+                ? Mono.just(AuditQuery.ALL)
+                : Mono.justOrEmpty(NameRules.id(given.strip()))
+                        .flatMap(tokens::find)
+                        .map(token -> AuditQuery.ofToken(token.id()))
+                        .defaultIfEmpty(AuditQuery.ALL.with(AuditSearchTerm.TOKEN, given));
+    }
+
+    private Mono<Scoped> scoped(ApiCall call, JsonFields fields, AuditQuery query) {
         if (call.is(ADMIN) || call.is(AUDITOR)) {
             return Mono.just(new Scoped("all", query));
         }
@@ -113,11 +129,11 @@ class AuditRoutes {
                 .defaultIfEmpty(new Scoped("own", query.with(AuditSearchTerm.MEMBER, self.toString())));
     }
 
-    private static AuditQuery query(JsonFields fields) {
+    private static AuditQuery narrowed(AuditQuery start, JsonFields fields) {
         Instant since = TimeFields.read(fields, "since");
         Instant until = TimeFields.read(fields, "until");
         TimeFields.requireOrder(since, until);
-        AuditQuery query = AuditQuery.ALL.between(since, until);
+        AuditQuery query = start.between(since, until);
         for (Map.Entry<String, AuditSearchTerm> filter : FILTERS.entrySet()) {
             String value = fields.optionalText(filter.getKey(), MAX_FILTER_LENGTH);
             query = value == null ? query : query.with(filter.getValue(), value);

@@ -21,6 +21,7 @@ import dev.memgate.team.Role;
 import dev.memgate.team.Roles;
 import dev.memgate.team.Team;
 import java.util.UUID;
+import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -100,7 +101,8 @@ class MemberRoutes {
                 .delayUntil(held -> held.byRule() ? Mono.error(heldByRule(held)) : roles.withdraw(team, id))
                 .zipWhen(
                         held -> tokens.revokeAll(team.id(), id),
-                        (held, revoked) -> AuditedChange.of(id)
+                        (held, revoked) -> AuditedChange.of(Stream.concat(Stream.of(id), revoked.stream())
+                                        .toArray())
                                 .with("member", held.member().name())
                                 .with("tokensRevoked", revoked.size()));
         return call.change(removal, change -> change).then(call.noContent());

@@ -8,6 +8,8 @@ import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.AuditedChange;
 import dev.memgate.admin.StreamedReplies;
 import dev.memgate.admin.incident.Investigators;
+import dev.memgate.identity.Token;
+import dev.memgate.identity.Tokens;
 import dev.memgate.incident.StatedReason;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.CallError;
@@ -18,6 +20,7 @@ import dev.memgate.report.CallTally;
 import dev.memgate.team.Member;
 import dev.memgate.team.Members;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import lombok.RequiredArgsConstructor;
@@ -41,6 +44,7 @@ class PersonalDataRoutes {
             @Nullable Instant finishedAt) {}
 
     private final Members members;
+    private final Tokens tokens;
     private final PersonalDataExport personalData;
     private final ErasureRequests erasures;
     private final Investigators investigators;
@@ -80,17 +84,27 @@ class PersonalDataRoutes {
                 .flatMap(erasure -> call.reply(view(erasure)));
     }
 
-    /** The event gives only their id, so that it does not keep their name for another retention period. */
+    /** The event gives only ids, so that it does not keep their name for another retention period. */
     private Mono<ErasureRequests.Erasure> erase(ApiCall call, StatedReason reason, boolean deleteShared) {
         Member asking = call.requester().person();
         return person(call)
                 .filter(id -> asking == null || !asking.id().equals(id))
                 .switchIfEmpty(Mono.error(Problem.of(CallError.CONFLICT, "Only another admin can erase you.")))
-                .flatMap(id -> call.change(
-                        erasures.request(id, deleteShared),
-                        erasure -> AuditedChange.of(id)
-                                .with("reason", reason.text())
-                                .with(SHARED, choice(erasure))));
+                .flatMap(id -> withUnrevokedTokens(id)
+                        .flatMap(ids -> call.change(
+                                erasures.request(id, deleteShared),
+                                erasure -> AuditedChange.of(ids.toArray())
+                                        .with("reason", reason.text())
+                                        .with(SHARED, choice(erasure)))));
+    }
+
+    /** The person's id, and then those of the tokens that erasing them revokes. */
+    private Mono<List<UUID>> withUnrevokedTokens(UUID person) {
+        return tokens.ofMember(person)
+                .filter(token -> token.revokedAt() == null)
+                .map(Token::id)
+                .startWith(person)
+                .collectList();
     }
 
     private Mono<UUID> person(ApiCall call) {
