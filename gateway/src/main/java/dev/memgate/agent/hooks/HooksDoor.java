@@ -1,7 +1,9 @@
 package dev.memgate.agent.hooks;
 
+import static dev.memgate.agent.SharedReplyShapes.each;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.memgate.account.TagLinking;
 import dev.memgate.agent.AgentDoor;
 import dev.memgate.agent.AgentReply;
@@ -9,11 +11,11 @@ import dev.memgate.agent.AgentRequest;
 import dev.memgate.agent.AgentRoute;
 import dev.memgate.agent.ContextBlock;
 import dev.memgate.agent.SharedReplyShapes;
+import dev.memgate.agent.SharedReplyShapes.Acknowledgement;
 import dev.memgate.agent.WriteFields;
 import dev.memgate.agent.hooks.SaveRequests.Reading;
 import dev.memgate.capture.Captures;
 import dev.memgate.capture.TranscriptExcerpts;
-import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.IngestOptions;
 import dev.memgate.memory.Metadata;
@@ -42,6 +44,10 @@ class HooksDoor implements AgentDoor {
 
     /** Any user tag leads to the caller's user pool, and to the team's if it has pinned one. */
     private static final String USER_TAG = "omp_user_0000000000000000";
+
+    private record Captured(@JsonUnwrapped Acknowledgement transcript, List<Acknowledgement> notes) {}
+
+    private record Link(String tag, String repositoryTag) {}
 
     private final PromptBriefs briefs;
     private final Captures captures;
@@ -103,11 +109,8 @@ class HooksDoor implements AgentDoor {
         drafts.add(WriteDraft.text(tag, session, transcript, marks, IngestOptions.NONE));
         drafts.addAll(excerpts.keptIn(request.call(), transcript, "user: ", notes));
         return captures.add(request.call(), drafts)
-                .map(saved -> AgentReply.ok(SharedReplyShapes.acknowledgement(saved.get(0))
-                        .set(
-                                "notes",
-                                SharedReplyShapes.array(
-                                        saved.subList(1, saved.size()), SharedReplyShapes::acknowledgement))));
+                .map(saved -> each(saved, SharedReplyShapes::acknowledgement))
+                .map(saved -> AgentReply.ok(new Captured(saved.get(0), saved.subList(1, saved.size()))));
     }
 
     private static WriteDraft note(String tag, String content, boolean shared) {
@@ -118,8 +121,7 @@ class HooksDoor implements AgentDoor {
     private Mono<AgentReply> link(AgentRequest request) {
         String tag = request.path("tag");
         String repositoryTag = repositoryTag(request.json().only("remote").text("remote", MAX_REMOTE_LENGTH));
-        return linking.link(request.call(), tag, repositoryTag)
-                .thenReturn(AgentReply.ok(Json.object().put("tag", tag).put("repositoryTag", repositoryTag)));
+        return linking.link(request.call(), tag, repositoryTag).thenReturn(AgentReply.ok(new Link(tag, repositoryTag)));
     }
 
     private Mono<AgentReply> unlink(AgentRequest request) {

@@ -1,8 +1,13 @@
 package dev.memgate.agent.legacy;
 
+import static dev.memgate.agent.SharedReplyShapes.each;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.memgate.agent.AgentReply;
 import dev.memgate.agent.AgentRequest;
 import dev.memgate.agent.SharedReplyShapes;
+import dev.memgate.agent.SharedReplyShapes.Acknowledgement;
+import dev.memgate.agent.SharedReplyShapes.RemovalError;
 import dev.memgate.agent.WriteFields;
 import dev.memgate.capture.Captures;
 import dev.memgate.edit.DocumentDeletions;
@@ -32,6 +37,14 @@ class LegacyDocumentWrites {
             new WriteFields("customId", "entityContext", "filterByMetadata", "documentDate");
     private static final int MAX_IDS = 100;
 
+    private record Batch(int success, int failed, List<Acknowledgement> results) {}
+
+    private record SavedConversation(@JsonUnwrapped Acknowledgement saved, String conversationId) {}
+
+    private record DeletedByTag(boolean success, long deletedCount, List<String> containerTags) {}
+
+    private record DeletedById(boolean success, long deletedCount, List<RemovalError> errors) {}
+
     private final Captures captures;
     private final DocumentPatches patches;
     private final DocumentDeletions deletions;
@@ -57,10 +70,8 @@ class LegacyDocumentWrites {
             throw Problem.invalid("documents", "must have at least one item");
         }
         return captures.add(request.call(), drafts)
-                .map(saved -> AgentReply.ok(Json.object()
-                        .put("success", saved.size())
-                        .put("failed", 0)
-                        .set("results", SharedReplyShapes.array(saved, SharedReplyShapes::acknowledgement))));
+                .map(saved ->
+                        AgentReply.ok(new Batch(saved.size(), 0, each(saved, SharedReplyShapes::acknowledgement))));
     }
 
     Mono<AgentReply> file(AgentRequest request) {
@@ -76,8 +87,7 @@ class LegacyDocumentWrites {
         WriteDraft draft = WriteDraft.conversation(
                 ContainerTags.one(body), id, ConversationText.text(body), WriteFields.metadata(body, "metadata"));
         return captures.add(request.call(), draft)
-                .map(saved ->
-                        AgentReply.ok(SharedReplyShapes.acknowledgement(saved).put("conversationId", id)));
+                .map(saved -> AgentReply.ok(new SavedConversation(SharedReplyShapes.acknowledgement(saved), id)));
     }
 
     Mono<AgentReply> patch(AgentRequest request) {
@@ -107,19 +117,12 @@ class LegacyDocumentWrites {
         if (ids.isEmpty()) {
             return deletions
                     .byTag(request.call(), tags)
-                    .map(count -> AgentReply.ok(Json.object()
-                            .put("success", true)
-                            .put("deletedCount", count)
-                            .set("containerTags", Json.MAPPER.valueToTree(tags))));
+                    .map(count -> AgentReply.ok(new DeletedByTag(true, count, tags)));
         }
-        return deletions
-                .byId(request.call(), null, ids)
-                .map(removals -> AgentReply.ok(Json.object()
-                        .put("success", removals.stream().allMatch(RemovalOutcome::isDone))
-                        .put(
-                                "deletedCount",
-                                removals.stream().filter(RemovalOutcome::isDone).count())
-                        .set("errors", SharedReplyShapes.errors(removals))));
+        return deletions.byId(request.call(), null, ids).map(removals -> {
+            List<RemovalError> errors = SharedReplyShapes.errors(removals);
+            return AgentReply.ok(new DeletedById(errors.isEmpty(), removals.size() - errors.size(), errors));
+        });
     }
 
     private static AgentReply acknowledge(WriteAcknowledgement saved) {

@@ -1,15 +1,25 @@
 package dev.memgate.agent.legacy;
 
+import static dev.memgate.agent.SharedReplyShapes.each;
+import static dev.memgate.agent.SharedReplyShapes.nulls;
+import static dev.memgate.agent.SharedReplyShapes.time;
+
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.memgate.agent.AgentReply;
 import dev.memgate.agent.AgentRequest;
 import dev.memgate.agent.ReadFields;
 import dev.memgate.agent.SharedReplyShapes;
+import dev.memgate.agent.SharedReplyShapes.Acknowledgement;
+import dev.memgate.agent.SharedReplyShapes.Forgotten;
+import dev.memgate.agent.SharedReplyShapes.Memory;
+import dev.memgate.agent.SharedReplyShapes.Pagination;
+import dev.memgate.agent.SharedReplyShapes.Times;
 import dev.memgate.agent.WriteFields;
 import dev.memgate.capture.Captures;
 import dev.memgate.edit.MemoryCorrections;
 import dev.memgate.edit.MemoryForgetting;
 import dev.memgate.edit.RemovalOutcome;
-import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.IngestOptions;
@@ -23,11 +33,12 @@ import dev.memgate.pool.TagKind;
 import dev.memgate.recall.PassageLists;
 import java.time.Clock;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** The {@code /v4/memories} routes. The upstream no longer makes memories directly, so a new one is a short note. */
 @Component
@@ -37,6 +48,45 @@ class LegacyMemoryRoutes {
     private static final int MAX_NEW = 100;
     private static final int MAX_IDS = 500;
     private static final int DEFAULT_MAX_FORGET = 100;
+
+    private static final Map<String, ?> UNUSED_IN_A_NOTE = nulls("forgetAfter", "forgetReason");
+    private static final Map<String, ?> UNUSED_IN_AN_ENTRY = nulls(
+            "parentMemoryId", "rootMemoryId", "forgetAfter", "forgetReason", "memoryRelations", "temporalContext");
+
+    private record Note(
+            @JsonUnwrapped Acknowledgement saved,
+            String memory,
+            String createdAt,
+            Map<String, Object> metadata,
+            @JsonAnyGetter Map<String, ?> unused) {}
+
+    private record NewNote(@JsonUnwrapped Note note, boolean isStatic) {}
+
+    private record NewNotes(@Nullable String documentId, List<NewNote> memories) {}
+
+    private record Successor(@JsonUnwrapped Note note, int version, String parentMemoryId, String rootMemoryId) {}
+
+    private record Match(String id, String memory, int score) {}
+
+    /** The matches go under {@code candidates} in a dry run, and otherwise under {@code forgotten}. */
+    private record Matches(
+            boolean dryRun,
+            int count,
+            @Nullable String forgetBatchId,
+            String summary,
+            @JsonAnyGetter Map<String, List<Match>> matches) {}
+
+    private record Entry(
+            @JsonUnwrapped Memory memory,
+            @JsonUnwrapped Times times,
+            String spaceId,
+            UUID orgId,
+            int sourceCount,
+            List<Object> history,
+            List<String> documentIds,
+            @JsonAnyGetter Map<String, ?> unused) {}
+
+    private record Entries(List<Entry> memoryEntries, Pagination pagination) {}
 
     private final Captures captures;
     private final MemoryCorrections corrections;
@@ -53,15 +103,10 @@ class LegacyMemoryRoutes {
         if (drafts.isEmpty()) {
             throw Problem.invalid("memories", "must have at least one item");
         }
-        return captures.add(request.call(), drafts).map(saved -> {
-            ObjectNode reply = Json.object()
-                    .put("documentId", saved.size() == 1 ? saved.get(0).documentId() : null);
-            ArrayNode memories = reply.putArray("memories");
-            for (int i = 0; i < saved.size(); i++) {
-                memories.add(saved(saved.get(i), drafts.get(i)).put("isStatic", false));
-            }
-            return AgentReply.created(reply);
-        });
+        return captures.add(request.call(), drafts)
+                .map(saved -> AgentReply.created(new NewNotes(
+                        saved.size() == 1 ? saved.get(0).documentId() : null,
+                        SharedReplyShapes.numbered(saved, (one, i) -> new NewNote(saved(one, drafts.get(i)), false)))));
     }
 
     Mono<AgentReply> update(AgentRequest request) {
@@ -71,10 +116,8 @@ class LegacyMemoryRoutes {
         return (id != null
                         ? corrections.byId(request.call(), id, successor)
                         : corrections.byContent(request.call(), WriteFields.content(body, "content"), successor))
-                .map(correction -> AgentReply.ok(saved(correction.successor(), successor)
-                        .put("version", 2)
-                        .put("parentMemoryId", correction.oldId())
-                        .put("rootMemoryId", correction.oldId())));
+                .map(correction -> AgentReply.ok(new Successor(
+                        saved(correction.successor(), successor), 2, correction.oldId(), correction.oldId())));
     }
 
     Mono<AgentReply> forget(AgentRequest request) {
@@ -86,8 +129,7 @@ class LegacyMemoryRoutes {
                                 .byId(request.call(), tag, List.of(id), false)
                                 .map(removals -> removals.get(0).orThrow())
                         : forgetting.byContent(request.call(), tag, WriteFields.content(body, "content")))
-                .map(removal ->
-                        AgentReply.ok(Json.object().put("id", removal.id()).put("forgotten", true)));
+                .map(removal -> AgentReply.ok(new Forgotten(removal.id(), true)));
     }
 
     Mono<AgentReply> forgetMatching(AgentRequest request) {
@@ -99,23 +141,16 @@ class LegacyMemoryRoutes {
         return (ids.isEmpty()
                         ? forgetting.matching(request.call(), tag, WriteFields.content(body, "query"), limit, dryRun)
                         : forgetting.byId(request.call(), tag, ids, dryRun))
-                .map(removals ->
-                        removals.stream().filter(RemovalOutcome::isDone).toList())
-                .map(done -> AgentReply.ok(Json.object()
-                        .put("dryRun", dryRun)
-                        .put("count", done.size())
-                        .putNull("forgetBatchId")
-                        .put(
-                                "summary",
-                                (dryRun ? "Memories that would be forgotten: " : "Memories forgotten: ") + done.size())
-                        .set(
-                                dryRun ? "candidates" : "forgotten",
-                                SharedReplyShapes.array(
-                                        done,
-                                        removal -> Json.object()
-                                                .put("id", removal.id())
-                                                .put("memory", removal.text())
-                                                .put("score", 1)))));
+                .map(removals -> removals.stream()
+                        .filter(RemovalOutcome::isDone)
+                        .map(removal -> new Match(removal.id(), removal.text(), 1))
+                        .toList())
+                .map(done -> AgentReply.ok(new Matches(
+                        dryRun,
+                        done.size(),
+                        null,
+                        (dryRun ? "Memories that would be forgotten: " : "Memories forgotten: ") + done.size(),
+                        Map.of(dryRun ? "candidates" : "forgotten", done))));
     }
 
     Mono<AgentReply> list(AgentRequest request) {
@@ -123,13 +158,11 @@ class LegacyMemoryRoutes {
         List<String> tags = ContainerTags.forReading(body);
         ListRequest listing =
                 ReadFields.listing(body, LegacyFilterParser.of(body), LegacyDocumentReads.MAX_PAGE_SIZE, false);
-        String team = request.call().caller().teamId().toString();
+        UUID team = request.call().caller().teamId();
         return passages.list(request.call(), tags, Passage.Kind.MEMORY, listing)
-                .map(page -> AgentReply.ok(Json.object()
-                        .set(
-                                "memoryEntries",
-                                SharedReplyShapes.array(page.items(), memory -> entry(memory, tags.get(0), team)))
-                        .set("pagination", SharedReplyShapes.pagination(listing, page.total()))));
+                .map(page -> AgentReply.ok(new Entries(
+                        each(page.items(), memory -> entry(memory, tags.get(0), team)),
+                        SharedReplyShapes.pagination(listing, page.total()))));
     }
 
     private static WriteDraft note(String tag, JsonFields memory, String contentKey) {
@@ -148,29 +181,20 @@ class LegacyMemoryRoutes {
     }
 
     /** Where something was taken out of the draft, the reply does not repeat what was sent. */
-    private ObjectNode saved(WriteAcknowledgement saved, WriteDraft draft) {
+    private Note saved(WriteAcknowledgement saved, WriteDraft draft) {
         boolean whole = saved.removals().isEmpty();
-        return SharedReplyShapes.acknowledgement(saved)
-                .put("memory", whole ? draft.content() : "")
-                .put("createdAt", SharedReplyShapes.time(clock.instant()))
-                .putNull("forgetAfter")
-                .putNull("forgetReason")
-                .set("metadata", Json.tree(whole ? draft.metadata() : Metadata.EMPTY));
+        return new Note(
+                SharedReplyShapes.acknowledgement(saved),
+                whole ? draft.content() : "",
+                time(clock.instant()),
+                whole ? draft.metadata().values() : Map.of(),
+                UNUSED_IN_A_NOTE);
     }
 
-    private static ObjectNode entry(Passage memory, String tag, String team) {
-        ObjectNode node = SharedReplyShapes.times(
-                        SharedReplyShapes.memory(memory), memory.createdAt(), memory.updatedAt())
-                .put("spaceId", tag)
-                .put("orgId", team)
-                .put("sourceCount", 1);
-        List.of("parentMemoryId", "rootMemoryId", "forgetAfter", "forgetReason", "memoryRelations", "temporalContext")
-                .forEach(node::putNull);
-        node.putArray("history");
-        ArrayNode documentIds = node.putArray("documentIds");
-        if (memory.source() != null) {
-            documentIds.add(memory.source().id());
-        }
-        return node;
+    private static Entry entry(Passage memory, String tag, UUID team) {
+        var times = new Times(memory.createdAt(), memory.updatedAt());
+        List<String> sources =
+                memory.source() == null ? List.of() : List.of(memory.source().id());
+        return new Entry(SharedReplyShapes.memory(memory), times, tag, team, 1, List.of(), sources, UNUSED_IN_AN_ENTRY);
     }
 }

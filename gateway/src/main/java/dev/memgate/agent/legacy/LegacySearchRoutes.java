@@ -1,16 +1,18 @@
 package dev.memgate.agent.legacy;
 
-import static java.util.Objects.requireNonNullElse;
+import static dev.memgate.agent.SharedReplyShapes.PROFILE_SECTIONS;
+import static dev.memgate.agent.SharedReplyShapes.each;
 
 import dev.memgate.agent.AgentReply;
 import dev.memgate.agent.AgentRequest;
 import dev.memgate.agent.ReadFields;
 import dev.memgate.agent.SharedReplyShapes;
+import dev.memgate.agent.SharedReplyShapes.Content;
 import dev.memgate.agent.WriteFields;
-import dev.memgate.input.Json;
+import dev.memgate.agent.legacy.LegacySearchShapes.Briefing;
+import dev.memgate.agent.legacy.LegacySearchShapes.Results;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.MetadataFilter;
-import dev.memgate.memory.Passage;
 import dev.memgate.memory.Problem;
 import dev.memgate.memory.Profile;
 import dev.memgate.memory.SearchHit;
@@ -22,10 +24,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** The legacy search and profile routes, with the defaults that they had. */
 @Component
@@ -41,7 +42,6 @@ class LegacySearchRoutes {
             SearchRequest.Mode.HYBRID,
             "documents",
             SearchRequest.Mode.CHUNKS);
-    private static final List<String> SECTIONS = List.of("static", "dynamic", "buckets");
 
     private final Recall recall;
     private final DocumentCatalogue catalogue;
@@ -64,7 +64,7 @@ class LegacySearchRoutes {
         return recall.search(request.call(), ContainerTags.forReading(body), search)
                 .map(hits -> AgentReply.ok(results(
                         request,
-                        SharedReplyShapes.array(hits, hit -> hit(hit, withDocuments, search.includeRelated())))));
+                        each(hits, hit -> LegacySearchShapes.hit(hit, withDocuments, search.includeRelated())))));
     }
 
     Mono<AgentReply> documents(AgentRequest request) {
@@ -92,15 +92,17 @@ class LegacySearchRoutes {
         return hits.flatMap(found -> {
             Map<String, List<SearchHit>> groups = found.stream()
                     .collect(Collectors.groupingBy(
-                            LegacySearchRoutes::documentId, LinkedHashMap::new, Collectors.toList()));
+                            hit -> LegacySearchShapes.source(hit).id(), LinkedHashMap::new, Collectors.toList()));
             Mono<Map<String, String>> texts = withContent && !groups.isEmpty()
                     ? catalogue.texts(request.call(), List.copyOf(groups.keySet()))
                     : Mono.just(Map.of());
-            return texts.map(byId ->
-                    AgentReply.ok(results(request, SharedReplyShapes.array(List.copyOf(groups.entrySet()), group -> {
-                        ObjectNode result = group(group.getValue(), withSummary);
-                        return withContent ? result.put("content", byId.get(group.getKey())) : result;
-                    }))));
+            return texts.map(byId -> each(
+                            groups.entrySet(),
+                            group -> LegacySearchShapes.group(
+                                    group.getValue(),
+                                    withSummary,
+                                    withContent ? new Content(byId.get(group.getKey())) : null)))
+                    .map(results -> AgentReply.ok(results(request, results)));
         });
     }
 
@@ -109,14 +111,15 @@ class LegacySearchRoutes {
         String tag = ContainerTags.one(body);
         MetadataFilter filter = LegacyFilterParser.of(body);
         List<String> buckets = ReadFields.buckets(body);
-        List<String> sections = body.has("include") ? body.texts("include", SECTIONS.size(), 16) : SECTIONS;
-        if (!SECTIONS.containsAll(sections)) {
+        List<String> sections =
+                body.has("include") ? body.texts("include", PROFILE_SECTIONS.size(), 16) : PROFILE_SECTIONS;
+        if (!PROFILE_SECTIONS.containsAll(sections)) {
             throw Problem.invalid("include", "may name static, dynamic and buckets");
         }
         String query = body.optionalText("q", Integer.MAX_VALUE);
         if (query == null) {
             return recall.profile(request.call(), tag, filter, buckets)
-                    .map(profile -> AgentReply.ok(profile(profile, sections)));
+                    .map(profile -> briefing(profile, sections, null));
         }
         var search = SearchRequest.plain(
                 query,
@@ -125,12 +128,10 @@ class LegacySearchRoutes {
                 body.fraction("threshold", MEMORY_THRESHOLD),
                 filter);
         return recall.briefing(request.call(), tag, buckets, search)
-                .map(briefing -> AgentReply.ok(profile(briefing.profile(), sections)
-                        .set(
-                                "searchResults",
-                                results(
-                                        request,
-                                        SharedReplyShapes.array(briefing.hits(), hit -> hit(hit, false, false))))));
+                .map(found -> briefing(
+                        found.profile(),
+                        sections,
+                        results(request, each(found.hits(), hit -> LegacySearchShapes.hit(hit, false, false)))));
     }
 
     private static int limit(JsonFields body) {
@@ -141,99 +142,11 @@ class LegacySearchRoutes {
         return body.flag("rerank", false) ? SearchRequest.Rerank.ORDER : SearchRequest.Rerank.NONE;
     }
 
-    private static ObjectNode results(AgentRequest request, ArrayNode results) {
-        return Json.object()
-                .set("results", results)
-                .put("total", results.size())
-                .put("timing", request.elapsedMillis());
+    private static Results results(AgentRequest request, List<?> results) {
+        return new Results(results, results.size(), request.elapsedMillis());
     }
 
-    private static ObjectNode profile(Profile profile, List<String> sections) {
-        ObjectNode reply = Json.object();
-        ObjectNode all = reply.putObject("profile")
-                .set("static", texts(profile.lasting()))
-                .set("dynamic", texts(profile.recent()));
-        ObjectNode buckets = all.putObject("buckets");
-        profile.buckets().forEach((name, facts) -> buckets.set(name, texts(facts)));
-        all.retain(sections);
-        return reply;
-    }
-
-    private static ArrayNode texts(List<Profile.Fact> facts) {
-        return SharedReplyShapes.array(facts, fact -> Json.object().stringNode(fact.text()));
-    }
-
-    private static ObjectNode hit(SearchHit hit, boolean withDocuments, boolean withRelated) {
-        Passage passage = hit.passage();
-        ObjectNode node = SharedReplyShapes.hit(hit).put("updatedAt", SharedReplyShapes.time(passage.updatedAt()));
-        Passage.Source source = passage.source();
-        if (withDocuments && source != null) {
-            ObjectNode document = SharedReplyShapes.times(
-                            node.putArray("documents").addObject(), source.createdAt(), source.updatedAt())
-                    .put("id", source.id())
-                    .put("type", source.type())
-                    .put("summary", source.summary())
-                    .set("metadata", Json.tree(source.metadata()));
-            if (source.title() != null) {
-                document.put("title", source.title());
-            }
-        }
-        if (withRelated) {
-            node.putObject("context")
-                    .set(
-                            "parents",
-                            SharedReplyShapes.related(passage, Passage.Kinship.PARENT, LegacySearchRoutes::relative))
-                    .set(
-                            "children",
-                            SharedReplyShapes.related(passage, Passage.Kinship.CHILD, LegacySearchRoutes::relative))
-                    .set(
-                            "related",
-                            SharedReplyShapes.related(passage, Passage.Kinship.SIBLING, LegacySearchRoutes::relative));
-        }
-        return node;
-    }
-
-    private static ObjectNode relative(Passage.Related related) {
-        Passage memory = related.memory();
-        return Json.object()
-                .put("relation", related.relation())
-                .put("version", memory.traits().version())
-                .put("memory", memory.text())
-                .put("updatedAt", SharedReplyShapes.time(memory.updatedAt()))
-                .set("metadata", Json.tree(memory.metadata()));
-    }
-
-    /** A hit that names no document stands for itself. */
-    private static String documentId(SearchHit hit) {
-        Passage.Source source = hit.passage().source();
-        return source == null ? hit.passage().id() : source.id();
-    }
-
-    private static ObjectNode group(List<SearchHit> hits, boolean withSummary) {
-        SearchHit best = hits.get(0);
-        Passage passage = best.passage();
-        Passage.Source source = requireNonNullElse(
-                passage.source(),
-                new Passage.Source(
-                        passage.id(),
-                        null,
-                        "text",
-                        null,
-                        passage.metadata(),
-                        passage.createdAt(),
-                        passage.updatedAt()));
-        ObjectNode node = SharedReplyShapes.times(
-                        Json.object().put("documentId", source.id()), source.createdAt(), source.updatedAt())
-                .put("score", best.score())
-                .put("title", source.title())
-                .put("type", source.type())
-                .set("metadata", Json.tree(source.metadata()));
-        ArrayNode chunks = node.putArray("chunks");
-        hits.forEach(hit -> chunks.add(Json.object()
-                .put("content", hit.passage().text())
-                .put("score", hit.score())
-                .put("isRelevant", true)
-                .put("position", chunks.size())));
-        return withSummary ? node.put("summary", source.summary()) : node;
+    private static AgentReply briefing(Profile profile, List<String> sections, @Nullable Results results) {
+        return AgentReply.ok(new Briefing(SharedReplyShapes.profile(profile, sections, Profile.Fact::text), results));
     }
 }

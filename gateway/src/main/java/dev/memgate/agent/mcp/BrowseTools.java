@@ -1,11 +1,16 @@
 package dev.memgate.agent.mcp;
 
+import static dev.memgate.agent.SharedReplyShapes.each;
+import static dev.memgate.agent.SharedReplyShapes.time;
 import static dev.memgate.agent.mcp.McpTool.Argument.optional;
 import static dev.memgate.agent.mcp.McpTool.Argument.required;
 import static dev.memgate.agent.mcp.McpTool.Effect.READS;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.memgate.agent.ReadFields;
 import dev.memgate.agent.SharedReplyShapes;
+import dev.memgate.agent.SharedReplyShapes.Pagination;
+import dev.memgate.agent.SharedReplyShapes.Times;
 import dev.memgate.call.Call;
 import dev.memgate.identity.Caller;
 import dev.memgate.input.Json;
@@ -17,12 +22,14 @@ import dev.memgate.memory.Passage;
 import dev.memgate.pool.TagKind;
 import dev.memgate.recall.DocumentCatalogue;
 import dev.memgate.recall.PassageLists;
+import dev.memgate.team.NameRules;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
 import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.node.ObjectNode;
 
 /** The tools that list and get. Their text is their data as JSON, in which no memory can pass for anything else. */
 @Component
@@ -32,6 +39,26 @@ class BrowseTools {
     private static final int MAX_PAGE_SIZE = 100;
     private static final List<McpTool.Argument> PAGED = McpTool.inSpace(
             optional("page", "integer", "From 1."), optional("limit", "integer", "Items on a page, at most 100."));
+
+    private record Space(String containerTag, long documentCount, String lastActivityAt) {}
+
+    private record Row(
+            String id,
+            @JsonUnwrapped Times times,
+            @Nullable String title,
+            @Nullable String summary,
+            String status) {}
+
+    private record Whole(@JsonUnwrapped Row row, @Nullable String content) {}
+
+    private record Rows(List<Row> documents, Pagination pagination) {}
+
+    private record Entry(String id, String memory, String createdAt) {}
+
+    private record Entries(List<Entry> memoryEntries, Pagination pagination) {}
+
+    private record Identity(
+            UUID userId, String name, @Nullable String email, String team, String role, String cli, String machine) {}
 
     private final DocumentCatalogue catalogue;
     private final PassageLists passages;
@@ -78,69 +105,51 @@ class BrowseTools {
     Mono<McpToolOutput> spaces(Call call) {
         return catalogue
                 .tags(call)
-                .map(tags -> output(Json.object()
-                        .set(
-                                "spaces",
-                                SharedReplyShapes.array(
-                                        tags,
-                                        use -> Json.object()
-                                                .put("containerTag", use.tag())
-                                                .put("documentCount", use.documents())
-                                                .put("lastActivityAt", SharedReplyShapes.time(use.updatedAt()))))));
+                .map(tags -> each(tags, use -> new Space(use.tag(), use.documents(), time(use.updatedAt()))))
+                .map(spaces -> output(Map.of("spaces", spaces)));
     }
 
     private Mono<McpToolOutput> documents(Call call, JsonFields arguments) {
         ListRequest listing = ReadFields.listing(arguments, MetadataFilter.NONE, MAX_PAGE_SIZE, false);
         return catalogue
                 .list(call, List.of(McpTool.tag(arguments)), listing, false)
-                .map(page -> output(Json.object()
-                        .set("documents", SharedReplyShapes.array(page.items(), BrowseTools::row))
-                        .set("pagination", SharedReplyShapes.pagination(listing, page.total()))));
+                .map(page -> output(new Rows(
+                        each(page.items(), BrowseTools::row), SharedReplyShapes.pagination(listing, page.total()))));
     }
 
     private Mono<McpToolOutput> document(Call call, JsonFields arguments) {
         return catalogue
                 .get(call, null, arguments.text("documentId", TagKind.MAX_TAG_LENGTH))
-                .map(document ->
-                        output(Json.object().set("document", row(document).put("content", document.content()))));
+                .map(document -> output(Map.of("document", new Whole(row(document), document.content()))));
     }
 
     private Mono<McpToolOutput> memories(Call call, JsonFields arguments) {
         ListRequest listing = ReadFields.listing(arguments, MetadataFilter.NONE, MAX_PAGE_SIZE, false);
         return passages.list(call, List.of(McpTool.tag(arguments)), Passage.Kind.MEMORY, listing)
-                .map(page -> output(Json.object()
-                        .set(
-                                "memoryEntries",
-                                SharedReplyShapes.array(
-                                        page.items(),
-                                        memory -> Json.object()
-                                                .put("id", memory.id())
-                                                .put("memory", memory.text())
-                                                .put("createdAt", SharedReplyShapes.time(memory.createdAt()))))
-                        .set("pagination", SharedReplyShapes.pagination(listing, page.total()))));
+                .map(page -> output(new Entries(
+                        each(page.items(), memory -> new Entry(memory.id(), memory.text(), time(memory.createdAt()))),
+                        SharedReplyShapes.pagination(listing, page.total()))));
     }
 
     private static Mono<McpToolOutput> caller(Call call) {
         Caller caller = call.caller();
-        return Mono.just(output(Json.object()
-                .put("userId", caller.memberId().toString())
-                .put("name", caller.memberName())
-                .put("email", caller.email())
-                .put("team", caller.teamName())
-                .put("role", caller.role().name().toLowerCase(Locale.ROOT))
-                .put("cli", caller.cli())
-                .put("machine", caller.machine())));
+        return Mono.just(output(new Identity(
+                caller.memberId(),
+                caller.memberName(),
+                caller.email(),
+                caller.teamName(),
+                NameRules.of(caller.role()),
+                caller.cli(),
+                caller.machine())));
     }
 
-    private static ObjectNode row(Document document) {
-        return SharedReplyShapes.times(
-                        Json.object().put("id", document.id()), document.createdAt(), document.updatedAt())
-                .put("title", document.title())
-                .put("summary", document.summary())
-                .put("status", SharedReplyShapes.status(document.status()));
+    private static Row row(Document document) {
+        var times = new Times(document.createdAt(), document.updatedAt());
+        String status = SharedReplyShapes.status(document.status());
+        return new Row(document.id(), times, document.title(), document.summary(), status);
     }
 
-    private static McpToolOutput output(ObjectNode data) {
-        return new McpToolOutput(data.toString(), data);
+    private static McpToolOutput output(Object data) {
+        return new McpToolOutput(Json.MAPPER.writeValueAsString(data), data);
     }
 }

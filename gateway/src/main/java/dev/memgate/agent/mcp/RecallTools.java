@@ -1,5 +1,7 @@
 package dev.memgate.agent.mcp;
 
+import static dev.memgate.agent.SharedReplyShapes.each;
+import static dev.memgate.agent.SharedReplyShapes.time;
 import static dev.memgate.agent.mcp.McpTool.Argument.optional;
 import static dev.memgate.agent.mcp.McpTool.Argument.required;
 import static dev.memgate.agent.mcp.McpTool.Effect.READS;
@@ -7,10 +9,12 @@ import static dev.memgate.agent.mcp.McpTool.Effect.READS;
 import dev.memgate.agent.ContextBlock;
 import dev.memgate.agent.ReadFields;
 import dev.memgate.agent.SharedReplyShapes;
+import dev.memgate.agent.SharedReplyShapes.Hit;
+import dev.memgate.agent.SharedReplyShapes.ProfileSections;
 import dev.memgate.agent.WriteFields;
 import dev.memgate.call.Call;
-import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
+import dev.memgate.memory.BriefFinding;
 import dev.memgate.memory.MetadataFilter;
 import dev.memgate.memory.Profile;
 import dev.memgate.memory.SearchHit;
@@ -18,11 +22,11 @@ import dev.memgate.memory.SearchRequest;
 import dev.memgate.recall.PromptBriefs;
 import dev.memgate.recall.Recall;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.node.ObjectNode;
 
 /** The tools that search. */
 @Component
@@ -32,6 +36,10 @@ class RecallTools {
     private static final double THRESHOLD = 0.55;
     private static final int BLOCK_LENGTH = 12_000;
     private static final String NOTHING = "No memories match.";
+
+    private record Found(ProfileSections profile, List<Hit> results) {}
+
+    private record Finding(String id, String memory, String pool, String byline, String savedAt, int timesSaved) {}
 
     private final Recall recall;
     private final PromptBriefs briefs;
@@ -65,8 +73,8 @@ class RecallTools {
 
     Mono<McpToolOutput> profile(Call call, JsonFields arguments) {
         return recall.profile(call, McpTool.tag(arguments), MetadataFilter.NONE, List.of())
-                .map(profile ->
-                        new McpToolOutput(block(lines(profile).toList(), "The profile is empty."), data(profile)));
+                .map(profile -> new McpToolOutput(
+                        block(lines(profile).toList(), "The profile is empty."), Map.of("profile", data(profile))));
     }
 
     private Mono<McpToolOutput> search(Call call, JsonFields arguments) {
@@ -86,8 +94,7 @@ class RecallTools {
                     .map(passage -> "[id %s] %s".formatted(passage.id(), passage.text()));
             return new McpToolOutput(
                     block(Stream.concat(hits, lines(briefing.profile())).toList(), NOTHING),
-                    data(briefing.profile())
-                            .set("results", SharedReplyShapes.array(briefing.hits(), SharedReplyShapes::hit)));
+                    new Found(data(briefing.profile()), each(briefing.hits(), SharedReplyShapes::hit)));
         });
     }
 
@@ -95,18 +102,7 @@ class RecallTools {
         return briefs.everywhere(call, WriteFields.content(arguments, "query"))
                 .map(findings -> new McpToolOutput(
                         findings.isEmpty() ? NOTHING : ContextBlock.of(findings, BLOCK_LENGTH),
-                        Json.object()
-                                .set(
-                                        "findings",
-                                        SharedReplyShapes.array(
-                                                findings,
-                                                finding -> Json.object()
-                                                        .put("id", finding.id())
-                                                        .put("memory", finding.text())
-                                                        .put("pool", finding.pool())
-                                                        .put("byline", finding.byline())
-                                                        .put("savedAt", SharedReplyShapes.time(finding.savedAt()))
-                                                        .put("timesSaved", finding.timesSaved())))));
+                        Map.of("findings", each(findings, RecallTools::data))));
     }
 
     private static String block(List<String> lines, String whenEmpty) {
@@ -119,11 +115,11 @@ class RecallTools {
                 profile.recent().stream().map(fact -> "[recent] " + fact.text()));
     }
 
-    private static ObjectNode data(Profile profile) {
-        ObjectNode data = Json.object();
-        data.putObject("profile")
-                .set("static", SharedReplyShapes.array(profile.lasting(), fact -> data.stringNode(fact.text())))
-                .set("dynamic", SharedReplyShapes.array(profile.recent(), fact -> data.stringNode(fact.text())));
-        return data;
+    private static Finding data(BriefFinding fact) {
+        return new Finding(fact.id(), fact.text(), fact.pool(), fact.byline(), time(fact.savedAt()), fact.timesSaved());
+    }
+
+    private static ProfileSections data(Profile profile) {
+        return SharedReplyShapes.profile(profile, List.of("static", "dynamic"), Profile.Fact::text);
     }
 }

@@ -10,7 +10,6 @@ import dev.memgate.call.Call;
 import dev.memgate.capture.Captures;
 import dev.memgate.edit.MemoryForgetting;
 import dev.memgate.edit.RemovalOutcome;
-import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Document;
 import dev.memgate.memory.IngestOptions;
@@ -103,8 +102,6 @@ class WriteTools {
     }
 
     private static McpToolOutput forgotten(RemovalOutcome removal) {
-        return new McpToolOutput(
-                "Forgot " + removal.id() + ".",
-                Json.object().put("id", removal.id()).put("forgotten", true));
+        return new McpToolOutput("Forgot " + removal.id() + ".", new SharedReplyShapes.Forgotten(removal.id(), true));
     }
 }

@@ -5,8 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.memgate.agent.AgentReply;
 import dev.memgate.agent.AgentRequest;
 import dev.memgate.agent.ReadFields;
-import dev.memgate.agent.SharedReplyShapes;
-import dev.memgate.input.Json;
+import dev.memgate.agent.SharedReplyShapes.Times;
 import dev.memgate.input.JsonFields;
 import dev.memgate.ledger.VisibleDocuments;
 import dev.memgate.memory.CallError;
@@ -20,14 +19,26 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.node.ObjectNode;
 
 /** The caller's own namespaces, which are the tags in the ledger that they can read. */
 @Component
 @RequiredArgsConstructor
 class V5NamespaceRoutes {
+
+    private record Namespace(String namespace, @Nullable String supportingContext, Times system) {}
+
+    private record Row(
+            String id,
+            String namespace,
+            long documentCount,
+            long memoryCount,
+            @Nullable String description,
+            Times system) {}
+
+    private record Rows(List<Row> namespaces, V5ReplyShapes.V5Pagination pagination) {}
 
     private final DocumentCatalogue catalogue;
     private final Clock clock;
@@ -41,16 +52,12 @@ class V5NamespaceRoutes {
             List<VisibleDocuments.TagUse> matching = tags.stream()
                     .filter(use -> use.tag().toLowerCase(Locale.ROOT).contains(part))
                     .toList();
-            return AgentReply.ok(Json.object()
-                    .set(
-                            "namespaces",
-                            SharedReplyShapes.array(
-                                    matching.stream()
-                                            .skip(listing.offset())
-                                            .limit(listing.limit())
-                                            .toList(),
-                                    V5NamespaceRoutes::row))
-                    .set("pagination", V5ReplyShapes.pagination(listing, matching.size())));
+            List<Row> rows = matching.stream()
+                    .skip(listing.offset())
+                    .limit(listing.limit())
+                    .map(V5NamespaceRoutes::row)
+                    .toList();
+            return AgentReply.ok(new Rows(rows, V5ReplyShapes.pagination(listing, matching.size())));
         });
     }
 
@@ -72,19 +79,11 @@ class V5NamespaceRoutes {
     }
 
     private static AgentReply namespace(String tag, Instant createdAt, Instant updatedAt) {
-        return AgentReply.ok(Json.object()
-                .put("namespace", tag)
-                .putNull("supportingContext")
-                .set("system", V5ReplyShapes.system(createdAt, updatedAt)));
+        return AgentReply.ok(new Namespace(tag, null, new Times(createdAt, updatedAt)));
     }
 
-    private static ObjectNode row(VisibleDocuments.TagUse use) {
-        return Json.object()
-                .put("id", use.tag())
-                .put("namespace", use.tag())
-                .put("documentCount", use.documents())
-                .put("memoryCount", use.memories())
-                .putNull("description")
-                .set("system", V5ReplyShapes.system(use.createdAt(), use.updatedAt()));
+    private static Row row(VisibleDocuments.TagUse use) {
+        var times = new Times(use.createdAt(), use.updatedAt());
+        return new Row(use.tag(), use.tag(), use.documents(), use.memories(), null, times);
     }
 }

@@ -1,11 +1,17 @@
 package dev.memgate.agent.v5;
 
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
+import static dev.memgate.agent.SharedReplyShapes.each;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.memgate.agent.AgentReply;
 import dev.memgate.agent.AgentRequest;
 import dev.memgate.agent.ReadFields;
 import dev.memgate.agent.SharedReplyShapes;
+import dev.memgate.agent.SharedReplyShapes.Account;
+import dev.memgate.agent.SharedReplyShapes.Content;
 import dev.memgate.agent.WriteFields;
-import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.ListRequest;
 import dev.memgate.memory.Page;
@@ -22,10 +28,9 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** The v5 routes that read. */
 @Component
@@ -50,6 +55,24 @@ class V5Reads {
             "aggregate",
             SearchRequest.Rerank.AGGREGATE);
 
+    private record Results(List<V5ReplyShapes.V5Hit> results, long searchTime) {}
+
+    @JsonInclude(NON_NULL)
+    private record WholeDocument(
+            @JsonUnwrapped V5ReplyShapes.V5Document document,
+            @JsonUnwrapped Content text,
+            Account memgate,
+            @Nullable List<?> chunks,
+            @Nullable List<?> memories) {}
+
+    private record ListedDocument(
+            @JsonUnwrapped V5ReplyShapes.V5Document document,
+            @JsonUnwrapped @Nullable Content text,
+            @Nullable String url) {}
+
+    /** Every list's reply has all three keys. */
+    private record Listed(List<?> documents, List<?> chunks, List<?> memories, V5ReplyShapes.V5Pagination pagination) {}
+
     private final Recall recall;
     private final DocumentCatalogue catalogue;
     private final PassageLists passages;
@@ -71,19 +94,16 @@ class V5Reads {
                 include.flag("forgotten", false),
                 withDocument);
         return recall.search(request.call(), tags(request), search)
-                .map(hits -> AgentReply.ok(Json.object()
-                        .set(
-                                "results",
-                                SharedReplyShapes.array(
-                                        hits, hit -> V5ReplyShapes.hit(hit, withDocument, search.includeRelated())))
-                        .put("searchTime", request.elapsedMillis())));
+                .map(hits -> AgentReply.ok(new Results(
+                        each(hits, hit -> V5ReplyShapes.hit(hit, withDocument, search.includeRelated())),
+                        request.elapsedMillis())));
     }
 
     Mono<AgentReply> profile(AgentRequest request) {
         JsonFields body = request.json().only("filter", "buckets");
         return recall.profile(
                         request.call(), request.path("namespace"), V5FilterParser.of(body), ReadFields.buckets(body))
-                .map(profile -> AgentReply.ok(V5ReplyShapes.profile(profile)));
+                .map(profile -> AgentReply.ok(Map.of("profile", V5ReplyShapes.profile(profile))));
     }
 
     Mono<AgentReply> document(AgentRequest request) {
@@ -98,29 +118,23 @@ class V5Reads {
                         catalogue.get(request.call(), tag, id),
                         made.apply(Passage.Kind.CHUNK),
                         made.apply(Passage.Kind.MEMORY))
-                .map(found -> {
-                    ObjectNode reply =
-                            SharedReplyShapes.withReceipts(V5ReplyShapes.document(found.getT1(), true), found.getT1());
-                    if (include.contains("chunks")) {
-                        ArrayNode chunks = reply.putArray("chunks");
-                        found.getT2().forEach(chunk -> chunks.add(V5ReplyShapes.chunk(chunk, chunks.size())));
-                    }
-                    if (include.contains("memories")) {
-                        reply.set("memories", SharedReplyShapes.array(found.getT3(), V5ReplyShapes::memory));
-                    }
-                    return AgentReply.ok(reply);
-                });
+                .map(found -> AgentReply.ok(new WholeDocument(
+                        V5ReplyShapes.document(found.getT1()),
+                        new Content(found.getT1().content()),
+                        SharedReplyShapes.account(found.getT1()),
+                        include.contains("chunks")
+                                ? SharedReplyShapes.numbered(
+                                        found.getT2(), (chunk, i) -> V5ReplyShapes.chunk(chunk, i, null))
+                                : null,
+                        include.contains("memories") ? each(found.getT3(), V5ReplyShapes::memory) : null)));
     }
 
     Mono<AgentReply> memory(AgentRequest request) {
         Set<String> include = included(request, "related", "documents");
         return passages.memory(
                         request.call(), request.path("namespace"), request.path("id"), include.contains("related"))
-                .map(memory -> AgentReply.ok(V5ReplyShapes.including(
-                        V5ReplyShapes.memory(memory),
-                        memory,
-                        include.contains("documents"),
-                        include.contains("related"))));
+                .map(memory -> AgentReply.ok(
+                        V5ReplyShapes.memory(memory, include.contains("documents"), include.contains("related"))));
     }
 
     Mono<AgentReply> documents(AgentRequest request) {
@@ -133,8 +147,10 @@ class V5Reads {
                         "documents",
                         page,
                         listing,
-                        document ->
-                                V5ReplyShapes.document(document, withContent).putNull("url")));
+                        document -> new ListedDocument(
+                                V5ReplyShapes.document(document),
+                                withContent ? new Content(document.content()) : null,
+                                null)));
     }
 
     Mono<AgentReply> chunks(AgentRequest request) {
@@ -144,12 +160,12 @@ class V5Reads {
                         "chunks",
                         page,
                         listing,
-                        chunk -> V5ReplyShapes.chunk(chunk, chunk.position())
-                                .put(
-                                        "documentId",
-                                        chunk.source() == null
-                                                ? chunk.id()
-                                                : chunk.source().id())));
+                        chunk -> V5ReplyShapes.chunk(
+                                chunk,
+                                chunk.position(),
+                                chunk.source() == null
+                                        ? chunk.id()
+                                        : chunk.source().id())));
     }
 
     Mono<AgentReply> memories(AgentRequest request) {
@@ -180,11 +196,10 @@ class V5Reads {
         return names;
     }
 
-    /** Every list's reply has all three keys. */
-    private static <T> AgentReply page(String key, Page<T> page, ListRequest listing, Function<T, ObjectNode> writer) {
-        ObjectNode reply = Json.object();
-        List.of("documents", "chunks", "memories").forEach(reply::putArray);
-        return AgentReply.ok(reply.set(key, SharedReplyShapes.array(page.items(), writer))
-                .set("pagination", V5ReplyShapes.pagination(listing, page.total())));
+    private static <T> AgentReply page(String key, Page<T> page, ListRequest listing, Function<T, ?> shape) {
+        Function<String, List<?>> under = name -> name.equals(key) ? each(page.items(), shape) : List.of();
+        var pagination = V5ReplyShapes.pagination(listing, page.total());
+        return AgentReply.ok(
+                new Listed(under.apply("documents"), under.apply("chunks"), under.apply("memories"), pagination));
     }
 }

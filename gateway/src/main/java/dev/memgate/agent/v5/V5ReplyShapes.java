@@ -1,112 +1,151 @@
 package dev.memgate.agent.v5;
 
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
+import static dev.memgate.agent.SharedReplyShapes.nulls;
+import static dev.memgate.agent.SharedReplyShapes.time;
+
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.memgate.agent.SharedReplyShapes;
-import dev.memgate.input.Json;
+import dev.memgate.agent.SharedReplyShapes.Chunk;
+import dev.memgate.agent.SharedReplyShapes.Hit;
+import dev.memgate.agent.SharedReplyShapes.Memory;
+import dev.memgate.agent.SharedReplyShapes.Pagination;
+import dev.memgate.agent.SharedReplyShapes.ProfileSections;
+import dev.memgate.agent.SharedReplyShapes.Relative;
+import dev.memgate.agent.SharedReplyShapes.Times;
 import dev.memgate.memory.Document;
 import dev.memgate.memory.ListRequest;
 import dev.memgate.memory.Passage;
 import dev.memgate.memory.Profile;
 import dev.memgate.memory.SearchHit;
-import java.time.Instant;
 import java.util.List;
-import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.node.ObjectNode;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Writes the model in v5's shapes. */
+/** The model in v5's shapes. Times and states go under the key {@code system}. */
 final class V5ReplyShapes {
+    private static final Map<String, ?> NO_SOURCE = nulls("source");
+
+    @JsonInclude(NON_NULL)
+    record V5Hit(
+            @JsonUnwrapped Hit hit,
+            boolean isLatest,
+            boolean isInference,
+            Times system,
+            @Nullable Included included) {}
+
+    @JsonInclude(NON_NULL)
+    record V5Memory(
+            @JsonUnwrapped Memory memory,
+            Times system,
+            @Nullable Included included) {}
+
+    @JsonInclude(NON_NULL)
+    record V5Chunk(
+            @JsonUnwrapped Chunk chunk,
+            Map<String, String> system,
+            @Nullable String documentId) {}
+
+    record V5Document(
+            String id,
+            @Nullable String title,
+            String type,
+            @Nullable String summary,
+            Map<String, Object> metadata,
+            Object system) {}
+
+    record DocumentState(
+            @JsonUnwrapped Times times,
+            String status,
+            String dreamingStatus,
+            @JsonAnyGetter Map<String, ?> unused) {}
+
+    @JsonInclude(NON_NULL)
+    record Included(@Nullable V5Document document, @Nullable Family related) {}
+
+    record Family(List<V5Relative> parents, List<V5Relative> children, List<V5Relative> siblings) {}
+
+    record V5Relative(String id, @JsonUnwrapped Relative relative, Map<String, String> system) {}
+
+    /** A profile's fact, or a forgotten memory. */
+    record MemoryText(String id, String memory) {}
+
+    record V5Pagination(
+            @JsonUnwrapped Pagination pages,
+            boolean hasMore,
+            @Nullable String nextCursor) {}
 
     private V5ReplyShapes() {}
 
-    static ObjectNode hit(SearchHit hit, boolean withDocument, boolean withRelated) {
+    static V5Hit hit(SearchHit hit, boolean withDocument, boolean withRelated) {
         Passage passage = hit.passage();
-        ObjectNode node = SharedReplyShapes.hit(hit)
-                .put("isLatest", passage.traits().isLatest())
-                .put("isInference", passage.traits().isInference())
-                .set("system", system(passage.createdAt(), passage.updatedAt()));
-        return including(node, passage, withDocument, withRelated);
+        Passage.Traits traits = passage.traits();
+        Included included = included(passage, withDocument, withRelated);
+        return new V5Hit(SharedReplyShapes.hit(hit), traits.isLatest(), traits.isInference(), times(passage), included);
     }
 
-    static ObjectNode memory(Passage memory) {
-        return SharedReplyShapes.memory(memory).set("system", system(memory.createdAt(), memory.updatedAt()));
+    static V5Memory memory(Passage memory) {
+        return memory(memory, false, false);
     }
 
-    static ObjectNode chunk(Passage chunk, int position) {
-        return SharedReplyShapes.chunk(chunk, position)
-                .set("system", Json.object().put("createdAt", SharedReplyShapes.time(chunk.createdAt())));
+    static V5Memory memory(Passage memory, boolean withDocument, boolean withRelated) {
+        return new V5Memory(
+                SharedReplyShapes.memory(memory), times(memory), included(memory, withDocument, withRelated));
     }
 
-    static ObjectNode including(ObjectNode node, Passage passage, boolean withDocument, boolean withRelated) {
-        ObjectNode included = Json.object();
+    static V5Chunk chunk(Passage chunk, int position, @Nullable String documentId) {
+        return new V5Chunk(
+                SharedReplyShapes.chunk(chunk, position), Map.of("createdAt", time(chunk.createdAt())), documentId);
+    }
+
+    static V5Document document(Document document) {
+        var state = new DocumentState(
+                new Times(document.createdAt(), document.updatedAt()),
+                SharedReplyShapes.status(document.status()),
+                SharedReplyShapes.dreamingStatus(document.status()),
+                NO_SOURCE);
+        Map<String, Object> metadata = document.metadata().values();
+        return new V5Document(document.id(), document.title(), document.type(), document.summary(), metadata, state);
+    }
+
+    static ProfileSections profile(Profile profile) {
+        return SharedReplyShapes.profile(
+                profile, SharedReplyShapes.PROFILE_SECTIONS, fact -> new MemoryText(fact.id(), fact.text()));
+    }
+
+    static V5Pagination pagination(ListRequest listing, long total) {
+        boolean more = listing.offset() + listing.limit() < total;
+        return new V5Pagination(SharedReplyShapes.pagination(listing, total), more, null);
+    }
+
+    private static Times times(Passage passage) {
+        return new Times(passage.createdAt(), passage.updatedAt());
+    }
+
+    private static @Nullable Included included(Passage passage, boolean withDocument, boolean withRelated) {
         Passage.Source source = passage.source();
-        if (withDocument && source != null) {
-            included.putObject("document")
-                    .put("id", source.id())
-                    .put("title", source.title())
-                    .put("type", source.type())
-                    .put("summary", source.summary())
-                    .set("metadata", Json.tree(source.metadata()))
-                    .set("system", system(source.createdAt(), source.updatedAt()));
-        }
-        if (withRelated) {
-            included.putObject("related")
-                    .set("parents", SharedReplyShapes.related(passage, Passage.Kinship.PARENT, V5ReplyShapes::relative))
-                    .set("children", SharedReplyShapes.related(passage, Passage.Kinship.CHILD, V5ReplyShapes::relative))
-                    .set(
-                            "siblings",
-                            SharedReplyShapes.related(passage, Passage.Kinship.SIBLING, V5ReplyShapes::relative));
-        }
-        return included.isEmpty() ? node : node.set("included", included);
+        V5Document document = withDocument && source != null ? document(source) : null;
+        Family family = withRelated
+                ? new Family(
+                        relatives(passage, Passage.Kinship.PARENT),
+                        relatives(passage, Passage.Kinship.CHILD),
+                        relatives(passage, Passage.Kinship.SIBLING))
+                : null;
+        return document == null && family == null ? null : new Included(document, family);
     }
 
-    static ObjectNode document(Document document, boolean withContent) {
-        ObjectNode node = Json.object()
-                .put("id", document.id())
-                .put("title", document.title())
-                .put("type", document.type())
-                .put("summary", document.summary())
-                .set("metadata", Json.tree(document.metadata()))
-                .set(
-                        "system",
-                        system(document.createdAt(), document.updatedAt())
-                                .put("status", SharedReplyShapes.status(document.status()))
-                                .put("dreamingStatus", SharedReplyShapes.dreamingStatus(document.status()))
-                                .putNull("source"));
-        return withContent ? node.put("content", document.content()) : node;
+    private static V5Document document(Passage.Source source) {
+        var times = new Times(source.createdAt(), source.updatedAt());
+        Map<String, Object> metadata = source.metadata().values();
+        return new V5Document(source.id(), source.title(), source.type(), source.summary(), metadata, times);
     }
 
-    static ObjectNode profile(Profile profile) {
-        ObjectNode reply = Json.object();
-        ObjectNode buckets = reply.putObject("profile")
-                .set("static", facts(profile.lasting()))
-                .set("dynamic", facts(profile.recent()))
-                .putObject("buckets");
-        profile.buckets().forEach((name, facts) -> buckets.set(name, facts(facts)));
-        return reply;
-    }
-
-    static ObjectNode pagination(ListRequest listing, long total) {
-        return SharedReplyShapes.pagination(listing, total)
-                .put("hasMore", listing.offset() + listing.limit() < total)
-                .putNull("nextCursor");
-    }
-
-    static ObjectNode system(Instant createdAt, Instant updatedAt) {
-        return SharedReplyShapes.times(Json.object(), createdAt, updatedAt);
-    }
-
-    private static ArrayNode facts(List<Profile.Fact> facts) {
-        return SharedReplyShapes.array(
-                facts, fact -> Json.object().put("id", fact.id()).put("memory", fact.text()));
-    }
-
-    private static ObjectNode relative(Passage.Related related) {
-        Passage memory = related.memory();
-        return Json.object()
-                .put("id", memory.id())
-                .put("relation", related.relation())
-                .put("version", memory.traits().version())
-                .put("memory", memory.text())
-                .set("metadata", Json.tree(memory.metadata()))
-                .set("system", Json.object().put("updatedAt", SharedReplyShapes.time(memory.updatedAt())));
+    private static List<V5Relative> relatives(Passage passage, Passage.Kinship kinship) {
+        return SharedReplyShapes.related(
+                passage,
+                kinship,
+                (shape, memory) -> new V5Relative(memory.id(), shape, Map.of("updatedAt", time(memory.updatedAt()))));
     }
 }

@@ -1,15 +1,20 @@
 package dev.memgate.agent.v5;
 
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
+import static dev.memgate.agent.SharedReplyShapes.each;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.memgate.agent.AgentReply;
 import dev.memgate.agent.AgentRequest;
 import dev.memgate.agent.SharedReplyShapes;
+import dev.memgate.agent.SharedReplyShapes.Acknowledgement;
+import dev.memgate.agent.SharedReplyShapes.RemovalError;
 import dev.memgate.agent.WriteFields;
 import dev.memgate.capture.Captures;
 import dev.memgate.edit.DocumentDeletions;
 import dev.memgate.edit.DocumentPatches;
 import dev.memgate.edit.MemoryForgetting;
 import dev.memgate.edit.RemovalOutcome;
-import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.IngestOptions;
 import dev.memgate.memory.Metadata;
@@ -19,9 +24,9 @@ import dev.memgate.memory.WriteDraft;
 import dev.memgate.pool.TagKind;
 import java.util.List;
 import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.node.ObjectNode;
 
 /** The v5 routes that change something. Like the upstream, they refuse fields that they do not know. */
 @Component
@@ -32,6 +37,12 @@ class V5Writes {
     private static final int MAX_DOCUMENT_IDS = 100;
     private static final int MAX_MEMORY_IDS = 500;
     private static final int MAX_MATCHES = 100;
+
+    private record Batch(int count, int failed, List<Acknowledgement> results) {}
+
+    @JsonInclude(NON_NULL)
+    private record Removed(
+            long count, List<RemovalError> errors, @Nullable List<V5ReplyShapes.MemoryText> matches) {}
 
     private final Captures captures;
     private final DocumentPatches patches;
@@ -59,10 +70,8 @@ class V5Writes {
             throw Problem.invalid("documents", "must have at least one item");
         }
         return captures.add(request.call(), drafts)
-                .map(saved -> AgentReply.ok(Json.object()
-                        .put("count", saved.size())
-                        .put("failed", 0)
-                        .set("results", SharedReplyShapes.array(saved, SharedReplyShapes::acknowledgement))));
+                .map(saved ->
+                        AgentReply.ok(new Batch(saved.size(), 0, each(saved, SharedReplyShapes::acknowledgement))));
     }
 
     Mono<AgentReply> file(AgentRequest request) {
@@ -95,7 +104,8 @@ class V5Writes {
     Mono<AgentReply> delete(AgentRequest request) {
         return deletions
                 .byId(request.call(), request.path("namespace"), ids(request, MAX_DOCUMENT_IDS))
-                .map(removals -> AgentReply.ok(outcome(removals)));
+                .map(removals ->
+                        AgentReply.ok(new Removed(done(removals).size(), SharedReplyShapes.errors(removals), null)));
     }
 
     Mono<AgentReply> forget(AgentRequest request) {
@@ -127,19 +137,13 @@ class V5Writes {
         return ids;
     }
 
-    private static ObjectNode outcome(List<RemovalOutcome> removals) {
-        return Json.object()
-                .put("count", removals.stream().filter(RemovalOutcome::isDone).count())
-                .set("errors", SharedReplyShapes.errors(removals));
+    private static List<RemovalOutcome> done(List<RemovalOutcome> removals) {
+        return removals.stream().filter(RemovalOutcome::isDone).toList();
     }
 
     private static AgentReply forgotten(List<RemovalOutcome> removals) {
-        return AgentReply.ok(outcome(removals)
-                .set(
-                        "matches",
-                        SharedReplyShapes.array(
-                                removals.stream().filter(RemovalOutcome::isDone).toList(),
-                                removal -> Json.object().put("id", removal.id()).put("memory", removal.text()))));
+        var matches = each(done(removals), removal -> new V5ReplyShapes.MemoryText(removal.id(), removal.text()));
+        return AgentReply.ok(new Removed(matches.size(), SharedReplyShapes.errors(removals), matches));
     }
 
     private static AgentReply acknowledge(WriteAcknowledgement saved) {
