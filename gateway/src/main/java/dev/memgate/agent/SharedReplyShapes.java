@@ -115,11 +115,9 @@ public final class SharedReplyShapes {
     }
 
     public static Account account(Document document) {
-        return new Account(
-                document.removals(),
-                each(
-                        document.receipts(),
-                        part -> new PartReceipt(part.state(), part.reason(), time(part.acceptedAt()))));
+        var receipts = each(
+                document.receipts(), part -> new PartReceipt(part.state(), part.reason(), time(part.acceptedAt())));
+        return new Account(document.removals(), receipts);
     }
 
     public static Pagination pagination(ListRequest listing, long total) {
@@ -130,12 +128,8 @@ public final class SharedReplyShapes {
     public static Hit hit(SearchHit hit) {
         Passage found = hit.passage();
         String memory = found.kind() == Passage.Kind.MEMORY ? found.text() : null;
-        return new Hit(
-                found.id(),
-                memory,
-                memory == null ? found.text() : null,
-                hit.score(),
-                found.metadata().values());
+        String chunk = memory == null ? found.text() : null;
+        return new Hit(found.id(), memory, chunk, hit.score(), found.metadata().values());
     }
 
     public static Memory memory(Passage memory) {
@@ -163,13 +157,8 @@ public final class SharedReplyShapes {
             if (related.kinship() == kinship) {
                 Passage memory = related.memory();
                 int version = memory.traits().version();
-                relatives.add(shape.apply(
-                        new Relative(
-                                related.relation(),
-                                version,
-                                memory.text(),
-                                memory.metadata().values()),
-                        memory));
+                Map<String, Object> metadata = memory.metadata().values();
+                relatives.add(shape.apply(new Relative(related.relation(), version, memory.text(), metadata), memory));
             }
         }
         return relatives;

@@ -46,6 +46,11 @@ public record AuditEvent(
             boolean shared,
             @Nullable Long sideId) {}
 
+    /** Of work that no request started. */
+    public static AuditEvent ofGateway(String action, String outcome, Map<String, String> details) {
+        return of(RequestOrigin.gateway(), AuditActor.GATEWAY, action, outcome, List.of(), details);
+    }
+
     /** An event that touches no pool: a sign-in, an admin change, or a refusal of either. */
     public static AuditEvent of(
             RequestOrigin origin,

@@ -1,40 +1,25 @@
 package dev.memgate.audit;
 
-import dev.memgate.http.RequestOrigin;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Drops segments that are past their time, leaving a signed statement from which the rest still verifies. */
 @Component
+@RequiredArgsConstructor
 class AuditRetention {
 
     private final AuditSealer sealer;
     private final ChainSegments segments;
     private final ChainCheckpoints checkpoints;
     private final AuditLog audit;
-    private final Duration retention;
+    private final AuditSettings settings;
     private final Clock clock;
-
-    AuditRetention(
-            AuditSealer sealer,
-            ChainSegments segments,
-            ChainCheckpoints checkpoints,
-            AuditLog audit,
-            AuditSettings settings,
-            Clock clock) {
-        this.sealer = sealer;
-        this.segments = segments;
-        this.checkpoints = checkpoints;
-        this.audit = audit;
-        this.retention = settings.retention();
-        this.clock = clock;
-    }
 
     /** Drops the newest segment that has expired, with all before it. The very newest stays: the chain goes on from it. */
     Mono<Void> apply() {
@@ -55,18 +40,12 @@ class AuditRetention {
     }
 
     private boolean isExpired(Instant time) {
-        return time.plus(retention).isBefore(clock.instant());
+        return time.plus(settings.retention()).isBefore(clock.instant());
     }
 
     private Mono<Void> drop(List<ChainSegments.Segment> all, ChainCheckpoint end) {
         long upTo = end.link().seq();
-        var event = AuditEvent.of(
-                RequestOrigin.gateway(),
-                AuditActor.GATEWAY,
-                "audit.expire",
-                AuditEvent.OK,
-                List.of(),
-                Map.of("upTo", Long.toString(upTo)));
+        var event = AuditEvent.ofGateway("audit.expire", AuditEvent.OK, Map.of("upTo", Long.toString(upTo)));
         return Flux.fromIterable(all)
                 .filter(segment -> segment.lastSeq() <= upTo)
                 .concatMap(segments::drop)

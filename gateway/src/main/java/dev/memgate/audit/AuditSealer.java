@@ -2,7 +2,6 @@ package dev.memgate.audit;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.memgate.http.RequestOrigin;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
@@ -141,14 +140,6 @@ class AuditSealer {
     private String tampering(String outcome, String fact, long value, Instant now) {
         tamperings.increment();
         log.error("The audit tables were changed from outside: {}, {} {}", outcome, fact, value);
-        return EventFormat.body(
-                AuditEvent.of(
-                        RequestOrigin.gateway(),
-                        AuditActor.GATEWAY,
-                        "audit.seal",
-                        outcome,
-                        List.of(),
-                        Map.of(fact, Long.toString(value))),
-                now);
+        return EventFormat.body(AuditEvent.ofGateway("audit.seal", outcome, Map.of(fact, Long.toString(value))), now);
     }
 }

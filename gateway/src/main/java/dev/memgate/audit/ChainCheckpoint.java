@@ -20,13 +20,10 @@ record ChainCheckpoint(ChainLink link, long since, Instant time, String line) {
     /** The gateway dropped the events up to the link, for their age. */
     static final String DROPPED = "retention";
 
+    private record Statement(String type, long since, long upTo, String hash, Instant time) {}
+
     static ChainCheckpoint sign(String type, ChainLink link, long since, Instant time, SigningKey key) {
-        String line = key.sign(Json.object()
-                .put("type", type)
-                .put("since", since)
-                .put("upTo", link.seq())
-                .put("hash", link.hash())
-                .put("time", time.toString()));
+        String line = key.sign(new Statement(type, since, link.seq(), link.hash(), time));
         return new ChainCheckpoint(link, since, time, line);
     }
 

@@ -2,11 +2,11 @@ package dev.memgate.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.memgate.input.Json;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import java.security.MessageDigest;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -28,6 +28,10 @@ public class ChainExport {
 
     private static final int PAGE = 500;
     private static final Pattern CURSOR = Pattern.compile("(\\d{1,18})(?:-([0-9a-f]{64}))?");
+
+    private record Header(String type, int format, String publicKey, long after, String previousHash, Instant time) {}
+
+    private record Trailer(String type, long upTo, String digest, String next) {}
 
     private final AuditSealer sealer;
     private final ChainSegments segments;
@@ -98,15 +102,10 @@ public class ChainExport {
         }
 
         private String header() {
-            return digested(checkpoints
-                    .key()
-                    .sign(Json.object()
-                            .put("type", "header")
-                            .put("format", FORMAT)
-                            .put("publicKey", checkpoints.key().verifyingKey().encoded())
-                            .put("after", start.seq())
-                            .put("previousHash", start.hash())
-                            .put("time", clock.instant().toString())));
+            SigningKey key = checkpoints.key();
+            String publicKey = key.verifyingKey().encoded();
+            return digested(
+                    key.sign(new Header("header", FORMAT, publicKey, start.seq(), start.hash(), clock.instant())));
         }
 
         private Mono<String> page() {
@@ -139,14 +138,9 @@ public class ChainExport {
         }
 
         private String trailer() {
-            return checkpoints
-                            .key()
-                            .sign(Json.object()
-                                    .put("type", "trailer")
-                                    .put("upTo", head.link().seq())
-                                    .put("digest", HexFormat.of().formatHex(digest.digest()))
-                                    .put("next", head.link().cursor()))
-                    + "\n";
+            ChainLink end = head.link();
+            var trailer = new Trailer("trailer", end.seq(), HexFormat.of().formatHex(digest.digest()), end.cursor());
+            return checkpoints.key().sign(trailer) + "\n";
         }
 
         private String digested(String line) {

@@ -1,6 +1,5 @@
 package dev.memgate.audit;
 
-import dev.memgate.http.RequestOrigin;
 import dev.memgate.secret.Rekeying;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Clock;
@@ -35,19 +34,17 @@ class ChainRekeying implements Rekeying {
                 from,
                 clock,
                 new SimpleMeterRegistry());
-        var event = AuditEvent.of(
-                RequestOrigin.gateway(),
-                AuditActor.GATEWAY,
-                "secret.rotate",
-                AuditEvent.OK,
-                List.of(),
-                Map.of(
-                        "previousKey", from.key().verifyingKey().fingerprint(),
-                        "key", to.key().verifyingKey().fingerprint()));
+        VerifyingKey former = from.key().verifyingKey();
+        var keys = Map.of(
+                "previousKey",
+                former.fingerprint(),
+                "key",
+                to.key().verifyingKey().fingerprint());
+        var event = AuditEvent.ofGateway("secret.rotate", AuditEvent.OK, keys);
         var inbox = new AuditInbox(database, rotation.to());
         return lastSealer
                 .seal()
-                .then(to.takeOver(from.key().verifyingKey()))
+                .then(to.takeOver(former))
                 .then(inbox.append(List.of(inbox.entry(event, clock.instant()))));
     }
 }

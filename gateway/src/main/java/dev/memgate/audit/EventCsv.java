@@ -10,30 +10,10 @@ import tools.jackson.databind.node.ObjectNode;
 /** Events as CSV (RFC 4180) in which no cell can run as a spreadsheet formula. */
 public final class EventCsv {
 
-    private static final List<String> COLUMNS = List.of(
-            "seq",
-            "time",
-            "requestId",
-            "action",
-            "outcome",
-            "team",
-            "member",
-            "memberId",
-            "tokenId",
-            "cli",
-            "machine",
-            "source",
-            "sourceCli",
-            "sourceMachine",
-            "sourceMismatch",
-            "clientVersion",
-            "address",
-            "policyVersion",
-            "pools",
-            "changed",
-            "returned",
-            "unattributedSides",
-            "details");
+    private static final String HEADER = "seq,time,requestId,action,outcome,team,member,memberId,tokenId,cli,machine,"
+            + "source,sourceCli,sourceMachine,sourceMismatch,clientVersion,address,policyVersion,pools,changed,"
+            + "returned,unattributedSides,details";
+    private static final List<String> COLUMNS = List.of(HEADER.split(","));
 
     /**
      * Where a formula could begin: at the start of a cell, and wherever a spreadsheet that is set to split on semicolons
@@ -46,7 +26,7 @@ public final class EventCsv {
 
     /** Starts with a byte order mark, without which Excel misreads UTF-8. */
     public static Flux<String> of(Flux<List<ObjectNode>> pages) {
-        return pages.index((index, page) -> (index == 0 ? "\uFEFF" + String.join(",", COLUMNS) + "\r\n" : "")
+        return pages.index((index, page) -> (index == 0 ? "\uFEFF" + HEADER + "\r\n" : "")
                 + page.stream().map(EventCsv::row).collect(Collectors.joining()));
     }
 

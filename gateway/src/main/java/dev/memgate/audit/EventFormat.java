@@ -7,8 +7,10 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.memgate.input.InputText;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.databind.JsonNode;
@@ -41,6 +43,9 @@ final class EventFormat {
     private EventFormat() {}
 
     static String body(AuditEvent event, Instant time) {
+        // Jackson would write a null item, which readers of the log do not expect.
+        Stream.of(event.pools(), event.changed(), event.returned(), event.unattributedSides())
+                .forEach(items -> items.forEach(Objects::requireNonNull));
         String claim = event.origin().source();
         String tokenCli = event.actor().cli();
         ClaimedSource source = claim == null ? null : ClaimedSource.parse(claim);

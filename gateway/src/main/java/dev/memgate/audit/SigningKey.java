@@ -12,7 +12,6 @@ import java.security.interfaces.EdECPrivateKey;
 import java.security.spec.NamedParameterSpec;
 import java.util.Arrays;
 import java.util.HexFormat;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Signs checkpoints and exports. It is derived from the gateway's secret at each start, and stored nowhere. */
 final class SigningKey {
@@ -46,7 +45,7 @@ final class SigningKey {
     }
 
     /** The statement as one line, with its signature as the last field. */
-    String sign(ObjectNode statement) {
+    String sign(Object statement) {
         String json = Json.MAPPER.writeValueAsString(statement);
         String opening = json.substring(0, json.length() - 1);
         try {

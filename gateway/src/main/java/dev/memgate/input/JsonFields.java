@@ -3,6 +3,7 @@ package dev.memgate.input;
 import dev.memgate.memory.Problem;
 import java.math.BigDecimal;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -144,6 +145,23 @@ public final class JsonFields {
             }
         }
         throw Problem.invalid(path(key), "must be one of " + String.join(", ", new TreeSet<>(options.keySet())));
+    }
+
+    /** The constant whose name is given, in any letter case. */
+    public <E extends Enum<E>> E choice(String key, E fallback) {
+        var options = new HashMap<String, E>();
+        for (E option : fallback.getDeclaringClass().getEnumConstants()) {
+            options.put(option.name().toLowerCase(Locale.ROOT), option);
+        }
+        return choice(key, options, fallback);
+    }
+
+    /** Refuses a list, as read from the key, that is empty. */
+    public <T> List<T> atLeastOne(String key, List<T> items) {
+        if (items.isEmpty()) {
+            throw Problem.invalid(path(key), "must have at least one item");
+        }
+        return items;
     }
 
     /** A nested object; an empty one when absent. */

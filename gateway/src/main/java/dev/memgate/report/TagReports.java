@@ -1,5 +1,6 @@
 package dev.memgate.report;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.memgate.pool.Policy;
 import dev.memgate.pool.PoolName;
 import dev.memgate.pool.TagResolution;
@@ -29,20 +30,15 @@ public class TagReports {
 
     private static final int TAGS_NAMED = 10;
     private static final int MEMBERS_NAMED = 20;
+    private static final Comparator<Path> BY_POOLS =
+            Comparator.comparing(Path::from).thenComparing(Path::to).thenComparingInt(Path::rule);
 
     public record UnpinnedTag(
             String tag, long reads, long writes, Instant lastUsedAt, int memberCount, List<NamedMember> members) {}
 
     /** Tags whose writes would go to another pool. Their members gain one, and lose the other unless it is still read. */
     public record Move(
-            String from,
-            String to,
-            int rule,
-            boolean fromStillRead,
-            List<String> tags,
-            int tagCount,
-            List<NamedMember> members,
-            int memberCount) {}
+            @JsonUnwrapped Path path, List<String> tags, int tagCount, List<NamedMember> members, int memberCount) {}
 
     /** The notes and transcripts say to which side each goes. */
     public record Explanation(
@@ -56,7 +52,7 @@ public class TagReports {
 
     public record PoolRule(String pool, int rule) {}
 
-    private record Path(String from, String to, int rule, boolean fromStillRead) {}
+    public record Path(String from, String to, int rule, boolean fromStillRead) {}
 
     private final TagUses uses;
     private final DatabaseClient database;
@@ -67,19 +63,8 @@ public class TagReports {
                 .filter(use -> use.under(policy).isUnpinned())
                 .collect(Collectors.groupingBy(TagUses.Use::tag))
                 .flatMapIterable(Map::values)
-                .map(same -> new UnpinnedTag(
-                        same.get(0).tag(),
-                        same.stream().mapToLong(TagUses.Use::reads).sum(),
-                        same.stream().mapToLong(TagUses.Use::writes).sum(),
-                        Collections.max(
-                                same.stream().map(TagUses.Use::lastUsedAt).toList()),
-                        same.size(),
-                        same.stream()
-                                .map(TagUses.Use::member)
-                                .limit(MEMBERS_NAMED)
-                                .toList()))
-                .sort(Comparator.comparingInt(UnpinnedTag::memberCount)
-                        .reversed()
+                .map(TagReports::unpinned)
+                .sort(Comparator.comparing(UnpinnedTag::memberCount, Comparator.reverseOrder())
                         .thenComparing(UnpinnedTag::tag));
     }
 
@@ -94,11 +79,7 @@ public class TagReports {
                         .entrySet())
                 .filter(same -> !same.getKey().from().equals(same.getKey().to()))
                 .map(same -> move(same.getKey(), same.getValue()))
-                .sort(Comparator.comparingInt(Move::memberCount)
-                        .reversed()
-                        .thenComparing(Move::from)
-                        .thenComparing(Move::to)
-                        .thenComparingInt(Move::rule));
+                .sort(Comparator.comparingInt(Move::memberCount).reversed().thenComparing(Move::path, BY_POOLS));
     }
 
     public Mono<Explanation> explain(Membership member, Policy policy, String tag) {
@@ -120,26 +101,19 @@ public class TagReports {
         TagResolution written = reads.get(0);
         boolean shared = written.pool().isShared();
         String notes = !shared ? "private" : role == Role.READER ? "refused" : "shared";
+        String transcripts = notes.equals("shared") && policy.sharedCaptures() ? "shared" : "private";
+        List<PoolRule> rules = reads.stream()
+                .map(read -> new PoolRule(read.pool().label(), read.rule()))
+                .toList();
         return new Explanation(
-                written.tag(),
-                written.rule(),
-                written.pool().label(),
-                shared,
-                notes,
-                notes.equals("shared") && policy.sharedCaptures() ? "shared" : "private",
-                reads.stream()
-                        .map(read -> new PoolRule(read.pool().label(), read.rule()))
-                        .toList());
+                written.tag(), written.rule(), written.pool().label(), shared, notes, transcripts, rules);
     }
 
     private static Path path(TagUses.Use use, Policy before, Policy after) {
         PoolName from = use.under(before).pool();
         List<TagResolution> reads = TagResolution.forReading(use.member().id(), after, use.tag(), use.link());
-        return new Path(
-                from.label(),
-                reads.get(0).pool().label(),
-                reads.get(0).rule(),
-                reads.stream().anyMatch(read -> read.pool().equals(from)));
+        boolean stillRead = reads.stream().anyMatch(read -> read.pool().equals(from));
+        return new Path(from.label(), reads.get(0).pool().label(), reads.get(0).rule(), stillRead);
     }
 
     private static Move move(Path path, List<TagUses.Use> uses) {
@@ -147,14 +121,19 @@ public class TagReports {
                 uses.stream().map(TagUses.Use::tag).distinct().sorted().toList();
         List<NamedMember> members =
                 uses.stream().map(TagUses.Use::member).distinct().toList();
-        return new Move(
-                path.from(),
-                path.to(),
-                path.rule(),
-                path.fromStillRead(),
-                tags.stream().limit(TAGS_NAMED).toList(),
-                tags.size(),
-                members.stream().limit(MEMBERS_NAMED).toList(),
-                members.size());
+        return new Move(path, first(tags, TAGS_NAMED), tags.size(), first(members, MEMBERS_NAMED), members.size());
+    }
+
+    private static UnpinnedTag unpinned(List<TagUses.Use> same) {
+        long reads = same.stream().mapToLong(TagUses.Use::reads).sum();
+        long writes = same.stream().mapToLong(TagUses.Use::writes).sum();
+        Instant last =
+                Collections.max(same.stream().map(TagUses.Use::lastUsedAt).toList());
+        List<NamedMember> members = same.stream().map(TagUses.Use::member).toList();
+        return new UnpinnedTag(same.get(0).tag(), reads, writes, last, same.size(), first(members, MEMBERS_NAMED));
+    }
+
+    private static <T> List<T> first(List<T> items, int most) {
+        return items.subList(0, Math.min(most, items.size()));
     }
 }

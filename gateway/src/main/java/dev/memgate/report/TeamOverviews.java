@@ -1,6 +1,8 @@
 package dev.memgate.report;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.memgate.pool.Policies;
+import dev.memgate.report.DeliveryReports.Backlog;
 import dev.memgate.team.NameRules;
 import dev.memgate.team.Team;
 import java.time.Clock;
@@ -28,10 +30,9 @@ public class TeamOverviews {
     public record Overview(
             String range,
             int stepSeconds,
-            List<CallActivity> series,
-            CallActivity totals,
+            @JsonUnwrapped CallCounts.Chart chart,
             List<UpstreamStates.Upstream> upstreams,
-            DeliveryReports.Backlog outbox,
+            Backlog outbox,
             List<Attention> attention,
             Setup setup) {}
 
@@ -56,28 +57,18 @@ public class TeamOverviews {
         UUID[] ids = teams.stream().map(Team::id).toArray(UUID[]::new);
         List<UpstreamStates.Upstream> states = upstreams.all();
         return deliveries.backlogs(teams).flatMap(backlogs -> {
-            Mono<List<Attention>> attention = Flux.concat(
-                            Flux.fromIterable(states).concatMap(TeamOverviews::ofUpstream),
-                            Flux.fromIterable(teams)
-                                    .concatMap(team -> ofBacklog(
-                                            team,
-                                            backlogs.getOrDefault(team.id(), DeliveryReports.Backlog.EMPTY),
-                                            now)),
-                            ofTokens(ids, now),
-                            Flux.fromIterable(teams).flatMapSequential(this::ofTags, 2))
+            Flux<Attention> ofUpstreams = Flux.fromIterable(states).concatMap(TeamOverviews::ofUpstream);
+            Flux<Attention> ofBacklogs = Flux.fromIterable(teams)
+                    .concatMap(team -> ofBacklog(team, backlogs.getOrDefault(team.id(), Backlog.EMPTY), now));
+            Flux<Attention> ofTags = Flux.fromIterable(teams).flatMapSequential(this::ofTags, 2);
+            Mono<List<Attention>> attention = Flux.concat(ofUpstreams, ofBacklogs, ofTokens(ids, now), ofTags)
                     .filter(item -> item.count() > 0)
                     .collectList();
+            Backlog outbox = backlogs.values().stream().reduce(Backlog.EMPTY, Backlog::plus);
+            String name = NameRules.of(range);
             return Mono.zip(calls.chart(teams, range, now), attention, setup(ids))
-                    .map(parts -> new Overview(
-                            NameRules.of(range),
-                            range.stepSeconds(),
-                            parts.getT1().series(),
-                            parts.getT1().totals(),
-                            states,
-                            backlogs.values().stream()
-                                    .reduce(DeliveryReports.Backlog.EMPTY, DeliveryReports.Backlog::plus),
-                            parts.getT2(),
-                            parts.getT3()));
+                    .map(got -> new Overview(
+                            name, range.stepSeconds(), got.getT1(), states, outbox, got.getT2(), got.getT3()));
         });
     }
 
@@ -88,7 +79,7 @@ public class TeamOverviews {
                 new Attention("budget_low", null, upstream.name(), low ? upstream.budgetUsed() : 0));
     }
 
-    private static Flux<Attention> ofBacklog(Team team, DeliveryReports.Backlog backlog, Instant now) {
+    private static Flux<Attention> ofBacklog(Team team, Backlog backlog, Instant now) {
         Instant oldest = backlog.oldestQueuedAt();
         boolean old = oldest != null && oldest.isBefore(now.minus(OLD_BACKLOG));
         return Flux.just(

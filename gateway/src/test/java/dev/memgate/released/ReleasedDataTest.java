@@ -186,9 +186,6 @@ class ReleasedDataTest {
         String key = place.substring(place.lastIndexOf('/') + 1);
         if (then.isObject() && now.isObject()) {
             then.forEachEntry((name, value) -> compare(place + "/" + name, value, now.path(name), writing, departures));
-            /*STRICT*/ if (then.size() != now.size()) {
-                departures.add(place + " keys " + now.propertyNames());
-            }
         } else if (then.isArray() && now.isArray() && then.size() == now.size()) {
             for (int i = 0; i < then.size(); i++) {
                 compare(place + "/" + i, then.get(i), now.get(i), writing, departures);

@@ -21,10 +21,11 @@ import dev.memgate.input.JsonFields;
 import dev.memgate.team.NameRules;
 import dev.memgate.team.Teams;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -92,13 +93,10 @@ class AuditRoutes {
     }
 
     private static JsonFields filtersAnd(ApiCall call, String... others) {
-        return call.query()
-                .only(Stream.of(
-                                FILTERS.keySet().stream(),
-                                Stream.of("tokenId", "sourceMismatch", "since", "until"),
-                                Stream.of(others))
-                        .flatMap(keys -> keys)
-                        .toArray(String[]::new));
+        var known = new ArrayList<>(FILTERS.keySet());
+        Collections.addAll(known, "tokenId", "sourceMismatch", "since", "until");
+        Collections.addAll(known, others);
+        return call.query().only(known.toArray(String[]::new));
     }
 
     private Mono<Scoped> scoped(ApiCall call, JsonFields fields) {

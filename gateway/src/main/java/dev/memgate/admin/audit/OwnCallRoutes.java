@@ -1,6 +1,10 @@
 package dev.memgate.admin.audit;
 
 import static dev.memgate.admin.RouteAudience.SIGNED_IN;
+import static dev.memgate.audit.AuditSearchTerm.ACTION;
+import static dev.memgate.audit.AuditSearchTerm.OUTCOME;
+import static dev.memgate.audit.AuditSearchTerm.TEAM;
+import static dev.memgate.audit.AuditSearchTerm.TOKEN;
 
 import dev.memgate.admin.Allowed;
 import dev.memgate.admin.ApiCall;
@@ -32,15 +36,8 @@ import tools.jackson.databind.node.ObjectNode;
 @RequiredArgsConstructor
 class OwnCallRoutes {
 
-    private static final Map<String, AuditSearchTerm> FILTERS = Map.of(
-            "team",
-            AuditSearchTerm.TEAM,
-            "tokenId",
-            AuditSearchTerm.TOKEN,
-            "action",
-            AuditSearchTerm.ACTION,
-            "outcome",
-            AuditSearchTerm.OUTCOME);
+    private static final Map<String, AuditSearchTerm> FILTERS =
+            Map.of("team", TEAM, "tokenId", TOKEN, "action", ACTION, "outcome", OUTCOME);
     private static final String REMOVED = "removed.";
 
     /** What a person did in the browser is among their events too. So many pages are read to get past it. */

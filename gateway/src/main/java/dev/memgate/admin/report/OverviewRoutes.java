@@ -24,10 +24,7 @@ import dev.memgate.team.Teams;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -55,7 +52,7 @@ class OverviewRoutes {
             action = "overview.get")
     Mono<Void> overview(ApiCall call) {
         JsonFields query = call.query().only("team", "range");
-        ChartRange range = query.choice("range", byName(ChartRange.values()), ChartRange.DAY);
+        ChartRange range = query.choice("range", ChartRange.DAY);
         String name = query.optionalText("team", NameRules.MAX_LABEL_LENGTH);
         Flux<Team> overseen = (name == null ? teams.all() : teams.named(name).flux())
                 .filter(team -> call.is(AUDITOR) || call.manages(team.id()));
@@ -98,8 +95,7 @@ class OverviewRoutes {
             action = "receipt.list")
     Mono<Void> receipts(ApiCall call) {
         JsonFields query = PageRequest.only(call.query(), "state");
-        PartState state =
-                query.has("state") ? query.choice("state", byName(PartState.values()), PartState.ACCEPTED) : null;
+        PartState state = query.has("state") ? query.choice("state", PartState.ACCEPTED) : null;
         String cursor = query.optionalText("cursor", 100);
         if (cursor != null && PartEntry.documentOf(cursor) == null) {
             throw PageRequest.badCursor();
@@ -109,9 +105,5 @@ class OverviewRoutes {
                 deliveries.receipts(call.team(), state, clock.instant().minus(RECEIPTS_SINCE), cursor, limit + 1);
         return PageRequest.page("receipts", receipts, limit, DeliveryReports.Receipt::id)
                 .flatMap(call::reply);
-    }
-
-    private static <E extends Enum<E>> Map<String, E> byName(E[] values) {
-        return Arrays.stream(values).collect(Collectors.toMap(NameRules::of, value -> value));
     }
 }

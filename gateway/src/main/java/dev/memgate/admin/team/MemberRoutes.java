@@ -65,12 +65,9 @@ class MemberRoutes {
         // An owner invites instead, so that nobody finds themselves in a stranger's team unasked.
         Mono<Member> newcomer =
                 members.find(id).filter(found -> found.isPerson() && !found.isErased() && call.is(ADMIN));
-        return grant(
-                call,
-                roles.find(call.team(), id)
-                        .map(Membership::member)
-                        .switchIfEmpty(newcomer)
-                        .switchIfEmpty(Mono.error(ApiCall.notFound("member"))));
+        Mono<Member> member =
+                roles.find(call.team(), id).map(Membership::member).switchIfEmpty(newcomer);
+        return grant(call, member.switchIfEmpty(Mono.error(ApiCall.notFound("member"))));
     }
 
     private Mono<Void> grant(ApiCall call, Mono<Member> member) {

@@ -66,10 +66,7 @@ class LegacyDocumentWrites {
             JsonFields item = JsonFields.of(node.isString() ? Json.object().set("content", node) : node, path);
             return FIELDS.draft(ContainerTags.one(item, tag), item, metadata, options);
         });
-        if (drafts.isEmpty()) {
-            throw Problem.invalid("documents", "must have at least one item");
-        }
-        return captures.add(request.call(), drafts)
+        return captures.add(request.call(), body.atLeastOne("documents", drafts))
                 .map(saved ->
                         AgentReply.ok(new Batch(saved.size(), 0, each(saved, SharedReplyShapes::acknowledgement))));
     }

@@ -16,21 +16,12 @@ import tools.jackson.databind.JsonNode;
 final class LegacyFilterParser {
 
     private enum Type {
-        TEXT,
+        METADATA,
         NUMERIC,
-        CONTAINS,
-        ARRAY
+        STRING_CONTAINS,
+        ARRAY_CONTAINS
     }
 
-    private static final Map<String, Type> TYPES = Map.of(
-            "metadata",
-            Type.TEXT,
-            "numeric",
-            Type.NUMERIC,
-            "string_contains",
-            Type.CONTAINS,
-            "array_contains",
-            Type.ARRAY);
     private static final Map<String, Operator> COMPARISONS =
             Map.of("=", Operator.EQ, ">", Operator.GT, ">=", Operator.GTE, "<", Operator.LT, "<=", Operator.LTE);
 
@@ -70,32 +61,22 @@ final class LegacyFilterParser {
         String key = ReadFields.filterKey(node, "key");
         boolean negate = node.flag("negate", false);
         boolean ignoreCase = node.flag("ignoreCase", false);
-        Type type = node.choice("filterType", TYPES, Type.TEXT);
+        Type type = node.choice("filterType", Type.METADATA);
         Operator comparison = node.choice("numericOperator", COMPARISONS, Operator.EQ);
         if (type != Type.NUMERIC && comparison != Operator.EQ) {
             throw Problem.invalid(node.path("numericOperator"), "needs the filterType numeric");
         }
-        if (type == Type.ARRAY && ignoreCase) {
+        if (type == Type.ARRAY_CONTAINS && ignoreCase) {
             throw Problem.inField(CallError.UNSUPPORTED, node.path("ignoreCase"), "cannot be used with array_contains");
         }
-        return switch (type) {
-            case NUMERIC ->
-                new MetadataFilter.Condition(
-                        key, negate ? opposite(comparison) : comparison, ReadFields.filterNumber(node), false);
-            case CONTAINS ->
-                new MetadataFilter.Condition(
-                        key,
-                        negate ? Operator.NOT_CONTAINS : Operator.CONTAINS,
-                        ReadFields.filterText(node),
-                        ignoreCase);
-            case ARRAY ->
-                new MetadataFilter.Condition(
-                        key,
-                        negate ? Operator.ARRAY_NOT_CONTAINS : Operator.ARRAY_CONTAINS,
-                        ReadFields.filterText(node),
-                        false);
-            case TEXT -> equality(node, key, negate, ignoreCase);
-        };
+        if (type == Type.METADATA) {
+            return equality(node, key, negate, ignoreCase);
+        }
+        boolean numeric = type == Type.NUMERIC;
+        Operator operator =
+                numeric ? comparison : type == Type.ARRAY_CONTAINS ? Operator.ARRAY_CONTAINS : Operator.CONTAINS;
+        Object value = numeric ? ReadFields.filterNumber(node) : ReadFields.filterText(node);
+        return new MetadataFilter.Condition(key, negate ? opposite(operator) : operator, value, ignoreCase && !numeric);
     }
 
     /** Legacy values are always text, so "true" and "5" also stand for the boolean and the number. */
@@ -119,6 +100,8 @@ final class LegacyFilterParser {
             case GTE -> Operator.LT;
             case LT -> Operator.GTE;
             case LTE -> Operator.GT;
+            case CONTAINS -> Operator.NOT_CONTAINS;
+            case ARRAY_CONTAINS -> Operator.ARRAY_NOT_CONTAINS;
             default -> Operator.NEQ;
         };
     }

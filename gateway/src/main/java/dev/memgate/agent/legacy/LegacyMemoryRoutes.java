@@ -100,10 +100,7 @@ class LegacyMemoryRoutes {
         List<WriteDraft> drafts = body.objects("memories", MAX_NEW).stream()
                 .map(memory -> note(tag, memory, "content"))
                 .toList();
-        if (drafts.isEmpty()) {
-            throw Problem.invalid("memories", "must have at least one item");
-        }
-        return captures.add(request.call(), drafts)
+        return captures.add(request.call(), body.atLeastOne("memories", drafts))
                 .map(saved -> AgentReply.created(new NewNotes(
                         saved.size() == 1 ? saved.get(0).documentId() : null,
                         SharedReplyShapes.numbered(saved, (one, i) -> new NewNote(saved(one, drafts.get(i)), false)))));
@@ -138,19 +135,17 @@ class LegacyMemoryRoutes {
         boolean dryRun = body.flag("dryRun", false);
         int limit = body.integer("maxForget", 1, MAX_IDS, DEFAULT_MAX_FORGET);
         List<String> ids = body.texts("ids", MAX_IDS, TagKind.MAX_TAG_LENGTH);
+        String key = dryRun ? "candidates" : "forgotten";
+        String summary = dryRun ? "Memories that would be forgotten: " : "Memories forgotten: ";
         return (ids.isEmpty()
                         ? forgetting.matching(request.call(), tag, WriteFields.content(body, "query"), limit, dryRun)
                         : forgetting.byId(request.call(), tag, ids, dryRun))
-                .map(removals -> removals.stream()
-                        .filter(RemovalOutcome::isDone)
-                        .map(removal -> new Match(removal.id(), removal.text(), 1))
-                        .toList())
-                .map(done -> AgentReply.ok(new Matches(
-                        dryRun,
-                        done.size(),
-                        null,
-                        (dryRun ? "Memories that would be forgotten: " : "Memories forgotten: ") + done.size(),
-                        Map.of(dryRun ? "candidates" : "forgotten", done))));
+                .flatMapIterable(removals -> removals)
+                .filter(RemovalOutcome::isDone)
+                .map(removal -> new Match(removal.id(), removal.text(), 1))
+                .collectList()
+                .map(done -> AgentReply.ok(
+                        new Matches(dryRun, done.size(), null, summary + done.size(), Map.of(key, done))));
     }
 
     Mono<AgentReply> list(AgentRequest request) {
@@ -183,12 +178,10 @@ class LegacyMemoryRoutes {
     /** Where something was taken out of the draft, the reply does not repeat what was sent. */
     private Note saved(WriteAcknowledgement saved, WriteDraft draft) {
         boolean whole = saved.removals().isEmpty();
+        String text = whole ? draft.content() : "";
+        Map<String, Object> metadata = whole ? draft.metadata().values() : Map.of();
         return new Note(
-                SharedReplyShapes.acknowledgement(saved),
-                whole ? draft.content() : "",
-                time(clock.instant()),
-                whole ? draft.metadata().values() : Map.of(),
-                UNUSED_IN_A_NOTE);
+                SharedReplyShapes.acknowledgement(saved), text, time(clock.instant()), metadata, UNUSED_IN_A_NOTE);
     }
 
     private static Entry entry(Passage memory, String tag, UUID team) {

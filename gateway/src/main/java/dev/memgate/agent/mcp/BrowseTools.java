@@ -132,15 +132,10 @@ class BrowseTools {
     }
 
     private static Mono<McpToolOutput> caller(Call call) {
-        Caller caller = call.caller();
+        Caller who = call.caller();
+        String role = NameRules.of(who.role());
         return Mono.just(output(new Identity(
-                caller.memberId(),
-                caller.memberName(),
-                caller.email(),
-                caller.teamName(),
-                NameRules.of(caller.role()),
-                caller.cli(),
-                caller.machine())));
+                who.memberId(), who.memberName(), who.email(), who.teamName(), role, who.cli(), who.machine())));
     }
 
     private static Row row(Document document) {

@@ -2,6 +2,7 @@ package dev.memgate.agent.v5;
 
 import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
 import static dev.memgate.agent.SharedReplyShapes.each;
+import static dev.memgate.agent.SharedReplyShapes.numbered;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -13,6 +14,7 @@ import dev.memgate.agent.SharedReplyShapes.Account;
 import dev.memgate.agent.SharedReplyShapes.Content;
 import dev.memgate.agent.WriteFields;
 import dev.memgate.input.JsonFields;
+import dev.memgate.memory.Document;
 import dev.memgate.memory.ListRequest;
 import dev.memgate.memory.Page;
 import dev.memgate.memory.Passage;
@@ -40,20 +42,6 @@ class V5Reads {
     static final int MAX_PAGE_SIZE = 100;
 
     private static final double DEFAULT_THRESHOLD = 0.3;
-    private static final Map<String, SearchRequest.Mode> MODES = Map.of(
-            "memories",
-            SearchRequest.Mode.MEMORIES,
-            "hybrid",
-            SearchRequest.Mode.HYBRID,
-            "chunks",
-            SearchRequest.Mode.CHUNKS);
-    private static final Map<String, SearchRequest.Rerank> RERANKS = Map.of(
-            "none",
-            SearchRequest.Rerank.NONE,
-            "order",
-            SearchRequest.Rerank.ORDER,
-            "aggregate",
-            SearchRequest.Rerank.AGGREGATE);
 
     private record Results(List<V5ReplyShapes.V5Hit> results, long searchTime) {}
 
@@ -84,11 +72,11 @@ class V5Reads {
         boolean withDocument = include.flag("documents", false);
         var search = new SearchRequest(
                 WriteFields.content(body, "query"),
-                body.choice("searchMode", MODES, SearchRequest.Mode.HYBRID),
+                body.choice("searchMode", SearchRequest.Mode.HYBRID),
                 body.integer("limit", 1, ReadFields.MAX_HITS, ReadFields.DEFAULT_LIMIT),
                 body.fraction("threshold", DEFAULT_THRESHOLD),
                 V5FilterParser.of(body),
-                body.choice("rerank", RERANKS, SearchRequest.Rerank.NONE),
+                body.choice("rerank", SearchRequest.Rerank.NONE),
                 body.flag("rewriteQuery", false),
                 include.flag("related", false),
                 include.flag("forgotten", false),
@@ -114,19 +102,16 @@ class V5Reads {
                 kind -> include.contains(kind == Passage.Kind.CHUNK ? "chunks" : "memories")
                         ? passages.ofDocument(request.call(), tag, id, kind)
                         : Mono.just(List.of());
-        return Mono.zip(
-                        catalogue.get(request.call(), tag, id),
-                        made.apply(Passage.Kind.CHUNK),
-                        made.apply(Passage.Kind.MEMORY))
+        var chunks =
+                made.apply(Passage.Kind.CHUNK).map(all -> numbered(all, (one, i) -> V5ReplyShapes.chunk(one, i, null)));
+        var memories = made.apply(Passage.Kind.MEMORY).map(all -> each(all, V5ReplyShapes::memory));
+        return Mono.zip(catalogue.get(request.call(), tag, id), chunks, memories)
                 .map(found -> AgentReply.ok(new WholeDocument(
                         V5ReplyShapes.document(found.getT1()),
                         new Content(found.getT1().content()),
                         SharedReplyShapes.account(found.getT1()),
-                        include.contains("chunks")
-                                ? SharedReplyShapes.numbered(
-                                        found.getT2(), (chunk, i) -> V5ReplyShapes.chunk(chunk, i, null))
-                                : null,
-                        include.contains("memories") ? each(found.getT3(), V5ReplyShapes::memory) : null)));
+                        include.contains("chunks") ? found.getT2() : null,
+                        include.contains("memories") ? found.getT3() : null)));
     }
 
     Mono<AgentReply> memory(AgentRequest request) {
@@ -141,31 +126,21 @@ class V5Reads {
         JsonFields body = request.json();
         ListRequest listing = listing(request, body);
         boolean withContent = body.object("include").flag("content", false);
+        Function<Document, ?> shape = one ->
+                new ListedDocument(V5ReplyShapes.document(one), withContent ? new Content(one.content()) : null, null);
         return catalogue
                 .list(request.call(), tags(request), listing, withContent)
-                .map(page -> page(
-                        "documents",
-                        page,
-                        listing,
-                        document -> new ListedDocument(
-                                V5ReplyShapes.document(document),
-                                withContent ? new Content(document.content()) : null,
-                                null)));
+                .map(page -> page("documents", page, listing, shape));
     }
 
     Mono<AgentReply> chunks(AgentRequest request) {
         ListRequest listing = listing(request, request.json());
+        Function<Passage, ?> shape = one -> V5ReplyShapes.chunk(
+                one,
+                one.position(),
+                one.source() == null ? one.id() : one.source().id());
         return passages.list(request.call(), tags(request), Passage.Kind.CHUNK, listing)
-                .map(page -> page(
-                        "chunks",
-                        page,
-                        listing,
-                        chunk -> V5ReplyShapes.chunk(
-                                chunk,
-                                chunk.position(),
-                                chunk.source() == null
-                                        ? chunk.id()
-                                        : chunk.source().id())));
+                .map(page -> page("chunks", page, listing, shape));
     }
 
     Mono<AgentReply> memories(AgentRequest request) {

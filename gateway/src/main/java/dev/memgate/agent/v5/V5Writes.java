@@ -66,10 +66,7 @@ class V5Writes {
                 .map(item -> item.only("content", "id", "supportingContext", "metadata", "group", "date"))
                 .map(item -> FIELDS.draft(tag, item, Metadata.EMPTY, options))
                 .toList();
-        if (drafts.isEmpty()) {
-            throw Problem.invalid("documents", "must have at least one item");
-        }
-        return captures.add(request.call(), drafts)
+        return captures.add(request.call(), body.atLeastOne("documents", drafts))
                 .map(saved ->
                         AgentReply.ok(new Batch(saved.size(), 0, each(saved, SharedReplyShapes::acknowledgement))));
     }
@@ -78,16 +75,16 @@ class V5Writes {
         Captures.requireUploads(request.call());
         return request.form()
                 .flatMap(form -> {
-                    form.fields()
-                            .only(
-                                    "supportingContext",
-                                    "metadata",
-                                    "group",
-                                    "date",
-                                    "taskType",
-                                    "dreaming",
-                                    "fileType",
-                                    "mimeType");
+                    JsonFields fields = form.fields();
+                    fields.only(
+                            "supportingContext",
+                            "metadata",
+                            "group",
+                            "date",
+                            "taskType",
+                            "dreaming",
+                            "fileType",
+                            "mimeType");
                     return captures.add(request.call(), FIELDS.file(request.path("namespace"), form));
                 })
                 .map(V5Writes::acknowledge);
@@ -119,22 +116,15 @@ class V5Writes {
         if (!body.has("dryRun")) {
             throw Problem.invalid("dryRun", "is required");
         }
+        String query = WriteFields.content(body, "query");
         return forgetting
-                .matching(
-                        request.call(),
-                        request.path("namespace"),
-                        WriteFields.content(body, "query"),
-                        MAX_MATCHES,
-                        body.flag("dryRun", true))
+                .matching(request.call(), request.path("namespace"), query, MAX_MATCHES, body.flag("dryRun", true))
                 .map(V5Writes::forgotten);
     }
 
     private static List<String> ids(AgentRequest request, int max) {
-        List<String> ids = request.json().only("ids").texts("ids", max, TagKind.MAX_TAG_LENGTH);
-        if (ids.isEmpty()) {
-            throw Problem.invalid("ids", "must have at least one item");
-        }
-        return ids;
+        JsonFields body = request.json().only("ids");
+        return body.atLeastOne("ids", body.texts("ids", max, TagKind.MAX_TAG_LENGTH));
     }
 
     private static List<RemovalOutcome> done(List<RemovalOutcome> removals) {
