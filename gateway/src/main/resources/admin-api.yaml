@@ -1048,7 +1048,7 @@ components:
         reason: {type: [string, 'null']}
     Memory:
       type: object
-      required: [id, pool, shared, kind, title, text, customId, metadata, removals, status, canDelete, createdAt, updatedAt, writeCount, writes]
+      required: [id, pool, shared, kind, title, text, customId, metadata, removals, status, canDelete, createdAt, updatedAt, writeCount, firstWrite, writes]
       properties:
         id: {type: string}
         pool: {type: string}
@@ -1064,12 +1064,14 @@ components:
         createdAt: {type: string, format: date-time}
         updatedAt: {type: string, format: date-time}
         writeCount: {type: integer}
+        firstWrite: {oneOf: [{$ref: '#/components/schemas/Provenance'}, {type: 'null'}], description: The write with which the text starts}
         writes: {type: array, items: {$ref: '#/components/schemas/Provenance'}, description: "Newest first: one in a list, else up to 100"}
         complete: {type: boolean, description: Only in an export. False when the store could not give all the text of this stretch of it}
     Hit:
       type: object
-      required: [text, score, pool, documentId, canDelete, write]
+      required: [text, score, pool, documentId, canDelete, write, certain]
       properties:
+        certain: {type: boolean, description: "False where the store may have formed the text from other writes too, so that this one is only its main source"}
         text: {type: string}
         score: {type: number}
         pool: {type: string}
@@ -1332,8 +1334,10 @@ components:
         unsearched: {type: array, items: {$ref: '#/components/schemas/Unsearched'}}
     TraceMatch:
       type: object
-      required: [pool, score, text, document]
+      required: [pool, score, text, write, certain, document]
       properties:
+        write: {oneOf: [{$ref: '#/components/schemas/DocumentWrite'}, {type: 'null'}], description: The write that this very text came from}
+        certain: {type: boolean, description: "False where the store may have formed the text from other writes too, so that this one is only its main source"}
         pool: {type: string}
         score: {type: [number, 'null']}
         text: {type: [string, 'null']}
@@ -1352,14 +1356,16 @@ components:
         parts: {type: array, items: {$ref: '#/components/schemas/PartText'}}
     PartText:
       type: object
-      required: [partId, text]
+      required: [partId, text, write]
       properties:
+        write: {$ref: '#/components/schemas/DocumentWrite'}
         partId: {type: string}
         text: {type: [string, 'null']}
     Quarantine:
       type: object
-      required: [id, reason, createdBy, createdAt, documentId, tokenId, since, until, liftedBy, liftedAt]
+      required: [id, reason, createdBy, createdAt, byAdmin, documentId, tokenId, since, until, liftedBy, liftedAt]
       properties:
+        byAdmin: {type: boolean, description: Only an admin may lift such a one}
         id: {type: string, format: uuid}
         reason: {type: string}
         createdBy: {type: string}
@@ -1386,11 +1392,12 @@ components:
         mayRemain: {type: array, items: {type: string}}
     PurgedDocument:
       type: object
-      required: [id, store, state, checkedAt, held]
+      required: [id, store, state, checkedAt, held, error]
       properties:
         id: {type: string}
         store: {type: string}
-        state: {enum: [deleting, checking, still_held, verified]}
+        state: {enum: [deleting, refused, checking, still_held, verified]}
+        error: {type: [string, 'null'], description: "Why the store refused the latest delete, if it did"}
         checkedAt: {type: [string, 'null'], format: date-time}
         held: {oneOf: [{$ref: '#/components/schemas/Held'}, {type: 'null'}]}
     Held:

@@ -3,20 +3,34 @@ package dev.memgate;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaAccess;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.memgate.access.AccessRules;
+import dev.memgate.access.DocumentFinder;
+import dev.memgate.access.GuardedReader;
+import dev.memgate.access.Verdict;
+import dev.memgate.access.WritableSides;
+import dev.memgate.capture.WritePlans;
 import dev.memgate.ledger.DocumentHistories;
+import dev.memgate.ledger.VisibleDocuments;
+import dev.memgate.outbox.Outbox;
 import dev.memgate.pool.AdoptionTable;
 import dev.memgate.pool.DeliverySides;
-import dev.memgate.pool.IncidentSides;
+import dev.memgate.pool.WriteGrant;
+import dev.memgate.store.StoreReader;
 import dev.memgate.store.StoreWriter;
 import dev.memgate.store.UpstreamNamespaces;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
 class ArchitectureTest {
@@ -24,7 +38,7 @@ class ArchitectureTest {
     /** Innermost first. A package may import from its own line and from those above it. */
     private static final List<List<String>> LAYERS = List.of(
             List.of("memory"),
-            List.of("settings", "input", "guard", "http", "database", "secret", "command"),
+            List.of("settings", "input", "guard", "http", "jobs", "database", "secret", "command"),
             List.of("audit"),
             List.of("team", "backup"),
             List.of("identity"),
@@ -106,23 +120,113 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyTheIncidentFlowOpensAnothersSideOrAHiddenDocument() {
+    void onlyTheGuardedReaderAsksForStoredText() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.memgate.store..")
+                .and()
+                .doNotBelongToAnyOf(GuardedReader.class)
+                .should()
+                .dependOnClassesThat()
+                .areAssignableTo(StoreReader.class)
+                .orShould()
+                .accessTargetWhere(method(Outbox.class, "waiting"))
+                .orShould()
+                .accessTargetWhere(method(UpstreamNamespaces.class, "document|documentsWithContent|passages"))
+                .check(MAIN);
+    }
+
+    /** A move and a dead letter carry text too, but only back to the side that it came from. */
+    @Test
+    void onlyTheOutboxTakesTextOutOfAStoreToSendItAgain() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("dev.memgate.outbox..", "dev.memgate.store..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.memgate.store.local..", "dev.memgate.store.supermemory..")
+                .check(MAIN);
+    }
+
+    @Test
+    void onlyTheFinderLooksUpAMembersDocuments() {
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(DocumentFinder.class, VisibleDocuments.class)
+                .should()
+                .accessTargetWhere(method(VisibleDocuments.class, ".*"))
+                .check(MAIN);
+    }
+
+    @Test
+    void onlyAnIncidentFindsHiddenDocuments() {
         noClasses()
                 .that()
                 .resideOutsideOfPackage("dev.memgate.incident..")
                 .and()
-                .doNotBelongToAnyOf(IncidentSides.class, DocumentHistories.class)
+                .doNotBelongToAnyOf(DocumentHistories.class)
                 .should()
                 .dependOnClassesThat()
-                .belongToAnyOf(IncidentSides.class, DocumentHistories.class)
+                .belongToAnyOf(DocumentHistories.class)
                 .check(MAIN);
+    }
+
+    @Test
+    void onlyAccessGrantsAWriteAndOnlyCaptureAddsText() {
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(WritableSides.class)
+                .should()
+                .accessTargetWhere(method(WriteGrant.class, "<init>"))
+                .check(MAIN);
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.memgate.outbox..")
+                .and()
+                .doNotBelongToAnyOf(WritePlans.class)
+                .should()
+                .accessTargetWhere(method(Outbox.class, "add"))
+                .check(MAIN);
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.memgate.incident..")
+                .and()
+                .haveSimpleNameNotEndingWith("ReplacementFinisher")
+                .should()
+                .accessTargetWhere(method(WritableSides.class, "forUpkeep|forPurging"))
+                .check(MAIN);
+    }
+
+    @Test
+    void theAccessRulesDoNoInputOrOutput() {
+        noClasses()
+                .that()
+                .belongToAnyOf(AccessRules.class, Verdict.class)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "reactor..", "org.springframework..", "io.r2dbc..", "java.io..", "java.nio..", "java.time..")
+                .orShould()
+                .dependOnClassesThat()
+                .areAnnotatedWith(Component.class)
+                .check(MAIN);
+    }
+
+    @Test
+    void noClassNameIsUsedTwice() {
+        assertThat(MAIN.stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
     }
 
     @Test
     void onlyAdoptionReadsANamespaceByItsName() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("dev.memgate.transfer..", "dev.memgate.pool..", "dev.memgate.store..")
+                .resideOutsideOfPackages(
+                        "dev.memgate.transfer..", "dev.memgate.access..", "dev.memgate.pool..", "dev.memgate.store..")
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(AdoptionTable.class, UpstreamNamespaces.class)
@@ -140,6 +244,7 @@ class ArchitectureTest {
                         "dev.memgate.store..",
                         "dev.memgate.outbox..",
                         "dev.memgate.database..",
+                        "dev.memgate.access..",
                         "dev.memgate.incident..")
                 .check(MAIN);
     }
@@ -153,6 +258,13 @@ class ArchitectureTest {
                 .callMethod(Mono.class, "fromFuture", Supplier.class, boolean.class)
                 .because("Futures.outcomeOf does it quietly")
                 .check(MAIN);
+    }
+
+    private static DescribedPredicate<JavaAccess<?>> method(Class<?> owner, String names) {
+        return DescribedPredicate.describe(
+                owner.getSimpleName() + "." + names,
+                access -> access.getTargetOwner().isAssignableTo(owner)
+                        && access.getName().matches(names));
     }
 
     private static String[] packages(List<List<String>> layers) {

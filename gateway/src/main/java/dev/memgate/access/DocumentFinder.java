@@ -5,34 +5,37 @@ import dev.memgate.call.TextGuard;
 import dev.memgate.ledger.DocumentEntry;
 import dev.memgate.ledger.VisibleDocuments;
 import dev.memgate.memory.CallError;
-import dev.memgate.memory.MetadataFilter;
+import dev.memgate.memory.ListRequest;
+import dev.memgate.memory.Page;
 import dev.memgate.memory.Problem;
-import dev.memgate.pool.Pools;
-import dev.memgate.pool.WriteGrant;
+import dev.memgate.pool.PoolSide;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Finds the documents that a call names by id. One that the caller may not read looks like one that is not there. */
+/**
+ * Finds documents in the ledger, on granted sides only. One that the caller may not read, or that is deleted or in
+ * quarantine, looks like one that is not there.
+ */
 @Component
 @RequiredArgsConstructor
 public class DocumentFinder {
 
-    public record Target(DocumentEntry document, ReadGrant view) {}
-
     private final VisibleDocuments documents;
-    private final ReadableSides views;
-    private final Pools pools;
+    private final ReadableSides sides;
     private final TextGuard guard;
 
-    public Mono<Target> one(Call call, @Nullable String tag, String id) {
+    /** Fails unless the id names exactly one document. */
+    public Mono<FoundDocument> one(Call call, @Nullable String tag, String id) {
         return candidates(call, tag, List.of(id)).map(found -> only(found.getOrDefault(id, List.of())));
     }
 
@@ -41,28 +44,30 @@ public class DocumentFinder {
      *
      * @param tag where the dialect names one, the document must lie in its pools
      */
-    public Mono<Map<String, List<Target>>> candidates(Call call, @Nullable String tag, Collection<String> ids) {
+    public Mono<Map<String, List<FoundDocument>>> candidates(Call call, @Nullable String tag, Collection<String> ids) {
         Map<String, String> screened = new HashMap<>();
         ids.forEach(id -> screened.put(id, guard.name(id)));
-        Mono<List<DocumentEntry>> named =
-                documents.named(call.caller(), screened.values()).collectList();
-        Flux<Target> targets = tag == null
-                ? named.flatMapIterable(found -> found)
-                        .concatMap(document -> views.byId(call, document.sideId(), document.tag())
-                                .map(view -> new Target(document, view)))
-                : views.select(call, List.of(tag), MetadataFilter.NONE)
-                        .zipWhen(selection -> named, DocumentFinder::within)
-                        .flatMapIterable(found -> found);
-        return targets.collectList().map(found -> {
-            Map<String, List<Target>> byName = new HashMap<>();
-            screened.forEach((id, name) -> byName.put(id, matching(call, found, name)));
-            return byName;
-        });
+        return documents
+                .named(call.caller(), screened.values())
+                .collectList()
+                .flatMap(named -> (tag != null
+                                ? sides.under(call, List.of(tag))
+                                : Flux.fromIterable(named)
+                                        .map(DocumentEntry::sideId)
+                                        .distinct()
+                                        .concatMap(side -> sides.byId(call, side))
+                                        .collectList())
+                        .map(grants -> within(grants, named)))
+                .map(found -> {
+                    Map<String, List<FoundDocument>> byName = new HashMap<>();
+                    screened.forEach((id, name) -> byName.put(id, matching(call, found, name)));
+                    return byName;
+                });
     }
 
-    public static Target only(List<Target> candidates) {
+    public static FoundDocument only(List<FoundDocument> candidates) {
         if (candidates.isEmpty()) {
-            throw notFound();
+            throw Verdict.HIDDEN.toProblem();
         }
         if (candidates.size() > 1) {
             throw Problem.of(CallError.AMBIGUOUS_ID, "You have more than one document with that custom id.");
@@ -70,36 +75,67 @@ public class DocumentFinder {
         return candidates.get(0);
     }
 
-    public static Problem notFound() {
-        return Problem.of(CallError.NOT_FOUND, "Document not found.");
+    public Mono<Page<FoundDocument>> page(List<ReadGrant> grants, ListRequest listing) {
+        return grants.isEmpty()
+                ? Mono.just(new Page<>(List.of(), 0))
+                : documents
+                        .page(sidesOf(grants), listing)
+                        .map(page -> new Page<>(within(grants, page.items()), page.total()));
     }
 
-    /** Throws unless the caller may change what this author wrote there. */
-    public WriteGrant grant(Call call, ReadGrant view, @Nullable UUID author) {
-        return pools.forChanging(call.caller(), view.side(), author).orElseThrow(DocumentFinder::notYours);
+    /** Those with a part that the store has not finished, newest first. */
+    public Mono<List<FoundDocument>> unfinished(List<ReadGrant> grants, int limit) {
+        return within(grants, documents.unfinished(sidesOf(grants), limit));
     }
 
-    public static Problem notYours() {
-        return Problem.of(CallError.FORBIDDEN, "In a shared pool, members change what they wrote and owners the rest.");
+    /** Those that consist of exactly one write of the text with this fingerprint. */
+    public Mono<List<FoundDocument>> consistingOf(List<ReadGrant> grants, String fingerprint) {
+        return within(grants, documents.consistingOf(sidesOf(grants), fingerprint));
     }
 
-    private static List<Target> within(ReadableSides.Selection selection, List<DocumentEntry> documents) {
-        return documents.stream()
-                .flatMap(document -> selection.views().stream()
-                        .filter(view -> view.side().id() == document.sideId())
-                        .map(view -> new Target(document, view)))
+    /** The oldest of those that the member began. */
+    public Mono<List<FoundDocument>> writtenBy(List<ReadGrant> grants, UUID memberId, int limit) {
+        return within(grants, documents.writtenBy(memberId, sidesOf(grants), limit));
+    }
+
+    public Mono<List<VisibleDocuments.TagUse>> tags(List<ReadGrant> grants) {
+        return documents.tags(sidesOf(grants)).collectList();
+    }
+
+    /** The grants, the one whose side has the newest document first. */
+    public Mono<List<ReadGrant>> newestFirst(List<ReadGrant> grants) {
+        Map<Long, ReadGrant> bySide = bySide(grants);
+        return documents.newestFirst(sidesOf(grants)).mapNotNull(bySide::get).collectList();
+    }
+
+    private static Mono<List<FoundDocument>> within(List<ReadGrant> grants, Flux<DocumentEntry> entries) {
+        return entries.collectList().map(all -> within(grants, all));
+    }
+
+    private static List<FoundDocument> within(List<ReadGrant> grants, List<DocumentEntry> entries) {
+        Map<Long, ReadGrant> bySide = bySide(grants);
+        return entries.stream()
+                .flatMap(entry ->
+                        Stream.ofNullable(bySide.get(entry.sideId())).map(grant -> new FoundDocument(entry, grant)))
                 .toList();
     }
 
-    private static List<Target> matching(Call call, List<Target> found, String name) {
-        List<Target> byId = found.stream()
-                .filter(target -> target.document().id().equals(name))
-                .toList();
+    private static Map<Long, ReadGrant> bySide(List<ReadGrant> grants) {
+        return grants.stream().collect(Collectors.toMap(grant -> grant.side().id(), grant -> grant));
+    }
+
+    private static List<PoolSide> sidesOf(List<ReadGrant> grants) {
+        return grants.stream().map(ReadGrant::side).toList();
+    }
+
+    private static List<FoundDocument> matching(Call call, List<FoundDocument> found, String name) {
+        List<FoundDocument> byId =
+                found.stream().filter(document -> document.id().equals(name)).toList();
         return !byId.isEmpty()
                 ? byId
                 : found.stream()
-                        .filter(target -> name.equals(target.document().customId())
-                                && target.document()
+                        .filter(document -> name.equals(document.entry().customId())
+                                && document.entry()
                                         .memberId()
                                         .equals(call.caller().memberId()))
                         .toList();

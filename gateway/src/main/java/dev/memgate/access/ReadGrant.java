@@ -1,7 +1,48 @@
 package dev.memgate.access;
 
-import dev.memgate.ledger.WithheldText;
+import dev.memgate.call.AuditedRequest;
+import dev.memgate.call.Call;
 import dev.memgate.pool.PoolSide;
+import java.util.Optional;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 
-/** A side that this call may read, the tag by which it came there, and what must be left out of it right now. */
-public record ReadGrant(PoolSide side, String tag, WithheldText hidden) {}
+/** One request's right to read one side. The two factories are the only ways to get one, and both ask the rules. */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
+public final class ReadGrant {
+
+    private final AuditedRequest request;
+    private final PoolSide side;
+    private final String tag;
+
+    static Optional<ReadGrant> of(Call call, PoolSide side, String tag) {
+        return AccessRules.read(call.caller(), side).isGranted()
+                ? Optional.of(new ReadGrant(call, side, tag))
+                : Optional.empty();
+    }
+
+    /** Throws the rules' refusal. */
+    static ReadGrant of(Investigation investigation, PoolSide side, boolean memberIsTold) {
+        AccessRules.read(investigation.by(), side, memberIsTold).require();
+        investigation.audit().reached(side);
+        return new ReadGrant(investigation, side, "");
+    }
+
+    public PoolSide side() {
+        return side;
+    }
+
+    /** The tag by which the request came to the side, which may be empty. */
+    public String tag() {
+        return tag;
+    }
+
+    AuditedRequest request() {
+        return request;
+    }
+
+    /** An investigator is shown what a store really holds, so no cache or quarantine stands in between. */
+    boolean isInvestigation() {
+        return request instanceof Investigation;
+    }
+}

@@ -3,103 +3,110 @@ package dev.memgate.access;
 import dev.memgate.call.Call;
 import dev.memgate.call.TextGuard;
 import dev.memgate.database.CachedLookups;
-import dev.memgate.ledger.WithheldTexts;
+import dev.memgate.identity.Caller;
 import dev.memgate.memory.MetadataFilter;
-import dev.memgate.memory.Problem;
 import dev.memgate.memory.SideScope;
+import dev.memgate.pool.PoolName;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.pool.Pools;
+import dev.memgate.pool.TagResolution;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Function;
 import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Turns what a call names into the sides that it reads, and reads them together. */
+/** Turns what a call names into grants for the sides that its caller may read. Never another member's private side. */
 @Component
 @RequiredArgsConstructor
 public class ReadableSides {
 
-    /** What one side gave. */
-    public record From<T>(ReadGrant view, T value) {}
-
     /** The sides that a filter's scope picks, and the rest of that filter. */
-    public record Selection(List<ReadGrant> views, MetadataFilter filter) {
+    public record Selection(List<ReadGrant> grants, MetadataFilter filter) {}
 
-        public List<PoolSide> sides() {
-            return views.stream().map(ReadGrant::side).toList();
-        }
-    }
+    /** A pool's shared side or the caller's private one, with the namespaces that make it up. */
+    private record Reach(TagResolution resolution, boolean shared, List<PoolSide> sides) {}
 
     private final Pools pools;
-    private final WithheldTexts withheld;
     private final TextGuard guard;
 
     /** Each side comes once, however many tags lead to it. Sides never written to are left out. */
     public Mono<Selection> select(Call call, List<String> tags, MetadataFilter filter) {
         SideScope.Split split = SideScope.split(guard.filter(call, filter));
-        List<Mono<List<Pools.Reach>>> byTag = new ArrayList<>();
-        tags.forEach(tag -> byTag.add(pools.forReading(call.caller(), call.policy(), guard.name(tag), split.scope())));
-        return CachedLookups.joined(byTag)
-                .flatMap(reaches -> {
-                    Set<PoolSide> seen = new HashSet<>();
-                    List<Mono<List<ReadGrant>>> views = new ArrayList<>();
-                    for (Pools.Reach reach : reaches) {
-                        PoolSide side = reach.side();
-                        call.audit().resolved(reach.resolution(), reach.shared(), side);
-                        if (side != null && seen.add(side)) {
-                            views.add(view(side, reach.resolution().tag()).map(List::of));
-                        }
+        List<Mono<List<Reach>>> byTag = new ArrayList<>();
+        tags.forEach(tag -> byTag.add(reach(call, guard.name(tag), split.scope())));
+        return CachedLookups.joined(byTag).map(reaches -> {
+            Set<PoolSide> seen = new HashSet<>();
+            List<ReadGrant> grants = new ArrayList<>();
+            for (Reach reach : reaches) {
+                if (reach.sides().isEmpty()) {
+                    call.audit().resolved(reach.resolution(), reach.shared(), null);
+                }
+                for (PoolSide side : reach.sides()) {
+                    call.audit().resolved(reach.resolution(), reach.shared(), side);
+                    if (seen.add(side)) {
+                        ReadGrant.of(call, side, reach.resolution().tag()).ifPresent(grants::add);
                     }
-                    return CachedLookups.joined(views);
-                })
-                .map(views -> new Selection(views, split.rest()));
+                }
+            }
+            return new Selection(grants, split.rest());
+        });
     }
 
-    /** The side of something that was named by id. Empty when it is not the caller's to read. */
-    public Mono<ReadGrant> byId(Call call, long sideId, String tag) {
-        return pools.readable(call.caller(), sideId)
-                .doOnNext(call.audit()::reached)
-                .flatMap(side -> view(side, tag));
+    /** All the sides under the tags. */
+    public Mono<List<ReadGrant>> under(Call call, List<String> tags) {
+        return select(call, tags, MetadataFilter.NONE).map(Selection::grants);
     }
 
-    /**
-     * Reads all at once. When some fail, the rest are the answer, marked partial. When all fail, so does the call:
-     * an outage must never look like having no memories.
-     */
-    public static <S, T> Mono<List<T>> gather(Call call, List<S> sources, Function<S, Mono<T>> read) {
-        if (sources.size() == 1) {
-            return Mono.defer(() -> read.apply(sources.get(0)))
-                    .map(List::of)
-                    .defaultIfEmpty(List.of())
-                    .flatMap(call::toShow);
-        }
-        var failure = new AtomicReference<Problem>();
-        return Flux.fromIterable(sources)
-                .flatMapSequential(source -> Mono.defer(() -> read.apply(source))
-                        .onErrorResume(Problem.class, problem -> {
-                            failure.compareAndSet(null, problem);
-                            return Mono.empty();
-                        }))
-                .collectList()
-                .flatMap(results -> {
-                    Problem problem = failure.get();
-                    if (problem != null && results.isEmpty()) {
-                        return Mono.error(problem);
-                    }
-                    if (problem != null) {
-                        call.audit().markPartial();
-                    }
-                    return call.toShow(results);
-                });
+    /** The side of something that was named by id. Empty both when there is none and when it is not the caller's. */
+    public Mono<ReadGrant> byId(Call call, long sideId) {
+        return grant(call, pools.find(sideId).flux())
+                .next()
+                .doOnNext(grant -> call.audit().reached(grant.side()));
     }
 
-    private Mono<ReadGrant> view(PoolSide side, String tag) {
-        return withheld.of(side).map(hidden -> new ReadGrant(side, tag, hidden));
+    /** The shared side of the team's pool with this label. */
+    public Mono<List<ReadGrant>> ofSharedPool(Call call, String label) {
+        return grant(
+                        call,
+                        pools.sidesOf(call.caller().teamId(), PoolName.shared(label), null)
+                                .flatMapIterable(sides -> sides))
+                .collectList();
+    }
+
+    /** Every side that the caller may read, those of former pools included. */
+    public Mono<List<ReadGrant>> all(Call call) {
+        return grant(call, pools.ofMember(call.caller().teamId(), call.caller().memberId()))
+                .collectList();
+    }
+
+    private Flux<ReadGrant> grant(Call call, Flux<PoolSide> sides) {
+        return sides.filterWhen(pools::isInUse)
+                .flatMapIterable(side -> ReadGrant.of(call, side, "").stream().toList());
+    }
+
+    /** The scope chooses between the sides of a shared pool. A private pool has one side, which is always read. */
+    private Mono<List<Reach>> reach(Call call, String tag, SideScope scope) {
+        return pools.resolve(call.caller(), call.policy(), tag).flatMap(resolutions -> {
+            List<Mono<List<Reach>>> reaches = new ArrayList<>();
+            for (TagResolution resolution : resolutions) {
+                boolean twoSided = resolution.pool().isShared();
+                if (twoSided && scope != SideScope.PERSONAL) {
+                    reaches.add(reach(call.caller(), resolution, true));
+                }
+                if (!twoSided || scope != SideScope.PROJECT) {
+                    reaches.add(reach(call.caller(), resolution, false));
+                }
+            }
+            return CachedLookups.joined(reaches);
+        });
+    }
+
+    private Mono<List<Reach>> reach(Caller caller, TagResolution resolution, boolean shared) {
+        return pools.sidesOf(caller.teamId(), resolution.pool(), shared ? null : caller.memberId())
+                .map(sides -> List.of(new Reach(resolution, shared, sides)));
     }
 }

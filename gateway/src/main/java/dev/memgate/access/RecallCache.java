@@ -3,9 +3,9 @@ package dev.memgate.access;
 import com.github.benmanes.caffeine.cache.Cache;
 import dev.memgate.call.Call;
 import dev.memgate.database.CachedLookups;
+import dev.memgate.database.ChangeFeed;
+import dev.memgate.database.ChangeTopic;
 import dev.memgate.http.DetachedWork;
-import dev.memgate.ledger.SideVersions;
-import dev.memgate.ledger.WithheldTexts;
 import dev.memgate.limit.RecallSettings;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.MetadataFilter;
@@ -16,6 +16,7 @@ import dev.memgate.memory.SearchRequest;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +36,7 @@ import reactor.core.publisher.Mono;
  */
 @Component
 @RequiredArgsConstructor
-public class RecallCache {
+class RecallCache {
 
     private static final int SHARE_OF_HEAP = 16;
     private static final int ENTRY_OVERHEAD = 500;
@@ -54,43 +55,46 @@ public class RecallCache {
     private record Lookup(String team, String result) {}
 
     private final Map<Lookup, Counter> counters = new ConcurrentHashMap<>();
-    private final SideVersions versions;
+    private final ChangeFeed feed;
     private final RecallSettings settings;
     private final MeterRegistry meters;
     private final Clock clock;
     private final Map<Flight, CompletableFuture<Kept>> flights = new ConcurrentHashMap<>();
     private final Cache<Key, Kept> answers = CachedLookups.newCache()
-            .expireAfterWrite(WithheldTexts.LONGEST_CACHING)
+            .expireAfterWrite(Duration.ofHours(24))
             .maximumWeight(Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP)
             .<Key, Kept>weigher((key, kept) -> kept.bytes())
             .build();
 
     /**
+     * @param lastRemoval no answer from before it is used, even in an outage
      * @param request says all that the answer depends on; equal requests have answers of one type
      * @param fetch must give a value
      */
     @SuppressWarnings("unchecked")
-    public <T> Mono<T> get(Call call, ReadGrant view, Record request, Supplier<Mono<T>> fetch) {
-        return lookUp(call, view, request, fetch).map(kept -> {
+    <T> Mono<T> get(Call call, ReadGrant grant, Instant lastRemoval, Record request, Supplier<Mono<T>> fetch) {
+        return lookUp(call, grant, lastRemoval, request, fetch).map(kept -> {
             call.gathered(kept.bytes());
             return (T) kept.value();
         });
     }
 
-    private <T> Mono<Kept> lookUp(Call call, ReadGrant view, Record request, Supplier<Mono<T>> fetch) {
-        var key = new Key(view.side().id(), request);
-        var version = new Version(
-                versions.of(key.sideId()), call.policyVersion(), view.hidden().lastRemoval());
+    private <T> Mono<Kept> lookUp(
+            Call call, ReadGrant grant, Instant lastRemoval, Record request, Supplier<Mono<T>> fetch) {
+        var key = new Key(grant.side().id(), request);
+        var version =
+                new Version(feed.version(ChangeTopic.SIDE_CONTENTS, key.sideId()), call.policyVersion(), lastRemoval);
         Kept kept = answers.getIfPresent(key);
         if (kept != null
                 && kept.version().equals(version)
                 && clock.instant().isBefore(kept.askedAt().plus(settings.cacheFor()))) {
             count(call, "hit");
-            call.audit().read(view.side(), true);
+            call.audit().read(grant.side(), true);
             return Mono.just(kept);
         }
         call.audit().beginWaitForStore();
-        return DetachedWork.outcomeOf(join(call, view, new Flight(key, version), fetch))
+        return Mono.deferContextual(bill -> DetachedWork.outcomeOf(join(
+                        call, grant, new Flight(key, version), Mono.defer(fetch).contextWrite(bill))))
                 .timeout(call.timeLeft(), Mono.error(RecallCache::tooSlow))
                 .doOnTerminate(call.audit()::endWaitForStore)
                 .onErrorResume(Problem.class, problem -> {
@@ -106,17 +110,16 @@ public class RecallCache {
     }
 
     /** The fetch outlives a caller who gives up, so its result is kept and its failure counts against the breaker. */
-    private <T> CompletableFuture<Kept> join(Call call, ReadGrant view, Flight flight, Supplier<Mono<T>> fetch) {
+    private <T> CompletableFuture<Kept> join(Call call, ReadGrant grant, Flight flight, Mono<T> fetch) {
         var mine = new CompletableFuture<Kept>();
         CompletableFuture<Kept> theirs = flights.putIfAbsent(flight, mine);
         count(call, theirs == null ? "miss" : "shared");
-        call.audit().read(view.side(), theirs != null);
+        call.audit().read(grant.side(), theirs != null);
         if (theirs != null) {
             return theirs;
         }
         Instant askedAt = clock.instant();
-        Mono.defer(fetch)
-                .single()
+        fetch.single()
                 .map(value -> new Kept(value, flight.version(), askedAt, size(flight.key(), value)))
                 .doOnNext(kept -> answers.asMap()
                         .merge(

@@ -21,8 +21,6 @@ public class TagLinking {
     public Mono<Void> link(Call call, String tag, @Nullable String repositoryTag) {
         Mono<Void> change = links.set(call.caller(), tag, repositoryTag);
         call.audit().changed(tag);
-        return commits.adding(call, List.of(), change.thenReturn(tag))
-                .doOnNext(linked -> links.committed(call.caller()))
-                .then();
+        return commits.adding(call, List.of(), change.thenReturn(tag)).then();
     }
 }

@@ -1,15 +1,19 @@
 package dev.memgate.call;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.memgate.audit.AuditActor;
 import dev.memgate.audit.AuditEvent;
+import dev.memgate.http.RequestOrigin;
+import dev.memgate.identity.Caller;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.PoolSide;
-import dev.memgate.pool.StoreNames;
 import dev.memgate.pool.TagResolution;
 import dev.memgate.report.FinishedCall;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +21,12 @@ import org.jspecify.annotations.Nullable;
 /** What a call has touched, gathered for its audit event. The sides of one call are read from several threads. */
 public final class AuditDraft {
 
-    private final IncomingCall incoming;
+    private final RequestOrigin origin;
+    private final AuditActor actor;
+    private final String action;
+    private @Nullable Caller caller;
     private final Set<AuditEvent.PoolUse> pools = new LinkedHashSet<>();
+    private final Set<@Nullable PoolSide> sides = new HashSet<>();
     private final Set<String> changed = new LinkedHashSet<>();
     private final Set<String> returned = new LinkedHashSet<>();
     private final Set<Long> unattributedSides = new LinkedHashSet<>();
@@ -33,7 +41,14 @@ public final class AuditDraft {
     private int upstreamReadsSaved;
 
     AuditDraft(IncomingCall incoming) {
-        this.incoming = incoming;
+        this(incoming.origin(), incoming.caller().actor(), incoming.action());
+        this.caller = incoming.caller();
+    }
+
+    public AuditDraft(RequestOrigin origin, AuditActor actor, String action) {
+        this.origin = origin;
+        this.actor = actor;
+        this.action = action;
     }
 
     public synchronized void underPolicy(long version) {
@@ -41,6 +56,7 @@ public final class AuditDraft {
     }
 
     public synchronized void resolved(TagResolution resolution, boolean shared, @Nullable PoolSide side) {
+        sides.add(side);
         pools.add(new AuditEvent.PoolUse(
                 resolution.tag(),
                 resolution.rule(),
@@ -51,7 +67,7 @@ public final class AuditDraft {
 
     /** For a side that was reached by an id rather than a tag. */
     public synchronized void reached(PoolSide side) {
-        if (pools.stream().noneMatch(use -> Objects.equals(use.sideId(), side.id()))) {
+        if (sides.add(side)) {
             pools.add(new AuditEvent.PoolUse(null, null, side.pool(), side.isShared(), side.id()));
         }
     }
@@ -63,6 +79,7 @@ public final class AuditDraft {
     /** Text is going to the caller: that of a document, or with null, text that names none. */
     public synchronized void returned(PoolSide side, @Nullable String documentId) {
         recorded = false;
+        reached(side);
         if (documentId == null) {
             unattributedSides.add(side.id());
         } else {
@@ -129,7 +146,7 @@ public final class AuditDraft {
 
     /** A side was read: from its store, or with no request of this call's own. */
     public synchronized void read(PoolSide side, boolean saved) {
-        if (!side.store().equals(StoreNames.LOCAL)) {
+        if (!side.isLocal()) {
             upstreamReads += saved ? 0 : 1;
             upstreamReadsSaved += saved ? 1 : 0;
         }
@@ -143,14 +160,7 @@ public final class AuditDraft {
             }
         }
         return new FinishedCall(
-                incoming.caller(),
-                incoming.origin(),
-                incoming.action(),
-                status,
-                nanos,
-                tags,
-                upstreamReads,
-                upstreamReadsSaved);
+                requireNonNull(caller), origin, action, status, nanos, tags, upstreamReads, upstreamReadsSaved);
     }
 
     public synchronized <T> CallResult<T> answer(T value) {
@@ -167,9 +177,9 @@ public final class AuditDraft {
             details.put("partial", "true");
         }
         return new AuditEvent(
-                incoming.origin(),
-                incoming.caller().actor(),
-                incoming.action(),
+                origin,
+                actor,
+                action,
                 AuditEvent.OK,
                 policyVersion,
                 List.copyOf(pools),
@@ -181,9 +191,9 @@ public final class AuditDraft {
 
     public synchronized AuditEvent failure(Problem problem) {
         return new AuditEvent(
-                incoming.origin(),
-                incoming.caller().actor(),
-                incoming.action(),
+                origin,
+                actor,
+                action,
                 problem.error().code(),
                 policyVersion,
                 List.copyOf(pools),

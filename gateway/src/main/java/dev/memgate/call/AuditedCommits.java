@@ -1,23 +1,26 @@
 package dev.memgate.call;
 
 import dev.memgate.audit.AuditLog;
+import dev.memgate.database.ChangeFeed;
+import dev.memgate.database.ChangeTopic;
 import dev.memgate.database.DatabaseSettings;
-import dev.memgate.ledger.WithheldTexts;
 import dev.memgate.memory.Problem;
 import dev.memgate.outbox.Outbox;
 import dev.memgate.pool.WriteGrant;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.reactive.TransactionalOperator;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Makes a change and its audit event one transaction, and tells the outbox and the caches once it holds. */
 @Component
+@RequiredArgsConstructor
 public class AuditedCommits {
 
     /** How long a group waits for a lock, while other teams' calls wait with it. */
@@ -36,28 +39,10 @@ public class AuditedCommits {
     private final TransactionalOperator transactions;
     private final AuditLog audit;
     private final Outbox outbox;
-    private final WithheldTexts withheld;
+    private final ChangeFeed feed;
     private final WriteTurns turns;
 
-    /** Groups take turns, so one on a connection that has silently died would hold up every capture. */
-    private final Duration groupDeadline;
-
-    AuditedCommits(
-            DatabaseClient database,
-            TransactionalOperator transactions,
-            AuditLog audit,
-            Outbox outbox,
-            WithheldTexts withheld,
-            WriteTurns turns,
-            DatabaseSettings settings) {
-        this.groupDeadline = settings.timeout().plusSeconds(1);
-        this.database = database;
-        this.transactions = transactions;
-        this.audit = audit;
-        this.outbox = outbox;
-        this.withheld = withheld;
-        this.turns = turns;
-    }
+    private final DatabaseSettings settings;
 
     /** The work must give a value. */
     public <T> Mono<T> adding(Call call, Collection<WriteGrant> grants, Mono<T> work) {
@@ -79,7 +64,9 @@ public class AuditedCommits {
                 .then(Mono.<Void>defer(
                         () -> decided.getAndSet(true) ? Mono.error(new TimeoutException()) : Mono.empty()))
                 .as(transactions::transactional)
-                .timeout(groupDeadline)
+
+                // Groups take turns, so one on a connection that has silently died would hold up every capture.
+                .timeout(settings.timeout().plusSeconds(1))
                 // A problem is the audit log's, which would fail each call again after as long a wait.
                 .onErrorMap(failure -> !decided.getAndSet(true) && !(failure instanceof Problem), RolledBack::new);
     }
@@ -97,16 +84,15 @@ public class AuditedCommits {
 
     /** For work after which some text must no longer be shown. */
     public <T> Mono<T> removing(Call call, Collection<WriteGrant> grants, Mono<T> work) {
-        return adding(call, grants, work)
-                .doOnNext(result ->
-                        grants.forEach(grant -> withheld.changed(grant.side().id())));
+        Flux<Void> announcements = Flux.fromIterable(grants)
+                .map(grant -> grant.side().id())
+                .distinct()
+                .concatMap(side -> feed.announce(ChangeTopic.REMOVALS, side));
+        return adding(call, grants, work.delayUntil(result -> announcements));
     }
 
     private void committed(Call call, Collection<WriteGrant> grants) {
         call.audit().markRecorded();
-        grants.stream().map(WriteGrant::side).distinct().forEach(side -> {
-            withheld.written(side.id());
-            outbox.committed(side);
-        });
+        grants.stream().map(WriteGrant::side).distinct().forEach(outbox::committed);
     }
 }

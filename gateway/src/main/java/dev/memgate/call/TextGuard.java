@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** The one gate for text: all that an agent sends passes here before it is kept or sent on, and all that it gets. */
@@ -84,14 +85,19 @@ public class TextGuard {
                 : "redacted_" + fingerprints.of(name).replace("=", "").toLowerCase(Locale.ROOT);
     }
 
-    public String recalled(Call call, String text) {
+    public static @Nullable String recalledOrNull(AuditedRequest call, @Nullable String text) {
+        return text == null ? null : recalled(call, text);
+    }
+
+    /** Stored text as it may be shown: without secrets, and unable to close the frame that a plugin puts around it. */
+    public static String recalled(AuditedRequest call, String text) {
         TextInspection inspection = inspection(call);
         String shown = inspection.recalled(text);
         count(call, "recalled.", inspection);
         return shown;
     }
 
-    public Metadata recalled(Call call, Metadata metadata) {
+    public static Metadata recalled(AuditedRequest call, Metadata metadata) {
         Metadata own = metadata.without(ProvenanceStamp::isReserved);
         if (own.values().isEmpty()) {
             return own;
@@ -116,11 +122,11 @@ public class TextGuard {
                 options.instant());
     }
 
-    private static TextInspection inspection(Call call) {
+    private static TextInspection inspection(AuditedRequest call) {
         return new TextInspection(call.policy().guards());
     }
 
-    private static void count(Call call, String prefix, TextInspection inspection) {
+    private static void count(AuditedRequest call, String prefix, TextInspection inspection) {
         count(call, prefix, inspection.removals(), false);
     }
 
@@ -128,7 +134,7 @@ public class TextGuard {
      * Notes removals in the audit event. Owners write the team's patterns and read those events, so what a pattern
      * found is noted only for text that they may read: otherwise they could learn private text by guessing at it.
      */
-    public static void count(Call call, String prefix, Map<String, Integer> removals, boolean sharedText) {
+    public static void count(AuditedRequest call, String prefix, Map<String, Integer> removals, boolean sharedText) {
         removals.forEach((reason, times) -> {
             if (sharedText || !TextInspection.isByPattern(call.policy().guards(), reason)) {
                 call.audit().count(prefix + reason, times);

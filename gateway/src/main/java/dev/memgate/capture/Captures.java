@@ -5,52 +5,78 @@ import static java.util.Objects.requireNonNullElse;
 import dev.memgate.access.WritableSides;
 import dev.memgate.call.Call;
 import dev.memgate.call.TextGuard;
-import dev.memgate.input.InputText;
-import dev.memgate.ledger.DocumentEntry;
+import dev.memgate.call.WriteThreads;
+import dev.memgate.ledger.ForgottenMemory;
 import dev.memgate.ledger.TextFingerprints;
 import dev.memgate.memory.CallError;
-import dev.memgate.memory.Document;
+import dev.memgate.memory.IngestOptions;
+import dev.memgate.memory.Metadata;
 import dev.memgate.memory.Problem;
 import dev.memgate.memory.UploadedFile;
 import dev.memgate.memory.WriteAcknowledgement;
 import dev.memgate.memory.WriteDraft;
 import dev.memgate.outbox.Outbox;
 import dev.memgate.outbox.WriteBudgets;
+import dev.memgate.pool.SharedPool;
 import dev.memgate.pool.WriteGrant;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Scheduler;
-import reactor.core.scheduler.Schedulers;
+import reactor.util.retry.Retry;
 
 /** Takes writes: all of a call's are on disk, in the ledger, the outbox and the audit log, or none is. */
 @Component
 @RequiredArgsConstructor
 public class Captures {
 
-    private static final int LARGE_WRITE = 64 * 1024;
-
     /** As much as a body could spell out. */
     private static final int MAX_LABEL_LENGTH = 10 * 1024 * 1024;
 
+    /** The second placement sees the transcript that outdated the first, and a private side is never outdated. */
+    private static final Retry PLACE_AGAIN = Retry.max(3).filter(WritableSides.PlacementOutdated.class::isInstance);
+
     private final TextGuard guard;
-    private final WritableSides placements;
+    private final WritableSides sides;
     private final WriteBudgets budgets;
     private final TextFingerprints fingerprints;
     private final Outbox outbox;
-    private final AppendCommitter appends;
+    private final AppendCommitter committer;
 
     public Mono<WriteAcknowledgement> add(Call call, WriteDraft draft) {
-        return add(call, List.of(draft)).map(acknowledgements -> acknowledgements.get(0));
+        return add(call, List.of(draft)).map(saved -> saved.get(0));
     }
 
     /** Gives an acknowledgement for each draft, in their order. */
     public Mono<List<WriteAcknowledgement>> add(Call call, List<WriteDraft> drafts) {
-        return add(call, drafts, draft -> placements.of(call, draft));
+        return add(call, drafts, false);
+    }
+
+    /** With {@code wasPrivate}, for text that comes from a private side, the drafts are private whatever their marks. */
+    public Mono<List<WriteAcknowledgement>> add(Call call, List<WriteDraft> drafts, boolean wasPrivate) {
+        return store(call, drafts, screened -> sides.place(call, screened, wasPrivate), write -> write);
+    }
+
+    /** For the admin UI, where a person names a shared pool by its label. */
+    public Mono<WriteAcknowledgement> addToPool(Call call, String label, String text) {
+        WriteDraft note = WriteDraft.text(
+                SharedPool.tagFor(call.policy(), label), null, text, Metadata.EMPTY, IngestOptions.NONE);
+        return store(
+                        call,
+                        List.of(note),
+                        screened -> sides.inSharedPool(call, label, note).map(List::of),
+                        write -> write)
+                .map(saved -> saved.get(0));
+    }
+
+    /** Saves a note beside a memory, which is forgotten once the store has the note. */
+    public Mono<WriteAcknowledgement> addInPlaceOf(
+            Call call, WriteGrant grant, ForgottenMemory memory, WriteDraft note) {
+        return store(call, List.of(note), screened -> Mono.just(List.of(grant)), write -> write.replacing(memory))
+                .map(saved -> saved.get(0));
     }
 
     /** Throws unless the team takes files. For a front door to call before it reads one. */
@@ -60,8 +86,11 @@ public class Captures {
         }
     }
 
-    public Mono<List<WriteAcknowledgement>> add(
-            Call call, List<WriteDraft> drafts, Function<WriteDraft, Mono<WriteGrant>> place) {
+    private Mono<List<WriteAcknowledgement>> store(
+            Call call,
+            List<WriteDraft> drafts,
+            Function<List<WriteDraft>, Mono<List<WriteGrant>>> place,
+            UnaryOperator<GrantedWrite> finish) {
         long labels = drafts.stream().mapToLong(WriteDraft::labelLength).sum();
         if (labels > MAX_LABEL_LENGTH) {
             return Mono.error(Problem.of(
@@ -74,33 +103,19 @@ public class Captures {
                 .sum();
         return Mono.fromSupplier(() ->
                         drafts.stream().map(draft -> guard.write(call, draft)).toList())
-                .subscribeOn(threadFor(labels + guidance))
-                .flatMap(screened -> admit(call, screened, place));
-    }
-
-    private Mono<List<WriteAcknowledgement>> admit(
-            Call call, List<WriteDraft> screened, Function<WriteDraft, Mono<WriteGrant>> place) {
-        long bytes = screened.stream().mapToLong(GrantedWrite::cost).sum();
-        Scheduler forText = threadFor(bytes);
-        return budgets.admit(call.caller().teamId(), call.policy().limits(), screened.size(), bytes)
-                .thenMany(Flux.fromIterable(screened).concatMap(place))
-                .collectList()
-                .publishOn(forText)
-                .map(grants -> IntStream.range(0, grants.size())
-                        .mapToObj(i -> write(call, grants.get(i), screened.get(i), i))
-                        .toList())
-                .flatMap(writes -> appends.commit(call, writes));
-    }
-
-    /** Where to hash and slice so many bytes. */
-    public static Scheduler threadFor(long bytes) {
-        return bytes > LARGE_WRITE ? Schedulers.boundedElastic() : Schedulers.immediate();
-    }
-
-    public static WriteAcknowledgement acknowledge(DocumentEntry before, DocumentEntry after, WriteDraft draft) {
-        boolean nothingKept = after.lastPart() == before.lastPart() && InputText.isBlank(draft.content());
-        return new WriteAcknowledgement(
-                after.id(), nothingKept ? Document.Status.DONE : Document.Status.QUEUED, draft.removals());
+                .subscribeOn(WriteThreads.forBytes(labels + guidance))
+                .flatMap(screened -> {
+                    long bytes = screened.stream().mapToLong(GrantedWrite::cost).sum();
+                    return budgets.admit(call.caller().teamId(), call.policy().limits(), screened.size(), bytes)
+                            .then(Mono.defer(() -> place.apply(screened))
+                                    .publishOn(WriteThreads.forBytes(bytes))
+                                    .map(grants -> IntStream.range(0, grants.size())
+                                            .mapToObj(i -> write(call, grants.get(i), screened.get(i), i))
+                                            .map(finish)
+                                            .toList())
+                                    .flatMap(writes -> committer.commit(call, writes))
+                                    .retryWhen(PLACE_AGAIN));
+                });
     }
 
     private GrantedWrite write(Call call, WriteGrant grant, WriteDraft draft, int position) {

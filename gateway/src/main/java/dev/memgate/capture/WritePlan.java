@@ -1,14 +1,20 @@
 package dev.memgate.capture;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.memgate.call.Call;
 import dev.memgate.call.TextGuard;
+import dev.memgate.input.InputText;
 import dev.memgate.ledger.DocumentEntry;
-import dev.memgate.ledger.LedgerWriter;
+import dev.memgate.ledger.ForgottenMemory;
 import dev.memgate.ledger.PartAuthor;
 import dev.memgate.ledger.PartEntry;
 import dev.memgate.ledger.PartState;
+import dev.memgate.ledger.Replacement;
 import dev.memgate.ledger.TextFingerprints;
+import dev.memgate.memory.Document;
 import dev.memgate.memory.Metadata;
+import dev.memgate.memory.WriteAcknowledgement;
 import dev.memgate.memory.WriteDraft;
 import dev.memgate.outbox.Outbox;
 import dev.memgate.outbox.WriteBudgets;
@@ -18,79 +24,88 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
-import reactor.core.publisher.Mono;
+import org.jspecify.annotations.Nullable;
 
-/** Works out the ledger rows and parts that one call's writes become. */
-@RequiredArgsConstructor
+/** Works out the ledger rows and parts that one call's writes become. {@link WritePlans} carries it out. */
+@RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class WritePlan {
 
-    private final Call call;
+    final Call call;
     private final TextFingerprints fingerprints;
     private final Instant now;
-    private final Map<String, DocumentEntry> documents = new LinkedHashMap<>();
-    private final List<PartEntry> entries = new ArrayList<>();
-    private final List<Outbox.Addition> queued = new ArrayList<>();
-    private long cost;
+    final Map<String, DocumentEntry> documents = new LinkedHashMap<>();
+    final List<PartEntry> parts = new ArrayList<>();
+    final List<Outbox.Addition> queued = new ArrayList<>();
+    final List<Map.Entry<String, String>> turns = new ArrayList<>();
+    final List<Replacement> replacements = new ArrayList<>();
 
-    /** Adds a write to the end of a document, and gives the document as it then is. */
-    public DocumentEntry append(DocumentEntry document, GrantedWrite write) {
-        int known = alreadyStored(document, write);
-        return plan(
+    /** The parts that a retry stored before this call, their first attempt, arrived. */
+    final List<String> caughtUp = new ArrayList<>();
+
+    long cost;
+
+    /**
+     * Adds what is new in a write to the end of a document, and gives the document as it then is.
+     *
+     * @param heldTurns the marks of the turns that the document holds, to which this adds
+     */
+    DocumentEntry append(DocumentEntry document, GrantedWrite write, Set<String> heldTurns) {
+        int known = Math.max(repeatedEnding(document, write), write.turns().lengthHeld(heldTurns));
+        write.turns().marks().stream()
+                .filter(heldTurns::add)
+                .forEach(mark -> turns.add(Map.entry(document.id(), mark)));
+        DocumentEntry after = plan(
                 document,
                 write,
                 write.draft().content().substring(known),
                 known > 0,
                 write.draft().metadata());
+        if (write.replaces() != null) {
+            replace(document, after, write.replaces());
+        }
+        return after;
     }
 
-    /** Makes a write the whole of a document, whose old parts the caller removes. */
+    /** Makes a write the whole of a document. Its old parts stay until the store has the new ones. */
     public DocumentEntry rewrite(DocumentEntry document, GrantedWrite write) {
-        return plan(
+        DocumentEntry after = plan(
                 document,
                 write,
                 write.draft().content(),
                 false,
                 document.metadata().with(write.draft().metadata()));
-    }
-
-    /** Merges a write's metadata into a document. The caller sends the result to each of its parts. */
-    public DocumentEntry relabel(DocumentEntry document, GrantedWrite write, int parts) {
-        DocumentEntry after = append(document, write);
-        cost += parts * WriteBudgets.charge(after.metadata().length());
+        replace(document, after, null);
         return after;
     }
 
-    public Mono<Void> carryOut(LedgerWriter ledger, Outbox outbox, WriteBudgets budgets) {
-        return carryOut(List.of(this), ledger, outbox, budgets);
+    /** Merges a write's metadata into a document. The caller sends the result to each of its parts. */
+    public DocumentEntry relabel(DocumentEntry document, GrantedWrite write, int partCount) {
+        DocumentEntry after = plan(document, write, "", false, write.draft().metadata());
+        cost += partCount * WriteBudgets.charge(after.metadata().length());
+        return after;
     }
 
-    /** As if one after the other, with the statements of one. */
-    public static Mono<Void> carryOut(List<WritePlan> plans, LedgerWriter ledger, Outbox outbox, WriteBudgets budgets) {
-        Map<String, DocumentEntry> documents = new LinkedHashMap<>();
-        List<PartEntry> entries = new ArrayList<>();
-        List<Outbox.Addition> queued = new ArrayList<>();
-        List<WriteBudgets.Charge> charges = new ArrayList<>();
-        for (WritePlan plan : plans) {
-            documents.putAll(plan.documents);
-            entries.addAll(plan.entries);
-            queued.addAll(plan.queued);
-            charges.add(new WriteBudgets.Charge(plan.call.caller(), plan.cost));
-        }
-        return documents.isEmpty()
-                ? Mono.empty()
-                : ledger.save(documents.values(), entries)
-                        .then(outbox.add(queued))
-                        .then(budgets.spend(charges));
+    public static WriteAcknowledgement acknowledge(DocumentEntry before, DocumentEntry after, WriteDraft draft) {
+        boolean nothingKept = after.lastPart() == before.lastPart() && InputText.isBlank(draft.content());
+        return new WriteAcknowledgement(
+                after.id(), nothingKept ? Document.Status.DONE : Document.Status.QUEUED, draft.removals());
+    }
+
+    private void replace(DocumentEntry before, DocumentEntry after, @Nullable ForgottenMemory memory) {
+        replacements.add(new Replacement(after.id(), before.lastPart() + 1, after.lastPart(), after.sideId(), memory));
     }
 
     private DocumentEntry plan(
             DocumentEntry document, GrantedWrite write, String text, boolean continues, Metadata metadata) {
         WriteDraft draft = write.draft();
-        List<String> pieces = draft.upload() == null ? TextSlices.of(text) : List.of("");
+        boolean isFile = draft.upload() != null;
+        List<String> pieces = isFile ? List.of("") : TextSlices.of(text);
         DocumentEntry after = document.after(draft, write.fingerprint(), pieces.size(), now);
         for (int i = 0; i < pieces.size(); i++) {
-            var entry = new PartEntry(
+            var part = new PartEntry(
                     document.id(),
                     document.lastPart() + 1 + i,
                     document.sideId(),
@@ -98,46 +113,44 @@ public final class WritePlan {
                     PartAuthor.of(call.caller(), call.incoming().origin()),
                     write.fingerprint(),
                     write.retryKey(),
-                    draft.upload() == null ? TextSlices.bytes(pieces.get(i)) : write.bytes(),
-                    draft.upload() != null,
+                    requireNonNullElse(call.incoming().retryCount(), 0) != 0,
+                    isFile ? write.bytes() : TextSlices.bytes(pieces.get(i)),
+                    isFile,
                     draft.options().searchOnly(),
                     now,
                     PartState.ACCEPTED,
                     null,
                     null);
-            entries.add(entry);
+            parts.add(part);
             queued.add(new Outbox.Addition(
                     write.grant(),
                     new OutgoingPart(
-                            entry.id(),
+                            part.id(),
                             pieces.get(i),
-                            entry.stamp(metadata, draft.kind()),
+                            part.stamp(metadata, after.kind()),
                             draft.options(),
                             draft.upload())));
         }
         documents.put(after.id(), after);
-        cost += WriteBudgets.charge(
-                (draft.upload() == null ? TextSlices.bytes(text) : write.bytes()) + draft.labelLength());
+        cost += WriteBudgets.charge((isFile ? write.bytes() : TextSlices.bytes(text)) + draft.labelLength());
         call.audit().changed(after.id());
         TextGuard.count(call, "removed.", draft.removals(), write.grant().side().isShared());
         return after;
     }
 
     /**
-     * How much of the write's start the document already ends with. Plugins that time out send the same turns again
-     * with new ones after them. The very same text is kept, since people repeat themselves, unless the client is one
-     * that always sends everything.
+     * How much of the write's start the document already ends with. Plugins that time out send the same turns again with
+     * new ones after them. The very same text is kept, since people repeat themselves, unless the client is one that
+     * always sends everything.
      */
-    private int alreadyStored(DocumentEntry document, GrantedWrite write) {
+    private int repeatedEnding(DocumentEntry document, GrantedWrite write) {
         String text = write.draft().content();
         int length = document.lastLength();
-        if (length == 0 || length > text.length()) {
-            return 0;
-        }
-        boolean atBoundary = length == text.length()
-                ? write.draft().cumulative()
-                : write.draft().cumulative() || isLineEnd(text.charAt(length - 1)) || isLineEnd(text.charAt(length));
-        return atBoundary && fingerprints.of(text.substring(0, length)).equals(document.lastFingerprint()) ? length : 0;
+        boolean atBoundary = write.draft().cumulative()
+                || (length > 0
+                        && length < text.length()
+                        && (isLineEnd(text.charAt(length - 1)) || isLineEnd(text.charAt(length))));
+        return atBoundary && fingerprints.startsWith(text, length, document.lastFingerprint()) ? length : 0;
     }
 
     private static boolean isLineEnd(char c) {

@@ -3,20 +3,19 @@ package dev.memgate.edit;
 import static java.util.Objects.requireNonNull;
 
 import dev.memgate.access.DocumentFinder;
-import dev.memgate.access.DocumentFinder.Target;
+import dev.memgate.access.FoundDocument;
 import dev.memgate.access.ReadableSides;
+import dev.memgate.access.Verdict;
+import dev.memgate.access.WritableSides;
 import dev.memgate.call.AuditedCommits;
 import dev.memgate.call.Call;
 import dev.memgate.ledger.DocumentEntry;
+import dev.memgate.ledger.DocumentParts;
 import dev.memgate.ledger.LedgerWriter;
 import dev.memgate.ledger.PartEntry;
-import dev.memgate.ledger.VisibleDocuments;
-import dev.memgate.memory.MetadataFilter;
 import dev.memgate.memory.Problem;
 import dev.memgate.memory.WriteKind;
 import dev.memgate.outbox.Outbox;
-import dev.memgate.pool.PoolSide;
-import dev.memgate.pool.Pools;
 import dev.memgate.pool.WriteGrant;
 import java.time.Clock;
 import java.util.HashMap;
@@ -39,9 +38,8 @@ public class DocumentDeletions {
     private static final int DOCUMENTS_PER_COMMIT = 200;
 
     private final DocumentFinder finder;
-    private final ReadableSides views;
-    private final Pools pools;
-    private final VisibleDocuments documents;
+    private final ReadableSides sides;
+    private final DocumentParts parts;
     private final LedgerWriter ledger;
     private final Outbox outbox;
     private final AuditedCommits commits;
@@ -54,59 +52,31 @@ public class DocumentDeletions {
 
     /** For the routes that forget memories, which must not take a whole transcript. */
     Mono<List<RemovalOutcome>> notes(Call call, String tag, List<String> ids, boolean dryRun) {
-        return byId(call, tag, ids, document -> document.kind() == WriteKind.NOTE, dryRun);
+        return byId(call, tag, ids, document -> document.entry().kind() == WriteKind.NOTE, dryRun);
     }
 
     /** Deletes all that the caller wrote under the tags, and nothing of a teammate's, even for an owner. */
     public Mono<Long> byTag(Call call, List<String> tags) {
         UUID member = call.caller().memberId();
-        return views.select(call, tags, MetadataFilter.NONE).flatMap(selection -> {
-            Map<Long, WriteGrant> grants = new HashMap<>();
-            selection
-                    .sides()
-                    .forEach(side -> pools.forChanging(call.caller(), side, member)
-                            .ifPresent(grant -> grants.put(side.id(), grant)));
-            List<PoolSide> sides =
-                    grants.values().stream().map(WriteGrant::side).toList();
-            return documents
-                    .writtenBy(member, sides, DOCUMENTS_PER_COMMIT)
-                    .collectMap(DocumentEntry::id, document -> requireNonNull(grants.get(document.sideId())))
-                    .flatMap(found -> delete(call, found))
-                    .repeat()
-                    .takeUntil(Set::isEmpty)
-                    .reduce(0L, (total, deleted) -> total + deleted.size());
-        });
+        return sides.under(call, tags)
+                .map(grants -> grants.stream()
+                        .filter(grant -> WritableSides.forRemoving(call, grant.side(), member)
+                                .isPresent())
+                        .toList())
+                .flatMap(grants -> Mono.defer(() -> finder.writtenBy(grants, member, DOCUMENTS_PER_COMMIT))
+                        .flatMap(found -> delete(call, rightsTo(call, found)))
+                        .repeat()
+                        .takeUntil(Set::isEmpty)
+                        .reduce(0L, (total, deleted) -> total + deleted.size()));
     }
 
-    /** Documents that fail the test count as missing. */
-    private Mono<List<RemovalOutcome>> byId(
-            Call call, @Nullable String tag, List<String> ids, Predicate<DocumentEntry> eligible, boolean dryRun) {
-        return finder.candidates(call, tag, ids).flatMap(candidates -> {
-            Map<String, WriteGrant> grants = new HashMap<>();
-            Map<String, String> documentIds = new HashMap<>();
-            Map<String, Problem> refusals = new HashMap<>();
-            candidates.forEach((id, found) -> {
-                try {
-                    Target target = DocumentFinder.only(found.stream()
-                            .filter(one -> eligible.test(one.document()))
-                            .toList());
-                    grants.put(
-                            target.document().id(),
-                            finder.grant(call, target.view(), target.document().memberId()));
-                    documentIds.put(id, target.document().id());
-                } catch (Problem problem) {
-                    refusals.put(id, problem);
-                    call.audit().count("refused." + problem.error().code(), 1);
-                }
-            });
-            return (dryRun ? Mono.just(grants.keySet()) : delete(call, grants))
-                    .map(deleted -> ids.stream()
-                            .distinct()
-                            .map(id -> deleted.contains(documentIds.getOrDefault(id, ""))
-                                    ? new RemovalOutcome(id, "", null)
-                                    : RemovalOutcome.refused(id, refusals.getOrDefault(id, DocumentFinder.notFound())))
-                            .toList());
-        });
+    /** Grants, by id, for those of the documents that the caller may delete. */
+    static Map<String, WriteGrant> rightsTo(Call call, List<FoundDocument> documents) {
+        Map<String, WriteGrant> grants = new HashMap<>();
+        documents.forEach(document -> WritableSides.forRemoving(
+                        call, document.grant().side(), document.entry().memberId())
+                .ifPresent(grant -> grants.put(document.id(), grant)));
+        return grants;
     }
 
     /** Takes grants by document id, and gives the ids of those that were still there. */
@@ -119,10 +89,44 @@ public class DocumentDeletions {
                 .doOnNext(call.audit()::changed)
                 .collect(Collectors.toSet())
                 .delayUntil(ids -> ledger.markDeleted(ids, clock.instant())
-                        .then(documents.parts(ids).collect(Collectors.groupingBy(PartEntry::sideId)))
+                        .then(parts.live(ids).collect(Collectors.groupingBy(PartEntry::sideId)))
                         .flatMapIterable(Map::values)
-                        .concatMap(parts -> outbox.remove(
-                                requireNonNull(grants.get(parts.get(0).documentId())), parts)));
+                        .concatMap(ofSide -> outbox.remove(
+                                requireNonNull(grants.get(ofSide.get(0).documentId())), ofSide)));
         return commits.removing(call, grants.values(), work);
+    }
+
+    /** Documents that fail the test count as missing. */
+    private Mono<List<RemovalOutcome>> byId(
+            Call call, @Nullable String tag, List<String> ids, Predicate<FoundDocument> eligible, boolean dryRun) {
+        return finder.candidates(call, tag, ids).flatMap(candidates -> {
+            Map<String, WriteGrant> grants = new HashMap<>();
+            Map<String, String> documentIds = new HashMap<>();
+            Map<String, Problem> refusals = new HashMap<>();
+            candidates.forEach((id, found) -> {
+                try {
+                    FoundDocument document =
+                            DocumentFinder.only(found.stream().filter(eligible).toList());
+                    grants.put(
+                            document.id(),
+                            WritableSides.forRemoving(
+                                            call,
+                                            document.grant().side(),
+                                            document.entry().memberId())
+                                    .orElseThrow(Verdict.NOT_THE_AUTHOR::toProblem));
+                    documentIds.put(id, document.id());
+                } catch (Problem problem) {
+                    refusals.put(id, problem);
+                    call.audit().count("refused." + problem.error().code(), 1);
+                }
+            });
+            return (dryRun ? Mono.just(grants.keySet()) : delete(call, grants))
+                    .map(deleted -> ids.stream()
+                            .distinct()
+                            .map(id -> deleted.contains(documentIds.getOrDefault(id, ""))
+                                    ? new RemovalOutcome(id, "", null)
+                                    : RemovalOutcome.refused(id, refusals.getOrDefault(id, Verdict.HIDDEN.toProblem())))
+                            .toList());
+        });
     }
 }

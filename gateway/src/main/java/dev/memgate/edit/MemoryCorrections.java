@@ -1,17 +1,17 @@
 package dev.memgate.edit;
 
 import dev.memgate.access.DocumentFinder;
-import dev.memgate.access.MemoryId;
+import dev.memgate.access.GuardedPassage;
 import dev.memgate.access.ReadableSides;
+import dev.memgate.access.WritableSides;
 import dev.memgate.call.Call;
+import dev.memgate.call.WriteThreads;
 import dev.memgate.capture.Captures;
-import dev.memgate.edit.MemoryMatcher.Claim;
-import dev.memgate.memory.MetadataFilter;
+import dev.memgate.ledger.MemoryId;
 import dev.memgate.memory.WriteAcknowledgement;
 import dev.memgate.memory.WriteDraft;
 import dev.memgate.memory.WriteKind;
 import dev.memgate.pool.WriteGrant;
-import dev.memgate.recall.PassageLists;
 import java.util.List;
 import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
@@ -19,8 +19,8 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
- * Replaces a memory's text. The upstream cannot edit one, so the new text is saved beside it, on the same side, and
- * the old one is then forgotten.
+ * Replaces a memory's text. The upstream cannot edit one, so the new text is saved beside it, on the same side, and the
+ * old one is forgotten once the store has the new.
  */
 @Component
 @RequiredArgsConstructor
@@ -29,11 +29,11 @@ public class MemoryCorrections {
     public record Correction(String oldId, WriteAcknowledgement successor) {}
 
     private final MemoryMatcher matcher;
-    private final ReadableSides views;
+    private final ReadableSides readable;
+    private final WritableSides writable;
     private final DocumentFinder finder;
     private final Captures captures;
     private final DocumentPatches patches;
-    private final MemoryForgetting forgetting;
 
     /** Also takes the id of a saved note, since that is the id which creating a memory returns. */
     public Mono<Correction> byId(Call call, String id, WriteDraft successor) {
@@ -41,45 +41,41 @@ public class MemoryCorrections {
             return correct(call, matcher.byId(call, successor.tag(), List.of(id)), successor);
         }
         return finder.one(call, successor.tag(), id)
-                .filter(target -> target.document().kind() == WriteKind.NOTE)
-                .flatMap(target -> rewrite(call, target.document().id(), successor))
-                .switchIfEmpty(Mono.error(PassageLists::notFound));
+                .filter(found -> found.entry().kind() == WriteKind.NOTE)
+                .flatMap(note -> rewrite(call, note.id(), successor))
+                .switchIfEmpty(Mono.error(MemoryId::notFound));
     }
 
     public Mono<Correction> byContent(Call call, String content, WriteDraft successor) {
         MemoryMatcher.Wording wording = matcher.wording(call, content);
-        return views.select(call, List.of(successor.tag()), MetadataFilter.NONE)
-                .flatMap(selection -> matcher.documentsSaying(call, selection, wording)
+        return readable.under(call, List.of(successor.tag()))
+                .flatMap(grants -> matcher.documentsSaying(call, grants, wording)
                         .flatMap(notes -> notes.isEmpty()
-                                ? correct(call, matcher.memoriesSaying(call, selection.views(), wording), successor)
+                                ? correct(call, matcher.memoriesSaying(call, grants, wording), successor)
                                 : rewrite(call, notes.keySet().iterator().next(), successor)));
     }
 
     private Mono<Correction> rewrite(Call call, String documentId, WriteDraft successor) {
         return Mono.defer(() -> patches.patch(call, successor.tag(), documentId, successor))
-                .subscribeOn(Captures.threadFor(successor.content().length()))
+                .subscribeOn(WriteThreads.forBytes(successor.content().length()))
                 .map(acknowledgement -> new Correction(documentId, acknowledgement));
     }
 
-    private Mono<Correction> correct(Call call, Flux<Claim> found, WriteDraft successor) {
+    private Mono<Correction> correct(Call call, Flux<GuardedPassage> found, WriteDraft successor) {
         return found.next()
-                .switchIfEmpty(Mono.error(PassageLists::notFound))
-                .publishOn(Captures.threadFor(successor.content().length()))
+                .switchIfEmpty(Mono.error(MemoryId::notFound))
+                .publishOn(WriteThreads.forBytes(successor.content().length()))
                 .flatMap(old -> {
-                    WriteGrant grant = old.grant();
-                    if (grant == null) {
-                        return Mono.error(DocumentFinder.notYours());
-                    }
-                    DocumentPatches.refuseIfPrivate(call, grant.side(), successor);
-                    WriteDraft draft = WriteDraft.text(
+                    WriteGrant grant = writable.forCorrecting(call, old, successor);
+                    WriteDraft note = WriteDraft.text(
                             successor.tag(),
                             null,
                             successor.content(),
-                            old.metadata().with(successor.metadata()),
+                            old.reveal().metadata().with(successor.metadata()),
                             successor.options());
-                    return captures.add(call, List.of(draft), any -> Mono.just(grant))
-                            .delayUntil(saved -> forgetting.forget(call, List.of(old), false))
-                            .map(saved -> new Correction(old.id(), saved.get(0)));
+                    call.audit().changed(old.id());
+                    return captures.addInPlaceOf(call, grant, MemoryMatcher.toForget(old), note)
+                            .map(saved -> new Correction(old.id(), saved));
                 });
     }
 }

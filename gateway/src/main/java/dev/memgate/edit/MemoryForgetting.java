@@ -1,24 +1,20 @@
 package dev.memgate.edit;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.memgate.access.Disclosure;
-import dev.memgate.access.DocumentFinder;
-import dev.memgate.access.MemoryId;
+import dev.memgate.access.GuardedPassage;
 import dev.memgate.access.ReadableSides;
+import dev.memgate.access.Verdict;
 import dev.memgate.call.AuditedCommits;
 import dev.memgate.call.Call;
-import dev.memgate.edit.MemoryMatcher.Claim;
+import dev.memgate.ledger.ForgottenMemory;
 import dev.memgate.ledger.LedgerWriter;
-import dev.memgate.ledger.PartEntry;
-import dev.memgate.memory.MetadataFilter;
+import dev.memgate.ledger.MemoryId;
 import dev.memgate.memory.Problem;
 import dev.memgate.outbox.Outbox;
 import dev.memgate.pool.WriteGrant;
-import dev.memgate.recall.PassageLists;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -33,8 +29,7 @@ import reactor.core.publisher.Mono;
 public class MemoryForgetting {
 
     private final MemoryMatcher matcher;
-    private final ReadableSides views;
-    private final Disclosure disclosure;
+    private final ReadableSides sides;
     private final DocumentDeletions deletions;
     private final LedgerWriter ledger;
     private final Outbox outbox;
@@ -44,18 +39,14 @@ public class MemoryForgetting {
     public Mono<List<RemovalOutcome>> byId(Call call, String tag, List<String> ids, boolean dryRun) {
         List<String> noteIds =
                 ids.stream().filter(id -> MemoryId.parse(id) == null).toList();
-        Mono<List<RemovalOutcome>> notes =
-                noteIds.isEmpty() ? Mono.just(List.of()) : deletions.notes(call, tag, noteIds, dryRun);
-        return matcher.byId(call, tag, ids)
-                .collectList()
-                .flatMap(found -> forget(call, found, dryRun))
-                .concatWith(notes)
+        return forget(call, matcher.byId(call, tag, ids), dryRun)
+                .concatWith(noteIds.isEmpty() ? Mono.empty() : deletions.notes(call, tag, noteIds, dryRun))
                 .flatMapIterable(outcomes -> outcomes)
                 .filter(outcome -> !outcome.isMissing())
                 .collectMap(RemovalOutcome::id)
                 .map(outcomes -> ids.stream()
                         .distinct()
-                        .map(id -> outcomes.getOrDefault(id, RemovalOutcome.refused(id, PassageLists.notFound())))
+                        .map(id -> outcomes.getOrDefault(id, RemovalOutcome.refused(id, MemoryId.notFound())))
                         .toList());
     }
 
@@ -66,79 +57,80 @@ public class MemoryForgetting {
                 .map(outcomes -> outcomes.get(0))
                 .flatMap(outcome -> !outcome.isMissing()
                         ? Mono.just(outcome)
-                        : matcher.byId(call, null, List.of(id))
-                                .collectList()
-                                .flatMap(found -> forget(call, found, false))
+                        : forget(call, matcher.byId(call, null, List.of(id)), false)
                                 .map(forgotten -> forgotten.isEmpty() ? outcome : forgotten.get(0)));
     }
 
     /** Forgets what has exactly this text and is the caller's to forget. Fails when there is nothing. */
     public Mono<RemovalOutcome> byContent(Call call, String tag, String content) {
         MemoryMatcher.Wording wording = matcher.wording(call, content);
-        return views.select(call, List.of(tag), MetadataFilter.NONE)
-                .flatMap(selection -> matcher.documentsSaying(call, selection, wording)
-                        .flatMap(grants -> deletions.delete(call, grants))
-                        .flatMap(deleted -> matcher.memoriesSaying(call, selection.views(), wording)
-                                // What the ledger found is gone, whether or not the store can be asked for more.
-                                .onErrorComplete(failure -> failure instanceof Problem && !deleted.isEmpty())
-                                .filter(claim -> !deleted.contains(documentOf(claim)))
-                                .collectList()
-                                .flatMap(found -> forget(call, found, false))
+        return sides.under(call, List.of(tag))
+                .flatMap(grants -> matcher.documentsSaying(call, grants, wording)
+                        .flatMap(notes -> deletions.delete(call, notes))
+                        .flatMap(deleted -> forget(
+                                        call,
+                                        matcher.memoriesSaying(call, grants, wording)
+                                                // What the ledger found is gone, whether or not the store can be asked
+                                                // for more.
+                                                .onErrorComplete(
+                                                        failure -> failure instanceof Problem && !deleted.isEmpty())
+                                                .filter(memory ->
+                                                        !deleted.contains(requireNonNullElse(memory.documentId(), ""))),
+                                        false)
                                 .flatMapIterable(forgotten -> forgotten)
                                 .concatWith(Flux.fromIterable(deleted).map(id -> new RemovalOutcome(id, "", null)))
                                 .next()))
-                .switchIfEmpty(Mono.error(PassageLists::notFound));
+                .switchIfEmpty(Mono.error(MemoryId::notFound));
     }
 
     /** Forgets, or with a dry run only names, what the stores hold to be about the query. */
     public Mono<List<RemovalOutcome>> matching(Call call, String tag, String query, int limit, boolean dryRun) {
         String screened = matcher.query(call, query);
-        return views.select(call, List.of(tag), MetadataFilter.NONE)
-                .flatMapIterable(ReadableSides.Selection::views)
-                .flatMapSequential(view -> matcher.about(call, view, screened))
-                .take(limit)
-                .collectList()
-                .flatMap(found -> forget(call, found, dryRun));
+        return forget(
+                call,
+                sides.under(call, List.of(tag))
+                        .flatMapIterable(grants -> grants)
+                        .flatMapSequential(grant -> matcher.about(call, grant, screened, limit))
+                        .take(limit),
+                dryRun);
     }
 
-    Mono<List<RemovalOutcome>> forget(Call call, List<Claim> found, boolean dryRun) {
-        List<RemovalOutcome> outcomes = new ArrayList<>();
-        Map<Long, WriteGrant> grants = new TreeMap<>();
-        Map<Long, List<String>> idsBySide = new HashMap<>();
-        for (Claim claim : found) {
-            WriteGrant grant = claim.grant();
-            if (grant == null) {
-                outcomes.add(RemovalOutcome.refused(claim.id(), DocumentFinder.notYours()));
-                call.audit().count("refused.forbidden", 1);
-                continue;
+    private Mono<List<RemovalOutcome>> forget(Call call, Flux<GuardedPassage> memories, boolean dryRun) {
+        return memories.collectList().flatMap(call::toShow).flatMap(found -> {
+            List<RemovalOutcome> outcomes = new ArrayList<>();
+            // In the order of the sides, so that two calls cannot deadlock.
+            Map<WriteGrant, List<ForgottenMemory>> bySide =
+                    new TreeMap<>(Comparator.comparingLong(grant -> grant.side().id()));
+            for (GuardedPassage memory : found) {
+                MemoryMatcher.rightTo(call, memory)
+                        .ifPresentOrElse(
+                                grant -> {
+                                    outcomes.add(new RemovalOutcome(
+                                            memory.id(), memory.reveal().text(), null));
+                                    bySide.computeIfAbsent(grant, side -> new ArrayList<>())
+                                            .add(MemoryMatcher.toForget(memory));
+                                },
+                                () -> {
+                                    outcomes.add(
+                                            RemovalOutcome.refused(memory.id(), Verdict.NOT_THE_AUTHOR.toProblem()));
+                                    call.audit().count("refused.forbidden", 1);
+                                });
             }
-            outcomes.add(new RemovalOutcome(
-                    claim.id(),
-                    disclosure.show(call, claim.view(), claim.fact()).text(),
-                    null));
-            grants.put(grant.side().id(), grant);
-            idsBySide
-                    .computeIfAbsent(grant.side().id(), side -> new ArrayList<>())
-                    .add(claim.fact().id());
-        }
-        if (dryRun || grants.isEmpty()) {
-            return Mono.just(outcomes);
-        }
-        outcomes.stream()
-                .filter(RemovalOutcome::isDone)
-                .forEach(outcome -> call.audit().changed(outcome.id()));
-        Mono<List<RemovalOutcome>> work = Flux.fromIterable(grants.values())
-                .concatMap(grant -> ledger.markForgotten(
-                                grant.side(),
-                                requireNonNull(idsBySide.get(grant.side().id())))
-                        .collectList()
-                        .flatMap(ids -> outbox.forget(grant, ids)))
-                .then(Mono.just(outcomes));
-        return commits.removing(call, grants.values(), work);
-    }
-
-    private static String documentOf(Claim claim) {
-        String partId = claim.fact().partId();
-        return partId == null ? "" : requireNonNullElse(PartEntry.documentOf(partId), "");
+            if (dryRun || bySide.isEmpty()) {
+                return Mono.just(outcomes);
+            }
+            outcomes.stream()
+                    .filter(RemovalOutcome::isDone)
+                    .forEach(outcome -> call.audit().changed(outcome.id()));
+            return commits.removing(
+                    call,
+                    bySide.keySet(),
+                    Flux.fromIterable(bySide.entrySet())
+                            .concatMap(
+                                    side -> ledger.markForgotten(side.getKey().side(), side.getValue())
+                                            .collectList()
+                                            .flatMap(ids -> outbox.forget(side.getKey(), ids)))
+                            .then(Mono.just(outcomes)));
+        });
     }
 }

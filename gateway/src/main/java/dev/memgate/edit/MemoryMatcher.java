@@ -1,38 +1,39 @@
 package dev.memgate.edit;
 
-import dev.memgate.access.Disclosure;
-import dev.memgate.access.MemoryId;
+import dev.memgate.access.DocumentFinder;
+import dev.memgate.access.GuardedPassage;
+import dev.memgate.access.GuardedReader;
 import dev.memgate.access.ReadGrant;
 import dev.memgate.access.ReadableSides;
+import dev.memgate.access.WritableSides;
 import dev.memgate.call.Call;
 import dev.memgate.call.TextGuard;
 import dev.memgate.input.InputText;
+import dev.memgate.ledger.ForgottenMemory;
+import dev.memgate.ledger.MemoryId;
 import dev.memgate.ledger.TextFingerprints;
-import dev.memgate.ledger.VisibleDocuments;
-import dev.memgate.memory.Metadata;
+import dev.memgate.limit.CallBill;
+import dev.memgate.memory.ListRequest;
 import dev.memgate.memory.MetadataFilter;
 import dev.memgate.memory.Passage;
-import dev.memgate.memory.Profile;
 import dev.memgate.memory.ProvenanceStamp;
 import dev.memgate.memory.SearchRequest;
-import dev.memgate.pool.Pools;
 import dev.memgate.pool.WriteGrant;
-import dev.memgate.recall.PassageLists;
-import dev.memgate.recall.Recall;
-import dev.memgate.store.Stores;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Finds what a request to forget or correct means, among the things that the caller may change. */
+/** Finds the memories and notes that a request to forget or correct means. */
 @Component
 @RequiredArgsConstructor
 class MemoryMatcher {
@@ -41,24 +42,29 @@ class MemoryMatcher {
     private static final int MAX_MATCHES = 100;
     private static final int MAX_QUERY_LENGTH = 2000;
 
-    /** A memory. The grant is null when the caller can see it but may not change it. */
-    record Claim(ReadGrant view, @Nullable WriteGrant grant, Profile.Fact fact, Metadata metadata) {
+    /** Each id is an upstream call. More than these are first looked for in the side's list, at 100 a call. */
+    private static final int FEW_IDS = 20;
 
-        String id() {
-            return MemoryId.of(view.side(), fact.id());
-        }
-    }
+    private static final ListRequest NEWEST =
+            new ListRequest(MetadataFilter.NONE, ListRequest.Sort.CREATED_AT, false, 0, 2000, false);
 
     /** A text as it would have been stored, and as a store is asked for it. */
     record Wording(String stored, String fingerprint, String query) {}
 
     private final TextGuard guard;
-    private final Pools pools;
-    private final Stores stores;
-    private final Recall recall;
-    private final PassageLists passages;
-    private final VisibleDocuments documents;
+    private final ReadableSides sides;
+    private final DocumentFinder finder;
+    private final GuardedReader reader;
     private final TextFingerprints fingerprints;
+
+    static Optional<WriteGrant> rightTo(Call call, GuardedPassage memory) {
+        return WritableSides.forRemoving(call, memory.side(), memory.author());
+    }
+
+    /** In the local store a memory is its own chunk. Upstream, the part that it came from has chunks that say the same. */
+    static ForgottenMemory toForget(GuardedPassage memory) {
+        return new ForgottenMemory(memory.idInStore(), memory.side().isLocal() ? null : memory.partId());
+    }
 
     Wording wording(Call call, String text) {
         String stored = guard.asStored(call, text);
@@ -69,87 +75,98 @@ class MemoryMatcher {
         return InputText.cut(guard.query(call, text), MAX_QUERY_LENGTH);
     }
 
-    /** Those of the ids that name a memory which the caller can see and which is not forgotten yet. */
-    Flux<Claim> byId(Call call, @Nullable String tag, List<String> ids) {
-        return Flux.fromIterable(ids)
+    /** Those of the ids that name a memory which the caller can see, under the tag if there is one. */
+    Flux<GuardedPassage> byId(Call call, @Nullable String tag, List<String> ids) {
+        Map<Long, List<String>> bySide = ids.stream()
                 .distinct()
-                .flatMapSequential(id -> passages.find(call, tag, id, false), LOOKUPS_AT_ONCE)
-                .filter(found -> !found.value().traits().isForgotten())
-                .map(found -> claim(call, found.view(), found.value()));
+                .flatMap(id -> Stream.ofNullable(MemoryId.parse(id)))
+                .collect(Collectors.groupingBy(
+                        MemoryId::sideId, Collectors.mapping(MemoryId::inStore, Collectors.toList())));
+        Flux<ReadGrant> grants = tag == null
+                ? Flux.fromIterable(bySide.keySet()).concatMap(side -> sides.byId(call, side))
+                : sides.under(call, List.of(tag)).flatMapIterable(all -> all);
+        return grants.concatMap(grant -> {
+            List<String> wanted = bySide.getOrDefault(grant.side().id(), List.of());
+            if (wanted.size() <= FEW_IDS || grant.side().isLocal()) {
+                return complete(grant, wanted, List.of());
+            }
+            return reader.list(grant, Passage.Kind.MEMORY, NEWEST).flatMapMany(page -> {
+                Set<String> listed =
+                        page.items().stream().map(GuardedPassage::idInStore).collect(Collectors.toSet());
+                return complete(
+                        grant,
+                        wanted.stream()
+                                .filter(id -> listed.contains(id)
+                                        || page.total() > page.items().size())
+                                .toList(),
+                        page.items());
+            });
+        });
     }
 
-    /** Memories with exactly this text. */
-    Flux<Claim> memoriesSaying(Call call, List<ReadGrant> views, Wording wording) {
-        var search =
-                SearchRequest.plain(wording.query(), SearchRequest.Mode.MEMORIES, MAX_MATCHES, 0, MetadataFilter.NONE);
-        return Flux.fromIterable(InputText.isBlank(wording.query()) ? List.of() : views)
-                .flatMapSequential(view -> recall.hits(call, view, search)
-                        .flatMapIterable(hits -> hits)
-                        .filter(hit -> hit.passage()
-                                .text()
-                                .strip()
-                                .equals(wording.stored().strip()))
-                        .map(hit -> claim(call, view, hit.passage())))
-                .filter(claim -> claim.grant() != null);
+    /** The caller's to forget, with exactly this text. */
+    Flux<GuardedPassage> memoriesSaying(Call call, List<ReadGrant> grants, Wording wording) {
+        return Flux.fromIterable(InputText.isBlank(wording.query()) ? List.of() : grants)
+                .flatMapSequential(grant -> search(grant, wording.query(), MetadataFilter.NONE))
+                .flatMapIterable(hits -> hits)
+                .filter(memory ->
+                        memory.says(wording.stored()) && rightTo(call, memory).isPresent());
     }
 
-    /** Grants, by id, for the documents that are nothing but this text. */
-    Mono<Map<String, WriteGrant>> documentsSaying(Call call, ReadableSides.Selection selection, Wording wording) {
-        return documents
-                .consistingOf(selection.sides(), wording.fingerprint())
-                .collect(
-                        HashMap::new,
-                        (grants, document) -> selection.sides().stream()
-                                .filter(side -> side.id() == document.sideId())
-                                .flatMap(side -> pools.forChanging(call.caller(), side, document.memberId()).stream())
-                                .forEach(grant -> grants.put(document.id(), grant)));
+    /** Grants, by id, for the documents that are nothing but this text and the caller's to delete. */
+    Mono<Map<String, WriteGrant>> documentsSaying(Call call, List<ReadGrant> grants, Wording wording) {
+        return finder.consistingOf(grants, wording.fingerprint()).map(found -> DocumentDeletions.rightsTo(call, found));
     }
 
-    /** What the store holds to be about the query. */
-    Flux<Claim> about(Call call, ReadGrant view, String query) {
+    /** The caller's to forget, among what the store holds to be about the query. */
+    Flux<GuardedPassage> about(Call call, ReadGrant grant, String query, int limit) {
         UUID member = call.caller().memberId();
-        Optional<WriteGrant> grant = pools.forChanging(call.caller(), view.side(), member);
-        if (grant.isEmpty() || InputText.isBlank(query)) {
+        if (WritableSides.forRemoving(call, grant.side(), member).isEmpty() || InputText.isBlank(query)) {
             return Flux.empty();
         }
-        Flux<Claim> matches = Mono.defer(() -> stores.reader(view.side()).matching(view.side(), query))
-                .flatMapIterable(facts -> facts)
-                .filter(fact -> Disclosure.isShown(view, fact))
-                .map(fact -> new Claim(view, grant.get(), fact, Metadata.EMPTY));
-        if (pools.forChanging(call.caller(), view.side(), null).isPresent()) {
-            return matches;
-        }
-        // A store's matches name no author, so a search tells which of them are the caller's own.
-        var own = SearchRequest.plain(
-                query,
-                SearchRequest.Mode.MEMORIES,
-                MAX_MATCHES,
-                0,
-                MetadataFilter.is(ProvenanceStamp.MEMBER, member.toString()));
-        return recall.hits(call, view, own)
-                .flatMapIterable(hits -> hits)
-                .filter(hit -> member.equals(authorOf(hit.passage())))
-                .map(hit -> hit.passage().id())
-                .collect(Collectors.toSet())
-                .filter(ids -> !ids.isEmpty())
-                .flatMapMany(
-                        ids -> matches.filter(claim -> ids.contains(claim.fact().id())));
+        // A store's matches name neither their author nor their part, so a search supplies those.
+        boolean anyAuthor = WritableSides.forRemoving(call, grant.side(), null).isPresent();
+        return search(
+                        grant,
+                        query,
+                        anyAuthor ? MetadataFilter.NONE : MetadataFilter.is(ProvenanceStamp.MEMBER, member.toString()))
+                .filter(hits -> anyAuthor || !hits.isEmpty())
+                .flatMapMany(hits -> reader.matching(grant, query)
+                        .flatMapMany(matches -> complete(
+                                grant,
+                                matches.stream()
+                                        .map(GuardedPassage::idInStore)
+                                        .filter(id -> anyAuthor
+                                                || hits.stream()
+                                                        .anyMatch(hit ->
+                                                                hit.idInStore().equals(id)))
+                                        .limit(limit)
+                                        .toList(),
+                                hits)))
+                .filter(memory -> rightTo(call, memory).isPresent());
     }
 
-    private Claim claim(Call call, ReadGrant view, Passage memory) {
-        return new Claim(
-                view,
-                pools.forChanging(call.caller(), view.side(), authorOf(memory)).orElse(null),
-                new Profile.Fact(memory.id(), memory.text(), Disclosure.partOf(memory)),
-                memory.metadata().without(ProvenanceStamp::isReserved));
+    private Mono<List<GuardedPassage>> search(ReadGrant grant, String query, MetadataFilter filter) {
+        return reader.search(grant, SearchRequest.plain(query, SearchRequest.Mode.MEMORIES, MAX_MATCHES, 0, filter));
     }
 
-    private static @Nullable UUID authorOf(Passage passage) {
-        try {
-            String member = passage.stamp(ProvenanceStamp.MEMBER);
-            return member == null ? null : UUID.fromString(member);
-        } catch (IllegalArgumentException e) {
-            return null;
-        }
+    /** The memories with these ids that are not forgotten yet. Each that is not at hand with its part is fetched. */
+    private Flux<GuardedPassage> complete(ReadGrant grant, List<String> ids, List<GuardedPassage> atHand) {
+        Map<String, GuardedPassage> known = new HashMap<>();
+        atHand.stream()
+                .filter(memory -> memory.partId() != null)
+                .forEach(memory -> known.put(memory.idInStore(), memory));
+        return CallBill.expectUpstreamCalls(
+                        grant.side().isLocal()
+                                ? 0
+                                : (int) ids.stream()
+                                        .filter(id -> !known.containsKey(id))
+                                        .count())
+                .thenMany(Flux.fromIterable(ids))
+                .flatMapSequential(
+                        id -> Mono.justOrEmpty(known.get(id))
+                                .switchIfEmpty(Mono.defer(() -> reader.memory(grant, id, false))),
+                        LOOKUPS_AT_ONCE)
+                .filter(memory -> !memory.isForgotten());
     }
 }

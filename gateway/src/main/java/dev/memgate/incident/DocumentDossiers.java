@@ -5,8 +5,7 @@ import dev.memgate.input.InputText;
 import dev.memgate.ledger.DocumentEntry;
 import dev.memgate.ledger.DocumentHistories;
 import dev.memgate.ledger.DocumentHistory;
-import dev.memgate.pool.IncidentSides;
-import dev.memgate.team.Member;
+import dev.memgate.pool.Pools;
 import dev.memgate.team.Members;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +13,6 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** What can be told of a document without its text: where it is, who wrote it, and who received it. */
@@ -23,7 +21,7 @@ import reactor.core.publisher.Mono;
 public class DocumentDossiers {
 
     private final DocumentHistories histories;
-    private final IncidentSides sides;
+    private final Pools pools;
     private final Members members;
     private final ExposureSearch exposures;
 
@@ -67,11 +65,9 @@ public class DocumentDossiers {
         Stream<UUID> writers = Stream.concat(
                 Stream.of(history.document().memberId()),
                 history.parts().stream().map(part -> part.author().memberId()));
-        return Flux.fromIterable(writers.distinct().toList())
-                .concatMap(members::find)
-                .collectMap(Member::id, Member::name)
+        return members.names(writers.distinct().toList())
                 .zipWith(
-                        sides.find(history.document().sideId()),
+                        pools.find(history.document().sideId()),
                         (names, side) -> new Dossier(history, side.pool(), side.isShared(), names));
     }
 }

@@ -1,82 +1,90 @@
 package dev.memgate.incident;
 
-import dev.memgate.audit.AuditLog;
-import dev.memgate.guard.TextInspection;
+import dev.memgate.access.GuardedReader;
+import dev.memgate.access.Investigation;
+import dev.memgate.access.Investigations;
+import dev.memgate.access.Investigator;
+import dev.memgate.access.PrivateLooks;
+import dev.memgate.access.ReadGrant;
+import dev.memgate.access.TextSpan;
+import dev.memgate.audit.StatedReason;
 import dev.memgate.ledger.DocumentHistory;
+import dev.memgate.ledger.PartBatches;
 import dev.memgate.ledger.PartEntry;
-import dev.memgate.memory.CallError;
-import dev.memgate.memory.Problem;
-import dev.memgate.pool.IncidentSides;
-import dev.memgate.pool.Policies;
 import dev.memgate.pool.PoolSide;
+import dev.memgate.pool.Pools;
 import java.util.List;
-import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
-/** Shows an investigator the text of one document, quarantined or not. */
+/** Shows an investigator the text of one document part by part, quarantined or not. */
 @Component
 @RequiredArgsConstructor
 public class DocumentReadings {
 
-    private static final int MAX_BATCHES = 8;
-
-    private final IncidentSides sides;
-    private final PartTexts texts;
-    private final PrivateLooks looks;
-    private final Policies policies;
-    private final AuditLog audit;
+    private static final int MAX_BATCHES = 16;
 
     /** One part of a document. The text is null if its store did not give it. */
-    public record Piece(String partId, @Nullable String text) {}
+    public record Piece(PartEntry part, @Nullable String text) {}
 
     /** A document's text, which is not complete if there is too much of it for one reply. */
     public record Reading(List<Piece> pieces, boolean complete) {}
 
+    private final Pools pools;
+    private final Investigations investigations;
+    private final GuardedReader reader;
+
     public Mono<Reading> ofShared(Investigator by, DocumentHistory history) {
-        return sides.find(history.document().sideId())
-                .filter(PoolSide::isShared)
-                .switchIfEmpty(
-                        Mono.error(
-                                Problem.of(
-                                        CallError.FORBIDDEN,
-                                        "That document is private. Only an admin can read it, with a reason that its author is shown.")))
-                .flatMap(side -> read(by, side, history));
+        return read(
+                by,
+                history,
+                (investigation, sides) -> Mono.fromSupplier(() -> investigations.openShared(investigation, sides)));
     }
 
     public Mono<Reading> ofPrivate(Investigator by, DocumentHistory history, StatedReason reason) {
-        return sides.find(history.document().sideId())
-                .delayUntil(side -> looks.disclose(by, List.of(side), PrivateLooks.Kind.DOCUMENT, history.id(), reason))
-                .flatMap(side -> read(by, side, history));
+        var purpose = new PrivateLooks.Purpose(PrivateLooks.Kind.DOCUMENT, history.id(), reason);
+        return read(by, history, (investigation, sides) -> investigations.lookInto(investigation, sides, purpose));
     }
 
-    private Mono<Reading> read(Investigator by, PoolSide side, DocumentHistory history) {
-        List<List<PartEntry>> batches = PartTexts.batches(history.liveParts());
-        return policies.of(side.teamId())
-                .flatMapMany(team -> Flux.fromIterable(batches)
-                        .take(MAX_BATCHES)
-                        .concatMap(batch -> texts.read(side, batch)
-                                .publishOn(Schedulers.boundedElastic())
-                                .flatMapIterable(found -> pieces(
-                                        batch,
-                                        found,
-                                        new TextInspection(team.policy().guards())))))
-                .collectList()
-                .map(pieces -> new Reading(pieces, batches.size() <= MAX_BATCHES))
-                .delayUntil(reading ->
-                        audit.record(by.read("document.read", List.of(side), List.of(history.id()), List.of())));
+    /** Some parts of one shared side. */
+    Mono<List<Piece>> ofSharedParts(Investigator by, PoolSide side, List<PartEntry> parts) {
+        return investigations.run(
+                by,
+                "document.read",
+                investigation -> pieces(
+                        investigation,
+                        investigations.openShared(investigation, List.of(side)).get(0),
+                        parts));
     }
 
-    private static List<Piece> pieces(List<PartEntry> batch, Map<String, String> found, TextInspection guards) {
-        return batch.stream()
-                .map(part -> {
-                    String text = found.get(part.id());
-                    return new Piece(part.id(), text == null ? null : guards.text(text));
-                })
-                .toList();
+    private Mono<Reading> read(
+            Investigator by,
+            DocumentHistory history,
+            BiFunction<Investigation, List<PoolSide>, Mono<List<ReadGrant>>> open) {
+        List<List<PartEntry>> batches = PartBatches.of(history.liveParts());
+        List<PartEntry> parts =
+                batches.stream().limit(MAX_BATCHES).flatMap(List::stream).toList();
+        return investigations.run(
+                by,
+                "document.read",
+                investigation -> pools.find(history.document().sideId())
+                        .flatMap(side -> open.apply(investigation, List.of(side)))
+                        .flatMap(grants -> pieces(investigation, grants.get(0), parts))
+                        .map(pieces -> new Reading(pieces, batches.size() <= MAX_BATCHES)));
+    }
+
+    private Mono<List<Piece>> pieces(Investigation investigation, ReadGrant grant, List<PartEntry> parts) {
+        return reader.spans(
+                        investigation,
+                        parts.stream()
+                                .map(part -> new TextSpan(grant, List.of(part), true))
+                                .toList())
+                .map(shown -> IntStream.range(0, parts.size())
+                        .mapToObj(i -> new Piece(parts.get(i), shown.get(i).text()))
+                        .toList());
     }
 }

@@ -2,16 +2,16 @@ package dev.memgate.incident;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.memgate.access.WritableSides;
 import dev.memgate.database.AfterTransaction;
 import dev.memgate.database.SqlColumns;
 import dev.memgate.database.SqlParameters;
 import dev.memgate.ledger.DocumentEntry;
+import dev.memgate.ledger.DocumentParts;
 import dev.memgate.ledger.LedgerWriter;
 import dev.memgate.ledger.PartEntry;
-import dev.memgate.ledger.VisibleDocuments;
 import dev.memgate.memory.IngestOptions;
 import dev.memgate.outbox.Outbox;
-import dev.memgate.pool.IncidentSides;
 import dev.memgate.store.OutgoingPart;
 import java.util.Map;
 import java.util.Set;
@@ -42,8 +42,8 @@ public class PartAnonymiser {
 
     private final DatabaseClient database;
     private final LedgerWriter ledger;
-    private final VisibleDocuments documents;
-    private final IncidentSides sides;
+    private final DocumentParts parts;
+    private final WritableSides sides;
     private final Outbox outbox;
 
     /** Sees to the member's next parts, and gives whether there were any. Needs a transaction. */
@@ -57,14 +57,13 @@ public class PartAnonymiser {
                 .flatMapMany(documentOf -> ledger.lock(documentOf.values())
                         .collectMap(DocumentEntry::id)
                         .flatMapMany(locked -> strip(memberId, documentOf.keySet())
-                                .flatMapMany(stripped -> documents
-                                        .parts(locked.keySet())
+                                .flatMapMany(stripped -> parts.live(locked.keySet())
                                         .filter(part -> stripped.contains(part.id()))
                                         .collectList())
-                                .flatMapIterable(parts -> parts)
+                                .flatMapIterable(all -> all)
                                 .delayUntil(part -> restamp(requireNonNull(locked.get(part.documentId())), part))))
                 .count()
-                .map(parts -> parts > 0);
+                .map(count -> count > 0);
     }
 
     /** The source is overwritten and not dropped, in case a store merges metadata. */
@@ -82,8 +81,8 @@ public class PartAnonymiser {
     private Mono<Void> restamp(DocumentEntry document, PartEntry part) {
         var stamped = new OutgoingPart(
                 part.id(), "", part.stamp(document.metadata(), document.kind()), IngestOptions.NONE, null);
-        return sides.find(part.sideId())
-                .flatMap(side -> outbox.relabel(sides.forPurging(side), stamped)
-                        .then(AfterTransaction.run(() -> outbox.committed(side))));
+        return sides.forUpkeep(part.sideId())
+                .flatMap(grant -> outbox.relabel(grant, stamped)
+                        .then(AfterTransaction.run(() -> outbox.committed(grant.side()))));
     }
 }

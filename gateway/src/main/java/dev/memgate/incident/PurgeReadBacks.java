@@ -1,9 +1,11 @@
 package dev.memgate.incident;
 
+import dev.memgate.access.GuardedReader;
 import dev.memgate.audit.AuditActor;
 import dev.memgate.audit.AuditEvent;
 import dev.memgate.audit.AuditLog;
-import dev.memgate.database.AfterTransaction;
+import dev.memgate.database.ChangeFeed;
+import dev.memgate.database.ChangeTopic;
 import dev.memgate.database.SqlColumns;
 import dev.memgate.database.SqlParameters;
 import dev.memgate.http.RequestOrigin;
@@ -11,17 +13,9 @@ import dev.memgate.jobs.Job;
 import dev.memgate.jobs.JobOwner;
 import dev.memgate.ledger.DocumentHistories;
 import dev.memgate.ledger.DocumentHistory;
-import dev.memgate.ledger.PartEntry;
-import dev.memgate.ledger.WithheldTexts;
-import dev.memgate.memory.ListRequest;
-import dev.memgate.memory.MetadataFilter;
-import dev.memgate.memory.Page;
-import dev.memgate.memory.Passage;
-import dev.memgate.memory.ProvenanceStamp;
-import dev.memgate.pool.IncidentSides;
 import dev.memgate.pool.PoolSide;
-import dev.memgate.store.StoreReader;
-import dev.memgate.store.Stores;
+import dev.memgate.pool.Pools;
+import dev.memgate.store.Leftovers;
 import dev.memgate.team.TeamActors;
 import dev.memgate.team.Teams;
 import java.time.Clock;
@@ -34,7 +28,6 @@ import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.reactive.TransactionalOperator;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Asks a store for what it says it has deleted, until it shows nothing. Replicas share the work by claiming rows. */
@@ -46,14 +39,13 @@ class PurgeReadBacks implements JobOwner {
     static final String DELETING = "EXISTS (SELECT FROM part WHERE document_id = d.document_id AND state <> 'DELETED')";
 
     private static final int DOCUMENTS_PER_CHECK = 50;
-    private static final int PARTS_PER_CALL = 100;
 
     private final DatabaseClient database;
     private final TransactionalOperator transactions;
-    private final IncidentSides sides;
+    private final Pools pools;
     private final DocumentHistories histories;
-    private final Stores stores;
-    private final WithheldTexts withheld;
+    private final GuardedReader reader;
+    private final ChangeFeed feed;
     private final Teams teams;
     private final AuditLog audit;
     private final Clock clock;
@@ -69,7 +61,7 @@ class PurgeReadBacks implements JobOwner {
                 .filter(ids -> !ids.isEmpty())
                 .flatMap(histories::find)
                 .flatMap(documents ->
-                        sides.find(documents.get(0).document().sideId()).flatMap(side -> check(side, documents)));
+                        pools.find(documents.get(0).document().sideId()).flatMap(side -> check(side, documents)));
     }
 
     /**
@@ -96,35 +88,12 @@ class PurgeReadBacks implements JobOwner {
 
     private Mono<Void> check(PoolSide side, List<DocumentHistory> documents) {
         List<String> ids = documents.stream().map(DocumentHistory::id).toList();
-        return held(side, documents)
-                .filter(held -> held.isNothing() || ids.size() == 1)
+        return reader.leftovers(side, documents)
+                .filter(held -> held.none() || ids.size() == 1)
                 .flatMap(held -> record(side, ids, held));
     }
 
-    private Mono<Purges.Held> held(PoolSide side, List<DocumentHistory> documents) {
-        StoreReader store = stores.reader(side);
-        MetadataFilter theirs = MetadataFilter.any(documents.stream()
-                .map(document -> MetadataFilter.is(ProvenanceStamp.DOCUMENT, document.id()))
-                .toList());
-        var listing = new ListRequest(theirs, ListRequest.Sort.CREATED_AT, true, 0, 1, true);
-        Mono<Long> parts = Flux.fromIterable(documents)
-                .flatMapIterable(DocumentHistory::parts)
-                .map(PartEntry::id)
-                .buffer(PARTS_PER_CALL)
-                .concatMap(ids -> store.parts(side, ids, false))
-                .reduce(0L, (count, found) -> count + found.size());
-        return Mono.zip(
-                        parts,
-                        store.list(side, Passage.Kind.CHUNK, listing),
-                        store.list(side, Passage.Kind.MEMORY, listing))
-                .map(found -> new Purges.Held(found.getT1(), count(found.getT2()), count(found.getT3())));
-    }
-
-    private static long count(Page<Passage> page) {
-        return Math.max(page.total(), page.items().size());
-    }
-
-    private Mono<Void> record(PoolSide side, List<String> ids, Purges.Held held) {
+    private Mono<Void> record(PoolSide side, List<String> ids, Leftovers held) {
         Mono<Void> verified = teams.find(side.teamId())
                 .map(team -> AuditEvent.of(
                         RequestOrigin.gateway(),
@@ -134,7 +103,7 @@ class PurgeReadBacks implements JobOwner {
                         ids,
                         Map.of()))
                 .flatMap(audit::recordInTransaction)
-                .then(AfterTransaction.run(() -> withheld.changed(side.id())));
+                .then(feed.announce(ChangeTopic.REMOVALS, side.id()));
         return database.sql("""
                         UPDATE purged_document
                         SET checked_at = :now, held_parts = :parts, held_chunks = :chunks, held_memories = :memories,
@@ -144,11 +113,11 @@ class PurgeReadBacks implements JobOwner {
                 .bind("parts", held.parts())
                 .bind("chunks", held.chunks())
                 .bind("memories", held.memories())
-                .bind("gone", held.isNothing())
+                .bind("gone", held.none())
                 .bind("side", side.id())
                 .bind("ids", SqlParameters.texts(ids))
                 .then()
-                .then(held.isNothing() ? verified : Mono.empty())
+                .then(held.none() ? verified : Mono.empty())
                 .as(transactions::transactional);
     }
 }

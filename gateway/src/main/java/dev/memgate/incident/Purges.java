@@ -1,20 +1,25 @@
 package dev.memgate.incident;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import dev.memgate.access.Investigator;
+import dev.memgate.access.WritableSides;
+import dev.memgate.audit.StatedReason;
 import dev.memgate.database.AfterTransaction;
+import dev.memgate.database.ChangeFeed;
+import dev.memgate.database.ChangeTopic;
+import dev.memgate.database.PageRange;
 import dev.memgate.database.SqlColumns;
 import dev.memgate.database.SqlParameters;
 import dev.memgate.ledger.DocumentEntry;
 import dev.memgate.ledger.DocumentHistories;
 import dev.memgate.ledger.DocumentHistory;
 import dev.memgate.ledger.LedgerWriter;
-import dev.memgate.ledger.PartEntry;
-import dev.memgate.ledger.PartState;
-import dev.memgate.ledger.WithheldTexts;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.outbox.Outbox;
-import dev.memgate.pool.IncidentSides;
-import dev.memgate.pool.PoolSide;
+import dev.memgate.pool.Pools;
+import dev.memgate.pool.WriteGrant;
+import dev.memgate.store.Leftovers;
 import io.r2dbc.spi.Readable;
 import java.time.Clock;
 import java.time.Instant;
@@ -29,6 +34,8 @@ import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import tools.jackson.databind.EnumNamingStrategies;
+import tools.jackson.databind.annotation.EnumNaming;
 
 /** Deletes documents for an incident. The outbox sees to their stores, and {@link PurgeReadBacks} checks that it worked. */
 @Component
@@ -36,62 +43,62 @@ import reactor.core.publisher.Mono;
 public class Purges {
 
     public static final int MAX_DOCUMENTS = 10_000;
-    private static final int MAX_LISTED = 500;
 
     private static final String SELECT = """
-            SELECT p.*, count(*) AS documents, count(d.verified_at) AS verified
+            SELECT p.*, count(*) AS total, count(d.verified_at) AS verified
             FROM purge p JOIN purged_document d ON d.purge_id = p.id
             """;
 
     private final DatabaseClient database;
-    private final IncidentSides sides;
+    private final Pools pools;
     private final DocumentHistories histories;
     private final LedgerWriter ledger;
     private final Outbox outbox;
-    private final WithheldTexts withheld;
+    private final ChangeFeed feed;
     private final Clock clock;
 
     public record Purge(
-            UUID id, UUID teamId, String reason, String createdBy, Instant createdAt, long documents, long verified) {}
+            UUID id,
+            @JsonIgnore UUID teamId,
+            String reason,
+            String createdBy,
+            Instant createdAt,
+            long total,
+            long verified) {}
 
+    @EnumNaming(EnumNamingStrategies.SnakeCaseStrategy.class)
     public enum State {
         /** The store has not confirmed the delete yet. */
         DELETING,
-        /** It has, and has not been read back yet. */
+        /** The store refused the delete, which is now a dead letter. Purging again repeats it. */
+        REFUSED,
+        /** The store has confirmed it, and has not been read back yet. */
         CHECKING,
         /** It has, and yet showed some of the document at the last read-back. */
         STILL_HELD,
         VERIFIED
     }
 
-    /** What a store showed of a document when it was read back. */
-    public record Held(long parts, long chunks, long memories) {
-
-        boolean isNothing() {
-            return parts + chunks + memories == 0;
-        }
-    }
-
-    /** How far the purge of one document has come. The last two are null before its first read-back. */
+    /**
+     * How far the purge of one document has come. The check and what was held are null before its first read-back.
+     *
+     * @param error why the store refused the latest delete, if it did
+     */
     public record Outcome(
-            String documentId,
+            String id,
             String store,
             State state,
             @Nullable Instant checkedAt,
-            @Nullable Held held) {}
+            @Nullable Leftovers held,
+            @Nullable String error) {}
 
-    /**
-     * Purges documents of the investigator's team, deleted already or not. Needs a transaction.
-     *
-     * @param privateToo whether the investigator may destroy what is in a member's private pool
-     */
-    public Mono<UUID> start(Investigator by, Set<String> documentIds, StatedReason reason, boolean privateToo) {
-        return extend(UUID.randomUUID(), by, documentIds, reason, privateToo);
+    /** Purges documents of the investigator's team, deleted already or not. Needs a transaction. */
+    public Mono<UUID> start(Investigator by, Set<String> documentIds, StatedReason reason) {
+        return extend(UUID.randomUUID(), by, documentIds, reason);
     }
 
     /** As {@link #start}, for work that comes in turns: adds to the purge with this id, which the first turn makes. */
-    public Mono<UUID> extend(
-            UUID id, Investigator by, Set<String> documentIds, StatedReason reason, boolean privateToo) {
+    public Mono<UUID> extend(UUID id, Investigator by, Set<String> documentIds, StatedReason reason) {
         // Locked first, so that the parts which are read next are all that there will be.
         return ledger.lock(documentIds)
                 .map(DocumentEntry::id)
@@ -110,8 +117,8 @@ public class Purges {
                                 .collect(Collectors.groupingBy(
                                         one -> one.document().sideId(), TreeMap::new, Collectors.toList()))
                                 .entrySet())
-                        .concatMap(side ->
-                                sides.find(side.getKey()).flatMap(found -> remove(found, side.getValue(), privateToo)))
+                        .concatMap(side -> pools.find(side.getKey())
+                                .flatMap(found -> remove(WritableSides.forPurging(by, found), side.getValue())))
                         .then(ledger.markDeleted(undeleted, clock.instant())))
                 .then(insert(id, by, documentIds, reason))
                 .thenReturn(id);
@@ -120,20 +127,21 @@ public class Purges {
     public Mono<Purge> find(UUID id) {
         return database.sql(SELECT + "WHERE p.id = :id GROUP BY p.id")
                 .bind("id", id)
-                .map(Purges::read)
+                .mapProperties(Purge.class)
                 .one();
     }
 
-    public Flux<Purge> ofTeam(UUID teamId) {
+    public Flux<Purge> ofTeam(UUID teamId, PageRange range) {
         return database.sql(
-                        SELECT + "WHERE p.team_id = :team GROUP BY p.id ORDER BY p.created_at DESC LIMIT " + MAX_LISTED)
+                        SELECT + "WHERE p.team_id = :team GROUP BY p.id ORDER BY p.created_at DESC, p.id" + range.sql())
                 .bind("team", teamId)
-                .map(Purges::read)
+                .mapProperties(Purge.class)
                 .all();
     }
 
     public Mono<List<Outcome>> outcomes(UUID id) {
         return database.sql("SELECT d.*, " + PurgeReadBacks.DELETING + " AS deleting,"
+                        + " (SELECT max(dead_reason) FROM outbox WHERE document_id = d.document_id AND operation = 'REMOVE') AS error,"
                         + " (SELECT coalesce(adopted_from, store) FROM side JOIN pool ON pool.id = pool_id"
                         + " WHERE side.id = d.side_id) AS store"
                         + " FROM purged_document d WHERE purge_id = :id ORDER BY document_id")
@@ -143,21 +151,15 @@ public class Purges {
                 .collectList();
     }
 
-    /** Parts that count as deleted are asked for again, which is how a second purge gets at what the first left. */
-    private Mono<Void> remove(PoolSide side, List<DocumentHistory> documents, boolean privateToo) {
-        if (!side.isShared() && !privateToo) {
-            return Mono.error(Problem.of(
-                    CallError.FORBIDDEN,
-                    "Nothing was purged: some of those are private, which only an admin may purge."));
-        }
-        List<PartEntry> parts = documents.stream()
-                .flatMap(document -> document.parts().stream())
-                .filter(part -> part.state() != PartState.DELETING)
-                .toList();
-        return outbox.remove(sides.forPurging(side), parts).then(AfterTransaction.run(() -> {
-            withheld.changed(side.id());
-            outbox.committed(side);
-        }));
+    /** Every part is asked for again, which is how a second purge gets at what the store refused or only said it did. */
+    private Mono<Void> remove(WriteGrant grant, List<DocumentHistory> documents) {
+        return outbox.remove(
+                        grant,
+                        documents.stream()
+                                .flatMap(document -> document.parts().stream())
+                                .toList())
+                .then(feed.announce(ChangeTopic.REMOVALS, grant.side().id()))
+                .then(AfterTransaction.run(() -> outbox.committed(grant.side())));
     }
 
     private Mono<Void> insert(UUID id, Investigator by, Set<String> documentIds, StatedReason reason) {
@@ -176,31 +178,22 @@ public class Purges {
                 .then();
     }
 
-    private static Purge read(Readable row) {
-        return new Purge(
-                SqlColumns.uuid(row, "id"),
-                SqlColumns.uuid(row, "team_id"),
-                SqlColumns.text(row, "reason"),
-                SqlColumns.text(row, "created_by"),
-                SqlColumns.instant(row, "created_at"),
-                SqlColumns.number(row, "documents"),
-                SqlColumns.number(row, "verified"));
-    }
-
     private static Outcome outcome(Readable row) {
         Instant checkedAt = row.get("checked_at", Instant.class);
-        Held held = checkedAt == null
+        Leftovers held = checkedAt == null
                 ? null
-                : new Held(
+                : new Leftovers(
                         SqlColumns.number(row, "held_parts"),
                         SqlColumns.number(row, "held_chunks"),
                         SqlColumns.number(row, "held_memories"));
+        String error = row.get("error", String.class);
         State state;
         if (held != null) {
-            state = held.isNothing() ? State.VERIFIED : State.STILL_HELD;
+            state = held.none() ? State.VERIFIED : State.STILL_HELD;
         } else {
-            state = SqlColumns.flag(row, "deleting") ? State.DELETING : State.CHECKING;
+            state = error != null ? State.REFUSED : SqlColumns.flag(row, "deleting") ? State.DELETING : State.CHECKING;
         }
-        return new Outcome(SqlColumns.text(row, "document_id"), SqlColumns.text(row, "store"), state, checkedAt, held);
+        return new Outcome(
+                SqlColumns.text(row, "document_id"), SqlColumns.text(row, "store"), state, checkedAt, held, error);
     }
 }

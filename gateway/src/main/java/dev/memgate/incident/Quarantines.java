@@ -1,10 +1,14 @@
 package dev.memgate.incident;
 
-import dev.memgate.database.AfterTransaction;
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import dev.memgate.access.AccessRules;
+import dev.memgate.access.Investigator;
+import dev.memgate.audit.StatedReason;
+import dev.memgate.database.ChangeFeed;
+import dev.memgate.database.ChangeTopic;
+import dev.memgate.database.PageRange;
 import dev.memgate.database.SqlColumns;
 import dev.memgate.database.SqlParameters;
-import dev.memgate.ledger.WithheldTexts;
-import io.r2dbc.spi.Readable;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -21,12 +25,6 @@ import reactor.core.publisher.Mono;
 @RequiredArgsConstructor
 public class Quarantines {
 
-    private static final int MAX_LISTED = 500;
-
-    private final DatabaseClient database;
-    private final WithheldTexts withheld;
-    private final Clock clock;
-
     /** One document; or all in which a token wrote, from and until the times given. */
     public record Subject(
             @Nullable String documentId,
@@ -34,24 +32,33 @@ public class Quarantines {
             @Nullable Instant since,
             @Nullable Instant until) {}
 
+    /** With {@code byAdmin}, an admin imposed it, or asked for it too once it was in force. */
     public record Quarantine(
             UUID id,
-            UUID teamId,
-            Subject subject,
+            @JsonIgnore UUID teamId,
+            @Nullable String documentId,
+            @Nullable UUID tokenId,
+            @Nullable Instant since,
+            @Nullable Instant until,
             String reason,
             String createdBy,
             Instant createdAt,
+            boolean byAdmin,
             @Nullable String liftedBy,
             @Nullable Instant liftedAt) {}
+
+    private final DatabaseClient database;
+    private final ChangeFeed feed;
+    private final Clock clock;
 
     /** Gives the one that is in force already if there is one, so that a repeated request still takes one lift to undo. */
     public Mono<Quarantine> impose(Investigator by, Subject subject, StatedReason reason) {
         return database.sql("""
-                        INSERT INTO quarantine (team_id, document_id, token_id, since, until, reason, created_by, created_at)
-                        VALUES (:team, :document, :token, :since, :until, :reason, :by, :now)
+                        INSERT INTO quarantine (team_id, document_id, token_id, since, until, reason, created_by, created_at, by_admin)
+                        VALUES (:team, :document, :token, :since, :until, :reason, :by, :now, :admin)
                         ON CONFLICT (coalesce(document_id, token_id::text), coalesce(since, '-infinity'), coalesce(until, 'infinity'))
-                            WHERE lifted_at IS NULL
-                        DO UPDATE SET reason = quarantine.reason RETURNING *""")
+                            WHERE lifted_at IS NULL DO UPDATE SET by_admin = quarantine.by_admin OR :admin
+                        RETURNING *""")
                 .bind("team", by.team().id())
                 .bind("document", SqlParameters.nullable(subject.documentId(), String.class))
                 .bind("token", SqlParameters.nullable(subject.tokenId(), UUID.class))
@@ -60,34 +67,40 @@ public class Quarantines {
                 .bind("reason", reason.text())
                 .bind("by", by.name())
                 .bind("now", clock.instant())
-                .map(Quarantines::read)
+                .bind("admin", by.admin())
+                .mapProperties(Quarantine.class)
                 .one()
-                .delayUntil(imposed -> AfterTransaction.run(withheld::changedAnywhere));
+                .delayUntil(imposed ->
+                        feed.announce(ChangeTopic.QUARANTINES, by.team().id()));
     }
 
+    /** Needs a transaction, which a refusal rolls back. So an admin who joins the quarantine meanwhile is not missed. */
     public Mono<Void> lift(Investigator by, UUID id) {
         return database.sql(
-                        "UPDATE quarantine SET lifted_by = :by, lifted_at = :now WHERE id = :id AND lifted_at IS NULL")
+                        "UPDATE quarantine SET lifted_by = :by, lifted_at = :now WHERE id = :id AND lifted_at IS NULL RETURNING by_admin")
                 .bind("by", by.name())
                 .bind("now", clock.instant())
                 .bind("id", id)
-                .then()
-                .then(AfterTransaction.run(withheld::changedAnywhere));
+                .map(row -> SqlColumns.flag(row, "by_admin"))
+                .one()
+                .doOnNext(byAdmin -> AccessRules.liftQuarantine(by, byAdmin).require())
+                .then(feed.announce(ChangeTopic.QUARANTINES, by.team().id()));
     }
 
     public Mono<Quarantine> find(UUID id) {
         return database.sql("SELECT * FROM quarantine WHERE id = :id")
                 .bind("id", id)
-                .map(Quarantines::read)
+                .mapProperties(Quarantine.class)
                 .one();
     }
 
     /** Those in force first, then the newest. */
-    public Flux<Quarantine> ofTeam(UUID teamId) {
-        return database.sql("SELECT * FROM quarantine WHERE team_id = :team"
-                        + " ORDER BY lifted_at IS NOT NULL, created_at DESC LIMIT " + MAX_LISTED)
+    public Flux<Quarantine> ofTeam(UUID teamId, PageRange range) {
+        return database.sql(
+                        "SELECT * FROM quarantine WHERE team_id = :team ORDER BY lifted_at IS NOT NULL, created_at DESC, id"
+                                + range.sql())
                 .bind("team", teamId)
-                .map(Quarantines::read)
+                .mapProperties(Quarantine.class)
                 .all();
     }
 
@@ -96,24 +109,8 @@ public class Quarantines {
         return database.sql(
                         "SELECT DISTINCT document_id FROM quarantined_document WHERE quarantine_id = :id ORDER BY 1")
                 .bind("id", id)
-                .map(row -> SqlColumns.text(row, "document_id"))
+                .mapValue(String.class)
                 .all()
                 .collectList();
-    }
-
-    private static Quarantine read(Readable row) {
-        return new Quarantine(
-                SqlColumns.uuid(row, "id"),
-                SqlColumns.uuid(row, "team_id"),
-                new Subject(
-                        row.get("document_id", String.class),
-                        row.get("token_id", UUID.class),
-                        row.get("since", Instant.class),
-                        row.get("until", Instant.class)),
-                SqlColumns.text(row, "reason"),
-                SqlColumns.text(row, "created_by"),
-                SqlColumns.instant(row, "created_at"),
-                row.get("lifted_by", String.class),
-                row.get("lifted_at", Instant.class));
     }
 }

@@ -2,6 +2,10 @@ package dev.memgate.incident;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import dev.memgate.access.Investigator;
+import dev.memgate.audit.StatedReason;
+import dev.memgate.database.PageRange;
 import dev.memgate.database.SqlColumns;
 import dev.memgate.database.SqlParameters;
 import io.r2dbc.spi.Readable;
@@ -17,6 +21,8 @@ import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import tools.jackson.databind.EnumNamingStrategies;
+import tools.jackson.databind.annotation.EnumNaming;
 
 /** The record of each sweep and its progress. */
 @Component
@@ -27,11 +33,11 @@ public class SweepRecords {
     static final Duration PULSE = Duration.ofSeconds(10);
 
     private static final Duration DEAD_AFTER = PULSE.multipliedBy(6);
-    private static final int MAX_LISTED = 100;
 
     private final DatabaseClient database;
     private final Clock clock;
 
+    @EnumNaming(EnumNamingStrategies.SnakeCaseStrategy.class)
     public enum State {
         RUNNING,
         DONE,
@@ -48,7 +54,7 @@ public class SweepRecords {
      */
     public record Sweep(
             UUID id,
-            UUID teamId,
+            @JsonIgnore UUID teamId,
             boolean includePrivate,
             String reason,
             String createdBy,
@@ -57,8 +63,8 @@ public class SweepRecords {
             @Nullable String error,
             long total,
             long checked,
-            List<String> found,
-            List<String> unread) {}
+            @JsonIgnore List<String> found,
+            @JsonIgnore List<String> unread) {}
 
     public Mono<Sweep> find(UUID id) {
         return database.sql("SELECT * FROM sweep WHERE id = :id")
@@ -67,8 +73,8 @@ public class SweepRecords {
                 .one();
     }
 
-    public Flux<Sweep> ofTeam(UUID teamId) {
-        return database.sql("SELECT * FROM sweep WHERE team_id = :team ORDER BY created_at DESC LIMIT " + MAX_LISTED)
+    public Flux<Sweep> ofTeam(UUID teamId, PageRange range) {
+        return database.sql("SELECT * FROM sweep WHERE team_id = :team ORDER BY created_at DESC, id" + range.sql())
                 .bind("team", teamId)
                 .map(this::read)
                 .all();

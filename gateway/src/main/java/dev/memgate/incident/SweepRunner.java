@@ -2,15 +2,24 @@ package dev.memgate.incident;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.memgate.access.GuardedReader;
+import dev.memgate.access.Investigations;
+import dev.memgate.access.Investigator;
+import dev.memgate.access.LeakSearch;
 import dev.memgate.audit.AuditLog;
+import dev.memgate.audit.StatedReason;
+import dev.memgate.database.PageRange;
+import dev.memgate.guard.LeakedValue;
 import dev.memgate.http.FailureReports;
+import dev.memgate.jobs.HeavyWork;
 import dev.memgate.ledger.DocumentHistories;
+import dev.memgate.ledger.PartBatches;
 import dev.memgate.ledger.PartEntry;
+import dev.memgate.ledger.PartState;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
-import dev.memgate.pool.IncidentSides;
 import dev.memgate.pool.PoolSide;
-import dev.memgate.pool.StoreNames;
+import dev.memgate.pool.Pools;
 import dev.memgate.team.Team;
 import java.time.Clock;
 import java.time.Duration;
@@ -24,7 +33,6 @@ import org.springframework.transaction.reactive.TransactionalOperator;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
-import reactor.core.scheduler.Schedulers;
 import reactor.util.retry.Retry;
 
 /** Reads a team's documents in the background, looking for a value that it never sends to a store. */
@@ -40,10 +48,10 @@ public class SweepRunner implements AutoCloseable {
     private static final Duration PACE = Duration.ofSeconds(1);
 
     private final SweepRecords sweeps;
-    private final IncidentSides sides;
+    private final Pools pools;
     private final DocumentHistories histories;
-    private final PartTexts texts;
-    private final PrivateLooks looks;
+    private final GuardedReader reader;
+    private final Investigations investigations;
     private final AuditLog audit;
     private final TransactionalOperator transactions;
     private final Clock clock;
@@ -54,18 +62,26 @@ public class SweepRunner implements AutoCloseable {
             Investigator by, LeakedValue value, boolean includePrivate, StatedReason reason) {
         Instant now = clock.instant();
         return requireRoom(by.team())
-                .thenMany(sides.ofTeam(by.team().id()))
+                .thenMany(pools.ofTeam(by.team().id()))
                 .filter(side -> includePrivate || side.isShared())
                 .collectList()
-                .flatMap(among -> looks.disclose(by, among, PrivateLooks.Kind.SWEEP, null, reason)
-                        .then(histories.count(among, now))
-                        .flatMap(total -> sweeps.begin(by, includePrivate, reason, now, total))
-                        .delayUntil(sweep -> audit.recordInTransaction(by.did(
-                                "sweep.start",
-                                List.of(sweep.id().toString()),
-                                Map.of("reason", reason.text(), "includePrivate", Boolean.toString(includePrivate)))))
-                        .as(transactions::transactional)
-                        .doOnNext(sweep -> run(sweep, among, value)));
+                .flatMap(among -> investigations
+                        .searchFor(value, by, among, reason)
+                        .flatMap(search -> histories
+                                .count(among, now)
+                                .flatMap(total -> sweeps.begin(by, includePrivate, reason, now, total))
+                                .delayUntil(sweep -> audit.recordInTransaction(by.did(
+                                        "sweep.start",
+                                        List.of(sweep.id().toString()),
+                                        Map.of(
+                                                "reason",
+                                                reason.text(),
+                                                "includePrivate",
+                                                Boolean.toString(includePrivate)))))
+                                .map(sweep -> Map.entry(sweep, search)))
+                        .as(transactions::transactional))
+                .doOnNext(begun -> run(begun.getKey(), begun.getValue()))
+                .map(Map.Entry::getKey);
     }
 
     @Override
@@ -74,7 +90,7 @@ public class SweepRunner implements AutoCloseable {
     }
 
     private Mono<Void> requireRoom(Team team) {
-        return sweeps.ofTeam(team.id())
+        return sweeps.ofTeam(team.id(), new PageRange(0, 100))
                 .filter(sweep -> sweep.state() == SweepRecords.State.RUNNING)
                 .count()
                 .flatMap(running -> running < MAX_RUNNING_PER_TEAM
@@ -83,9 +99,9 @@ public class SweepRunner implements AutoCloseable {
                                 CallError.CONFLICT, "The team has %d sweeps running already.".formatted(running))));
     }
 
-    private void run(SweepRecords.Sweep sweep, List<PoolSide> among, LeakedValue value) {
-        Mono<Void> work = Flux.fromIterable(among)
-                .concatMap(side -> sweepSide(sweep, side, value))
+    private void run(SweepRecords.Sweep sweep, LeakSearch search) {
+        Mono<Void> work = Flux.fromIterable(search.sides())
+                .concatMap(side -> sweepSide(sweep, side, search))
                 .then(sweeps.end(sweep.id(), SweepRecords.State.DONE, null))
                 .onErrorResume(failure -> sweeps.end(
                         sweep.id(),
@@ -101,28 +117,28 @@ public class SweepRunner implements AutoCloseable {
         Mono.firstWithSignal(work, pulse, closed.asMono()).subscribe();
     }
 
-    private Mono<Void> sweepSide(SweepRecords.Sweep sweep, PoolSide side, LeakedValue value) {
-        return sweepPage(sweep, side, value, null)
-                .expand(lastId -> sweepPage(sweep, side, value, lastId))
+    private Mono<Void> sweepSide(SweepRecords.Sweep sweep, PoolSide side, LeakSearch search) {
+        return sweepPage(sweep, side, search, null)
+                .expand(lastId -> sweepPage(sweep, side, search, lastId))
                 .then();
     }
 
     /** Gives the id of the page's last document, or nothing when there were none left. */
     private Mono<String> sweepPage(
-            SweepRecords.Sweep sweep, PoolSide side, LeakedValue value, @Nullable String afterId) {
+            SweepRecords.Sweep sweep, PoolSide side, LeakSearch search, @Nullable String afterId) {
         return histories
                 .page(side, sweep.createdAt(), afterId, DOCUMENTS_PER_PAGE)
                 .filter(documents -> !documents.isEmpty())
-                .publishOn(Schedulers.boundedElastic())
+                .publishOn(HeavyWork.THREADS)
                 .flatMap(documents -> {
-                    var page = new SweepPage(value, documents);
+                    LeakSearch.Findings page = search.begin(side, documents);
+                    // A part that its store says it has deleted is asked for only until its purge has been read back.
                     List<PartEntry> parts = documents.stream()
-                            .flatMap(document -> document.liveParts().stream())
+                            .flatMap(document -> document.parts().stream()
+                                    .filter(part -> part.state() != PartState.DELETED || document.deletedAt() != null))
                             .toList();
-                    return Flux.fromIterable(PartTexts.batches(parts))
-                            .concatMap(batch -> fetch(side, batch)
-                                    .publishOn(Schedulers.boundedElastic())
-                                    .doOnNext(found -> page.read(batch, found)))
+                    return Flux.fromIterable(PartBatches.of(parts))
+                            .concatMap(batch -> scan(side, page, batch))
                             .then(Mono.defer(
                                     () -> sweeps.advance(sweep.id(), documents.size(), page.found(), page.unread())))
                             .thenReturn(documents.get(documents.size() - 1).id());
@@ -130,13 +146,13 @@ public class SweepRunner implements AutoCloseable {
     }
 
     /** Waits out a spent budget or a short outage. Text that a store refuses to give only leaves its document unread. */
-    private Mono<Map<String, String>> fetch(PoolSide side, List<PartEntry> batch) {
-        return Mono.delay(side.store().equals(StoreNames.LOCAL) ? Duration.ZERO : PACE)
-                .then(Mono.defer(() -> texts.read(side, batch)))
-                .onErrorReturn(
+    private Mono<Void> scan(PoolSide side, LeakSearch.Findings page, List<PartEntry> batch) {
+        return Mono.delay(side.isLocal() ? Duration.ZERO : PACE)
+                .then(Mono.defer(() -> reader.scan(page, batch)))
+                .onErrorResume(
                         failure -> failure instanceof Problem problem
                                 && problem.error().status() == 502,
-                        Map.of())
+                        refused -> Mono.fromRunnable(() -> page.missed(batch)))
                 .retryWhen(Retry.from(failures -> failures.concatMap(failed -> {
                     Duration backoff = PACE.multipliedBy(failed.totalRetries() * failed.totalRetries());
                     return failed.failure() instanceof Problem problem && failed.totalRetries() + 1 < MAX_ATTEMPTS

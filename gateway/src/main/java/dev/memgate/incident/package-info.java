@@ -1,4 +1,4 @@
-/** Who wrote a memory, who received it, and how to take it back. The one place that can open another's private pool. */
+/** Who wrote a memory, who received it, and how to take it back. */
 @NullMarked
 package dev.memgate.incident;
 

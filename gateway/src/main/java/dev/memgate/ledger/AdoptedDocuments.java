@@ -111,6 +111,7 @@ public class AdoptedDocuments {
                         author,
                         "",
                         "",
+                        false,
                         0,
                         false,
                         false,

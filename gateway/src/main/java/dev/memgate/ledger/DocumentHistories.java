@@ -14,6 +14,7 @@ import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Finds documents for an investigation. Unlike {@link VisibleDocuments} it hides none, so no agent's call may come here. */
@@ -24,9 +25,16 @@ public class DocumentHistories {
     private static final String SELECT = """
             SELECT d.*,
                 (SELECT max(removed_at) FROM part WHERE document_id = d.id HAVING bool_and(state = 'DELETED')) AS removed_at,
-                ARRAY(SELECT DISTINCT quarantine_id FROM quarantined_document WHERE document_id = d.id) AS quarantines
+                ARRAY(SELECT DISTINCT quarantine_id FROM quarantined_document WHERE document_id = d.id) AS quarantines,
+                ARRAY(SELECT id FROM part p WHERE document_id = d.id AND state = 'FAILED'
+                    AND NOT EXISTS (SELECT FROM outbox WHERE document_id = d.id AND target = p.id)) AS discarded
             FROM document d
             """;
+
+    /** Whether a store may hold some of {@code document d}: it is not deleted, or not confirmed to be gone. */
+    private static final String MAY_BE_HELD = """
+            (d.deleted_at IS NULL OR EXISTS (SELECT FROM part WHERE document_id = d.id AND state = 'DELETING')
+                OR d.id IN (SELECT document_id FROM purged_document WHERE verified_at IS NULL))""";
 
     private final DatabaseClient database;
 
@@ -40,19 +48,22 @@ public class DocumentHistories {
                 .bind("ids", SqlParameters.texts(ids)));
     }
 
-    /** Documents on these sides of which one write had this fingerprint. */
-    public Mono<List<DocumentHistory>> withFingerprint(List<PoolSide> sides, String fingerprint, int limit) {
-        return read(database.sql(
-                        SELECT + "WHERE d.side_id = ANY(:sides) AND d.id IN"
-                                + " (SELECT document_id FROM part WHERE fingerprint = :fingerprint) ORDER BY d.sequence LIMIT :limit")
+    /** The first part of each write on these sides that had this fingerprint, the oldest first. */
+    public Flux<PartEntry> writesWith(List<PoolSide> sides, String fingerprint, int limit) {
+        return database.sql("""
+                        SELECT DISTINCT ON (created_at, document_id) * FROM part
+                        WHERE fingerprint = :fingerprint AND side_id = ANY(:sides)
+                        ORDER BY created_at, document_id, number LIMIT :limit""")
                 .bind("sides", ids(sides))
                 .bind("fingerprint", fingerprint)
-                .bind("limit", limit));
+                .bind("limit", limit)
+                .map(PartEntry::read)
+                .all();
     }
 
-    /** A side's undeleted documents from before a time, oldest first, going on after one of them. */
+    /** The documents from before a time that a side's store may hold, oldest first, going on after one of them. */
     public Mono<List<DocumentHistory>> page(PoolSide side, Instant before, @Nullable String afterId, int limit) {
-        var query = database.sql(SELECT + "WHERE d.side_id = :side AND d.deleted_at IS NULL AND d.created_at < :before"
+        var query = database.sql(SELECT + "WHERE d.side_id = :side AND d.created_at < :before AND " + MAY_BE_HELD
                         + (afterId == null
                                 ? ""
                                 : " AND (d.created_at, d.sequence) > (SELECT created_at, sequence FROM document WHERE id = :after)")
@@ -65,8 +76,8 @@ public class DocumentHistories {
 
     /** How many documents the pages of these sides hold. */
     public Mono<Long> count(List<PoolSide> sides, Instant before) {
-        return database.sql(
-                        "SELECT count(*) FROM document WHERE side_id = ANY(:sides) AND deleted_at IS NULL AND created_at < :before")
+        return database.sql("SELECT count(*) FROM document d WHERE side_id = ANY(:sides) AND created_at < :before AND "
+                        + MAY_BE_HELD)
                 .bind("sides", ids(sides))
                 .bind("before", before)
                 .map(row -> SqlColumns.number(row, "count"))
@@ -79,7 +90,8 @@ public class DocumentHistories {
                         List.of(),
                         row.get("deleted_at", Instant.class),
                         row.get("removed_at", Instant.class),
-                        List.of(requireNonNull(row.get("quarantines", UUID[].class)))))
+                        List.of(requireNonNull(row.get("quarantines", UUID[].class))),
+                        List.of(requireNonNull(row.get("discarded", String[].class)))))
                 .all()
                 .collectList()
                 .flatMap(this::withParts);
@@ -97,7 +109,8 @@ public class DocumentHistories {
                                 parts.getOrDefault(one.id(), List.of()),
                                 one.deletedAt(),
                                 one.deletedAt() == null ? null : one.removedAt(),
-                                one.quarantines()))
+                                one.quarantines(),
+                                one.discardedParts()))
                         .toList());
     }
 

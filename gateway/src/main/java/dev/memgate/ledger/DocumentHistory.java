@@ -11,13 +11,15 @@ import org.jspecify.annotations.Nullable;
  * @param parts in order, the deleted ones too
  * @param removedAt when its store confirmed that the last of a deleted document was gone
  * @param quarantines those in force that cover it
+ * @param discardedParts the ids of those that failed, and whose dead letters were discarded
  */
 public record DocumentHistory(
         DocumentEntry document,
         List<PartEntry> parts,
         @Nullable Instant deletedAt,
         @Nullable Instant removedAt,
-        List<UUID> quarantines) {
+        List<UUID> quarantines,
+        List<String> discardedParts) {
 
     public String id() {
         return document.id();
@@ -25,8 +27,6 @@ public record DocumentHistory(
 
     /** The parts that make up its text now. */
     public List<PartEntry> liveParts() {
-        return parts.stream()
-                .filter(part -> part.state() != PartState.DELETING && part.state() != PartState.DELETED)
-                .toList();
+        return parts.stream().filter(PartEntry::isLive).toList();
     }
 }

@@ -1,12 +1,18 @@
 package dev.memgate.ledger;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.memgate.database.SqlColumns;
 import dev.memgate.database.SqlParameters;
 import dev.memgate.input.Json;
 import dev.memgate.pool.PoolSide;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
@@ -102,21 +108,80 @@ public class LedgerWriter {
                 .then();
     }
 
+    /** A transcript keeps its custom id as a hash, for {@link CustomIdHistory}. */
     public Mono<Void> markDeleted(Collection<String> documentIds, Instant now) {
-        return database.sql(
-                        "UPDATE document SET deleted_at = :now, metadata = '{}', custom_id = NULL WHERE id = ANY(:ids)")
-                .bind("now", now)
+        return forgetTurns(documentIds)
+                .then(database.sql("""
+                        UPDATE document SET deleted_at = :now, metadata = '{}', custom_id = NULL,
+                            former_id_hash = CASE WHEN kind = 'TRANSCRIPT' THEN sha256(convert_to(custom_id, 'UTF8')) END
+                        WHERE id = ANY(:ids) AND deleted_at IS NULL""")
+                        .bind("now", now)
+                        .bind("ids", SqlParameters.texts(documentIds))
+                        .then());
+    }
+
+    /** Those of the marks that the documents hold, by document id. */
+    public Mono<Map<String, Set<String>>> heldTurns(Collection<String> documentIds, Collection<String> marks) {
+        if (documentIds.isEmpty() || marks.isEmpty()) {
+            return Mono.fromSupplier(HashMap::new);
+        }
+        return database.sql("SELECT * FROM conversation_turn WHERE document_id = ANY(:ids) AND mark = ANY(:marks)")
+                .bind("ids", SqlParameters.texts(documentIds))
+                .bind("marks", SqlParameters.texts(marks))
+                .map(row -> Map.entry(SqlColumns.text(row, "document_id"), SqlColumns.text(row, "mark")))
+                .all()
+                .collect(
+                        HashMap::new,
+                        (held, row) -> held.computeIfAbsent(row.getKey(), id -> new HashSet<>())
+                                .add(row.getValue()));
+    }
+
+    /** Each entry is a document's id and a mark. */
+    public Mono<Void> saveTurns(List<Map.Entry<String, String>> turns) {
+        return turns.isEmpty()
+                ? Mono.empty()
+                : database.sql(
+                                "INSERT INTO conversation_turn SELECT * FROM unnest(:ids, :marks) ON CONFLICT DO NOTHING")
+                        .bind("ids", turns.stream().map(Map.Entry::getKey).toArray(String[]::new))
+                        .bind("marks", turns.stream().map(Map.Entry::getValue).toArray(String[]::new))
+                        .then();
+    }
+
+    public Mono<Void> forgetTurns(Collection<String> documentIds) {
+        return database.sql("DELETE FROM conversation_turn WHERE document_id = ANY(:ids)")
                 .bind("ids", SqlParameters.texts(documentIds))
                 .then();
     }
 
+    /** For a document whose latest write is gone, so that a write which repeats it is stored whole. */
+    public Mono<Void> forgetLastWrite(String documentId) {
+        return database.sql("UPDATE document SET last_length = 0 WHERE id = :id")
+                .bind("id", documentId)
+                .then();
+    }
+
+    /** Notes that the first attempts of these writes have arrived. */
+    public Mono<Void> caughtUp(Collection<String> partIds) {
+        return partIds.isEmpty()
+                ? Mono.empty()
+                : database.sql("UPDATE part SET overtook = NULL WHERE id = ANY(:ids)")
+                        .bind("ids", SqlParameters.texts(partIds))
+                        .then();
+    }
+
     /** Gives the ids of those memories that were not forgotten already. */
-    public Flux<String> markForgotten(PoolSide side, Collection<String> memoryIds) {
+    public Flux<String> markForgotten(PoolSide side, List<ForgottenMemory> memories) {
         return database.sql("""
-                        INSERT INTO forgotten_memory (side_id, memory_id) SELECT :side, id FROM unnest(:ids) id ORDER BY id
+                        INSERT INTO forgotten_memory (side_id, memory_id, part_id)
+                        SELECT :side, id, nullif(part, '') FROM unnest(:ids, :parts) AS given (id, part) ORDER BY id
                         ON CONFLICT DO NOTHING RETURNING memory_id""")
                 .bind("side", side.id())
-                .bind("ids", SqlParameters.texts(memoryIds))
+                .bind("ids", memories.stream().map(ForgottenMemory::idInStore).toArray(String[]::new))
+                .bind(
+                        "parts",
+                        memories.stream()
+                                .map(memory -> requireNonNullElse(memory.partId(), ""))
+                                .toArray(String[]::new))
                 .map(row -> SqlColumns.text(row, "memory_id"))
                 .all();
     }

@@ -3,6 +3,7 @@ package dev.memgate.ledger;
 import dev.memgate.database.SqlColumns;
 import dev.memgate.input.Json;
 import dev.memgate.memory.Metadata;
+import dev.memgate.memory.Passage;
 import dev.memgate.memory.ProvenanceStamp;
 import dev.memgate.memory.WriteKind;
 import io.r2dbc.spi.Readable;
@@ -16,6 +17,7 @@ import tools.jackson.databind.node.ObjectNode;
  * The ledger's row for a part, which is also its receipt.
  *
  * @param continues whether its text carries on from the part before, with no break between them
+ * @param overtook whether a client's retry stored it, and the first attempt has not been seen
  */
 public record PartEntry(
         String documentId,
@@ -25,6 +27,7 @@ public record PartEntry(
         PartAuthor author,
         String fingerprint,
         String retryKey,
+        boolean overtook,
         int bytes,
         boolean isFile,
         boolean searchOnly,
@@ -38,6 +41,23 @@ public record PartEntry(
 
     public String id() {
         return documentId + "-" + number;
+    }
+
+    /** False once it has been deleted or replaced, though its store may still hold it. */
+    public boolean isLive() {
+        return state != PartState.DELETING && state != PartState.DELETED;
+    }
+
+    /** Whether the outbox may hold its text. */
+    public boolean mayBeQueued() {
+        return state == PartState.ACCEPTED || state == PartState.FAILED;
+    }
+
+    /** The id of the part that a passage came from. Null where its store does not say. */
+    public static @Nullable String idOf(Passage passage) {
+        String stamped = passage.stamp(ProvenanceStamp.PART);
+        Passage.Source source = passage.source();
+        return stamped == null && source != null && isId(source.id()) ? source.id() : stamped;
     }
 
     /** Null when the id is not one of a part. */
@@ -92,6 +112,7 @@ public record PartEntry(
                         SqlColumns.text(row, "request_id")),
                 SqlColumns.text(row, "fingerprint"),
                 SqlColumns.text(row, "retry_key"),
+                Boolean.TRUE.equals(row.get("overtook", Boolean.class)),
                 SqlColumns.integer(row, "bytes"),
                 SqlColumns.flag(row, "is_file"),
                 SqlColumns.flag(row, "search_only"),
@@ -116,6 +137,7 @@ public record PartEntry(
                 .put("request_id", author.requestId())
                 .put("fingerprint", fingerprint)
                 .put("retry_key", retryKey)
+                .put("overtook", overtook)
                 .put("bytes", bytes)
                 .put("is_file", isFile)
                 .put("search_only", searchOnly)

@@ -27,6 +27,13 @@ public class TextFingerprints {
         return of(ByteBuffer.wrap(text.getBytes(UTF_8)));
     }
 
+    /** Whether the first so many characters of the text have this fingerprint. */
+    public boolean startsWith(String text, int length, String fingerprint) {
+        return length > 0
+                && length <= text.length()
+                && of(text.substring(0, length)).equals(fingerprint);
+    }
+
     public String of(WriteDraft draft) {
         return draft.upload() == null ? of(draft.content()) : of(draft.upload().bytes());
     }

@@ -17,7 +17,7 @@ import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Finds documents for a reader. A caller of these methods holds the sides, or checks the side of what comes back. */
+/** Finds the documents that are neither deleted nor in quarantine. It checks no rights, so only access may use it. */
 @Component
 @RequiredArgsConstructor
 public class VisibleDocuments {
@@ -111,27 +111,22 @@ public class VisibleDocuments {
     /** The tags under which the documents on these sides were written. */
     public Flux<TagUse> tags(List<PoolSide> sides) {
         return database.sql("""
-                        SELECT d.tag, count(*) AS documents, min(d.created_at) AS first, max(d.updated_at) AS last,
+                        SELECT d.tag, count(*) AS documents, min(d.created_at) AS created_at, max(d.updated_at) AS updated_at,
                                coalesce(sum((SELECT sum(memory_count) FROM part
                                              WHERE document_id = d.id AND state = 'PROCESSED')), 0) AS memories
-                        FROM document d WHERE\s""" + LISTED + " GROUP BY d.tag ORDER BY last DESC, d.tag LIMIT " + MAX_TAGS)
+                        FROM document d WHERE\s""" + LISTED + " GROUP BY d.tag ORDER BY max(d.updated_at) DESC, d.tag LIMIT " + MAX_TAGS)
                 .bind("sides", ids(sides))
-                .map(row -> new TagUse(
-                        SqlColumns.text(row, "tag"),
-                        SqlColumns.number(row, "documents"),
-                        SqlColumns.number(row, "memories"),
-                        SqlColumns.instant(row, "first"),
-                        SqlColumns.instant(row, "last")))
+                .mapProperties(TagUse.class)
                 .all();
     }
 
-    /** The parts that have not been deleted or replaced, in order within each document. */
-    public Flux<PartEntry> parts(Collection<String> documentIds) {
+    /** The sides' ids, the one with the newest document first. */
+    public Flux<Long> newestFirst(List<PoolSide> sides) {
         return database.sql("""
-                        SELECT * FROM part WHERE document_id = ANY(:ids) AND state NOT IN ('DELETING', 'DELETED')
-                        ORDER BY document_id, number""")
-                .bind("ids", SqlParameters.texts(documentIds))
-                .map(PartEntry::read)
+                        SELECT side FROM unnest(:sides) side
+                        ORDER BY (SELECT max(created_at) FROM document WHERE side_id = side AND deleted_at IS NULL) DESC NULLS LAST""")
+                .bind("sides", ids(sides))
+                .map(row -> SqlColumns.number(row, "side"))
                 .all();
     }
 

@@ -2,6 +2,7 @@ package dev.memgate.ledger;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.memgate.memory.Passage;
 import java.time.Instant;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -10,28 +11,35 @@ import org.jspecify.annotations.Nullable;
  * What must not come out of one side, although its store or a cache may still hold it.
  *
  * @param documents those in quarantine, and those purged but not yet seen to be gone
- * @param unattributed whether to withhold text that names no part, since it may stem from a hidden one
- * @param growing whether a new write may belong among the documents
+ * @param parts those that were deleted or replaced
+ * @param partlyForgotten parts of which a memory was forgotten, and whose chunks would bring it back
+ * @param unattributed whether to withhold text that names no part, since it may stem from a withheld one
  * @param lastRemoval anything fetched before this may hold what has since been removed, and is not to be used
  */
 public record WithheldText(
         Set<String> documents,
         Set<String> parts,
         Set<String> memories,
+        Set<String> partlyForgotten,
         boolean unattributed,
-        boolean growing,
         Instant lastRemoval) {
 
-    static final WithheldText NOTHING = new WithheldText(Set.of(), Set.of(), Set.of(), false, false, Instant.MIN);
+    public static final WithheldText NOTHING =
+            new WithheldText(Set.of(), Set.of(), Set.of(), Set.of(), false, Instant.MIN);
+
+    public boolean hides(Passage passage) {
+        String partId = PartEntry.idOf(passage);
+        return hides(passage.id(), partId)
+                || (passage.kind() == Passage.Kind.CHUNK
+                        && (partId == null ? !partlyForgotten.isEmpty() : partlyForgotten.contains(partId)));
+    }
 
     public boolean hides(String memoryId, @Nullable String partId) {
-        if (memories.contains(memoryId)) {
-            return true;
-        }
-        if (partId == null) {
-            return unattributed;
-        }
-        return parts.contains(partId)
-                || (!documents.isEmpty() && documents.contains(requireNonNullElse(PartEntry.documentOf(partId), "")));
+        return memories.contains(memoryId)
+                || (partId == null ? unattributed : parts.contains(partId) || hidesDocumentOf(partId));
+    }
+
+    public boolean hidesDocumentOf(String partId) {
+        return !documents.isEmpty() && documents.contains(requireNonNullElse(PartEntry.documentOf(partId), ""));
     }
 }

@@ -27,6 +27,10 @@ public enum SideScope {
         return KEYS.stream().anyMatch(key -> metadata.says(key, "personal"));
     }
 
+    public static boolean isProject(Metadata metadata) {
+        return KEYS.stream().anyMatch(key -> metadata.says(key, "project"));
+    }
+
     /** Stricter than not being personal: a scope that this gateway does not know fails it too. */
     public static boolean isProjectOrUnsaid(Metadata metadata) {
         return KEYS.stream().allMatch(key -> !metadata.has(key) || metadata.says(key, "project"));

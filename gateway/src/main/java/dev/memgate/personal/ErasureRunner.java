@@ -2,15 +2,15 @@ package dev.memgate.personal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.memgate.access.Investigator;
 import dev.memgate.audit.AuditActor;
 import dev.memgate.audit.AuditEvent;
 import dev.memgate.audit.AuditLog;
+import dev.memgate.audit.StatedReason;
 import dev.memgate.database.SqlColumns;
 import dev.memgate.http.RequestOrigin;
-import dev.memgate.incident.Investigator;
 import dev.memgate.incident.PartAnonymiser;
 import dev.memgate.incident.Purges;
-import dev.memgate.incident.StatedReason;
 import dev.memgate.jobs.Job;
 import dev.memgate.jobs.JobOwner;
 import dev.memgate.team.Team;
@@ -131,10 +131,13 @@ class ErasureRunner implements JobOwner {
 
     private Mono<Void> purge(Batch batch) {
         var by = new Investigator(
-                batch.team(), TeamActors.of(batch.team(), null, AuditActor.GATEWAY.member()), RequestOrigin.gateway());
+                batch.team(),
+                TeamActors.of(batch.team(), null, AuditActor.GATEWAY.member()),
+                RequestOrigin.gateway(),
+                true);
         List<String> changed = Stream.concat(Stream.of(batch.purgeId().toString()), batch.documentIds().stream())
                 .toList();
-        return purges.extend(batch.purgeId(), by, batch.documentIds(), REASON, true)
+        return purges.extend(batch.purgeId(), by, batch.documentIds(), REASON)
                 .then(audit.recordInTransaction(AuditEvent.of(
                         by.origin(),
                         by.actor(),

@@ -58,7 +58,7 @@ class IdentifierEraser {
     /** A user tag hashes an email address, and leads to the same pool with any other hash. */
     private static final List<String> LEDGER = List.of(
             """
-            UPDATE document SET custom_id = NULL,
+            UPDATE document SET custom_id = NULL, former_id_hash = NULL,
                 tag = CASE WHEN deleted_at IS NOT NULL THEN '%s'
                            ELSE regexp_replace(tag, '^(omp|codex|opencode|cursor)_user_[0-9a-fA-F]{16}$',
                                                '\\1_user_0000000000000000') END,

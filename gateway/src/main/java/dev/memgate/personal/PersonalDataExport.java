@@ -1,10 +1,10 @@
 package dev.memgate.personal;
 
+import dev.memgate.access.Investigator;
 import dev.memgate.audit.AuditQuery;
 import dev.memgate.audit.AuditSearch;
 import dev.memgate.audit.AuditSearchTerm;
 import dev.memgate.database.SqlColumns;
-import dev.memgate.incident.Investigator;
 import dev.memgate.incident.SharedWritings;
 import dev.memgate.input.Json;
 import java.util.List;

@@ -10,6 +10,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record PoolName(@Nullable UUID owner, String label) {
 
+    /** The shared pool with this label. */
+    public static PoolName shared(String label) {
+        return new PoolName(null, label);
+    }
+
     static PoolName pinned(String name) {
         return new PoolName(null, "shared:" + name);
     }

@@ -3,10 +3,7 @@ package dev.memgate.pool;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One namespace of one pool. Only this package can make one, and it does so only for a caller who may read it. Stores
- * accept nothing else, so code that skips the check does not compile.
- */
+/** One namespace of one pool: its shared side, or one member's private side. */
 public final class PoolSide {
 
     /** Starts the name of every namespace that a gateway makes. */
@@ -52,6 +49,11 @@ public final class PoolSide {
 
     public String store() {
         return store;
+    }
+
+    /** Whether the gateway's own database holds its text. */
+    public boolean isLocal() {
+        return store.equals(StoreNames.LOCAL);
     }
 
     /** The name upstream. It must never reach an agent. */

@@ -1,15 +1,4 @@
 package dev.memgate.pool;
 
-/** The right to change something on one side. Only this package can make one, and the outbox accepts nothing else. */
-public final class WriteGrant {
-
-    private final PoolSide side;
-
-    WriteGrant(PoolSide side) {
-        this.side = side;
-    }
-
-    public PoolSide side() {
-        return side;
-    }
-}
+/** The right to change something on one side. Only the access package makes one, and the outbox accepts nothing else. */
+public record WriteGrant(PoolSide side) {}

@@ -1,4 +1,4 @@
-/** Team policies, pools, and the one place where a tag becomes the right to touch a pool. */
+/** Team policies, and the pools and sides that tags lead to. */
 @NullMarked
 package dev.memgate.pool;
 

@@ -1,23 +1,17 @@
 package dev.memgate.recall;
 
-import dev.memgate.access.Disclosure;
 import dev.memgate.access.DocumentFinder;
-import dev.memgate.access.MemoryId;
-import dev.memgate.access.ReadGrant;
+import dev.memgate.access.GuardedPassage;
+import dev.memgate.access.GuardedReader;
 import dev.memgate.access.ReadableSides;
-import dev.memgate.access.ReadableSides.From;
-import dev.memgate.access.RecallCache;
 import dev.memgate.call.Call;
-import dev.memgate.ledger.PartEntry;
-import dev.memgate.memory.CallError;
+import dev.memgate.ledger.MemoryId;
 import dev.memgate.memory.ListRequest;
 import dev.memgate.memory.MetadataFilter;
 import dev.memgate.memory.Page;
 import dev.memgate.memory.Passage;
 import dev.memgate.memory.Problem;
 import dev.memgate.memory.ProvenanceStamp;
-import dev.memgate.store.Stores;
-import java.util.Comparator;
 import java.util.List;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
@@ -34,126 +28,64 @@ public class PassageLists {
 
     private static final int MAX_PER_DOCUMENT = 1000;
 
-    private record PageOf(Passage.Kind kind, ListRequest listing) {}
-
-    private record MemoryRequest(String id, boolean includeRelated) {}
-
-    private final ReadableSides views;
+    private final ReadableSides sides;
     private final DocumentFinder finder;
-    private final RecallCache cache;
-    private final Stores stores;
-    private final Disclosure disclosure;
+    private final GuardedReader reader;
 
     public Mono<Page<Passage>> list(Call call, List<String> tags, Passage.Kind kind, ListRequest listing) {
-        return views.select(call, tags, listing.filter()).flatMap(selection -> {
-            boolean merged = selection.views().size() > 1;
-            int skip = merged ? listing.offset() : 0;
+        return sides.select(call, tags, listing.filter()).flatMap(selection -> {
+            int skip = selection.grants().size() > 1 ? listing.offset() : 0;
             if (skip + listing.limit() > MAX_MERGED_DEPTH) {
                 return Mono.error(Problem.invalid(
                         "page", "lies past the first " + MAX_MERGED_DEPTH + " items; narrow the list with a filter"));
             }
             ListRequest each =
                     listing.withFilter(selection.filter()).withRange(listing.offset() - skip, skip + listing.limit());
-            return ReadableSides.gather(
-                            call,
-                            selection.views(),
-                            view -> page(call, view, kind, each).map(page -> new From<>(view, page)))
+            return call.gather(selection.grants(), grant -> reader.list(grant, kind, each))
                     .map(pages -> new Page<>(
                             pages.stream()
-                                    .flatMap(page ->
-                                            page.value().items().stream().map(item -> new From<>(page.view(), item)))
-                                    .sorted(Comparator.comparing(From::value, order(listing)))
+                                    .flatMap(page -> page.items().stream())
+                                    .sorted(GuardedPassage.inOrderOf(listing))
                                     .skip(skip)
                                     .limit(listing.limit())
-                                    .map(found -> disclosure.show(call, found.view(), found.value()))
+                                    .map(GuardedPassage::reveal)
                                     .toList(),
-                            pages.stream()
-                                    .mapToLong(page -> page.value().total())
-                                    .sum()));
+                            pages.stream().mapToLong(Page::total).sum()));
         });
     }
 
     /** A document's chunks or memories, in the order of its text. */
     public Mono<List<Passage>> ofDocument(Call call, @Nullable String tag, String id, Passage.Kind kind) {
-        return finder.one(call, tag, id).flatMap(target -> {
-            MetadataFilter filter = MetadataFilter.is(
-                    ProvenanceStamp.DOCUMENT, target.document().id());
-            var listing = new ListRequest(filter, ListRequest.Sort.CREATED_AT, true, 0, MAX_PER_DOCUMENT, false);
-            return page(call, target.view(), kind, listing)
-                    .flatMap(call::toShow)
-                    .map(page -> {
-                        if (page.total() > MAX_PER_DOCUMENT) {
-                            call.audit().markPartial();
-                        }
-                        return page.items().stream()
-                                .sorted(Comparator.comparingInt(PassageLists::partNumber)
-                                        .thenComparingInt(Passage::position))
-                                .map(passage -> disclosure.show(call, target.view(), passage))
-                                .toList();
-                    });
-        });
-    }
-
-    public Mono<Passage> memory(Call call, String tag, String id, boolean includeRelated) {
-        return find(call, tag, id, includeRelated)
-                .map(found -> disclosure.show(call, found.view(), found.value()))
-                .switchIfEmpty(Mono.error(PassageLists::notFound));
-    }
-
-    /** The memory as its store has it. Empty when it is not there, not the caller's to read, or not under the tag. */
-    public Mono<From<Passage>> find(Call call, @Nullable String tag, String id, boolean includeRelated) {
-        MemoryId memoryId = MemoryId.parse(id);
-        if (memoryId == null) {
-            return Mono.empty();
-        }
-        Mono<ReadGrant> home = tag == null
-                ? views.byId(call, memoryId.sideId(), "")
-                : views.select(call, List.of(tag), MetadataFilter.NONE)
-                        .flatMapIterable(ReadableSides.Selection::views)
-                        .filter(view -> view.side().id() == memoryId.sideId())
-                        .next();
-        var request = new MemoryRequest(memoryId.inStore(), includeRelated);
-        return home.flatMap(view -> cache.get(
-                        call,
-                        view,
-                        request,
-                        () -> stores.reader(view.side())
-                                .memory(view.side(), request.id(), includeRelated)
-                                .singleOptional())
-                .flatMap(Mono::justOrEmpty)
-                .filter(passage -> Disclosure.isShown(view, passage))
-                .map(passage -> new From<>(view, passage)));
-    }
-
-    public static Problem notFound() {
-        return Problem.of(CallError.NOT_FOUND, "Memory not found.");
-    }
-
-    private Mono<Page<Passage>> page(Call call, ReadGrant view, Passage.Kind kind, ListRequest listing) {
-        return cache.get(
-                        call,
-                        view,
-                        new PageOf(kind, listing),
-                        () -> stores.reader(view.side()).list(view.side(), kind, listing))
+        return finder.one(call, tag, id)
+                .flatMap(document -> reader.list(
+                        document.grant(),
+                        kind,
+                        new ListRequest(
+                                MetadataFilter.is(ProvenanceStamp.DOCUMENT, document.id()),
+                                ListRequest.Sort.CREATED_AT,
+                                true,
+                                0,
+                                MAX_PER_DOCUMENT,
+                                false)))
                 .map(page -> {
-                    List<Passage> shown = page.items().stream()
-                            .filter(passage -> Disclosure.isShown(view, passage))
+                    if (page.total() > MAX_PER_DOCUMENT) {
+                        call.audit().markPartial();
+                    }
+                    return page.items().stream()
+                            .sorted(GuardedPassage.AS_WRITTEN)
+                            .map(GuardedPassage::reveal)
                             .toList();
-                    return new Page<>(shown, page.total() - (page.items().size() - shown.size()));
                 });
     }
 
-    private static Comparator<Passage> order(ListRequest listing) {
-        Comparator<Passage> ascending = switch (listing.sort()) {
-            case CREATED_AT -> Comparator.comparing(Passage::createdAt);
-            case UPDATED_AT -> Comparator.comparing(Passage::updatedAt);
-            case POSITION -> Comparator.comparingInt(Passage::position);
-        };
-        return listing.ascending() ? ascending : ascending.reversed();
-    }
-
-    private static int partNumber(Passage passage) {
-        String partId = Disclosure.partOf(passage);
-        return partId == null ? 0 : PartEntry.numberOf(partId);
+    public Mono<Passage> memory(Call call, String tag, String id, boolean includeRelated) {
+        return Mono.justOrEmpty(MemoryId.parse(id))
+                .flatMap(memoryId -> sides.under(call, List.of(tag))
+                        .flatMapIterable(grants -> grants)
+                        .filter(grant -> grant.side().id() == memoryId.sideId())
+                        .next()
+                        .flatMap(grant -> reader.memory(grant, memoryId.inStore(), includeRelated)))
+                .map(GuardedPassage::reveal)
+                .switchIfEmpty(Mono.error(MemoryId::notFound));
     }
 }

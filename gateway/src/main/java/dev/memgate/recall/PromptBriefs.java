@@ -1,21 +1,20 @@
 package dev.memgate.recall;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.memgate.access.MemoryId;
+import dev.memgate.access.Authorships;
+import dev.memgate.access.DocumentFinder;
+import dev.memgate.access.GuardedPassage;
 import dev.memgate.access.ReadGrant;
 import dev.memgate.access.ReadableSides;
 import dev.memgate.call.Call;
 import dev.memgate.call.TextGuard;
-import dev.memgate.ledger.Bylines;
-import dev.memgate.ledger.Bylines.Byline;
+import dev.memgate.ledger.PartAuthor;
+import dev.memgate.ledger.SignedPart;
 import dev.memgate.memory.BriefFinding;
 import dev.memgate.memory.MetadataFilter;
 import dev.memgate.memory.Passage;
-import dev.memgate.memory.SearchHit;
 import dev.memgate.memory.SearchRequest;
 import dev.memgate.pool.PoolSide;
-import dev.memgate.pool.Pools;
+import dev.memgate.team.NameRules;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -25,10 +24,11 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Searches several pools and sums up the hits for a prompt: each fact once, with its author. */
+/** Searches several pools and sums up the hits for a prompt: each fact once, with the writer of that very text. */
 @Component
 @RequiredArgsConstructor
 public class PromptBriefs {
@@ -43,87 +43,95 @@ public class PromptBriefs {
 
     private static final Pattern WHITE_SPACE = Pattern.compile("[\\s\\p{Z}\\p{Cc}]+");
 
-    private final ReadableSides views;
-    private final Pools pools;
+    private record Fact(GuardedPassage found, Passage passage) {}
+
+    private final ReadableSides sides;
+    private final DocumentFinder finder;
     private final Recall recall;
-    private final Bylines bylines;
+    private final Authorships authorships;
     private final TextGuard guard;
 
     /** Facts that were saved repeatedly come first, then the newest. */
     public Mono<List<BriefFinding>> under(Call call, List<String> tags, String prompt) {
         String query = guard.query(call, prompt);
-        return views.select(call, tags, MetadataFilter.NONE)
-                .flatMap(selection -> brief(call, selection.views(), query));
+        return sides.under(call, tags).flatMap(grants -> brief(call, grants, query));
     }
 
     /** Where there are too many sides, those of pools that the caller works in, then those written to last. */
     public Mono<List<BriefFinding>> everywhere(Call call, String prompt) {
         String query = guard.query(call, prompt);
-        return pools.allReadable(call.caller())
-                .collectList()
-                .flatMap(bylines::newestFirst)
-                .flatMapIterable(sides -> {
-                    if (sides.size() > MAX_SIDES) {
-                        call.audit().markPartial();
-                    }
-                    Set<String> workedIn = sides.stream()
-                            .filter(side -> !side.isShared())
-                            .map(PoolSide::pool)
-                            .collect(Collectors.toSet());
-                    return sides.stream()
-                            .sorted(Comparator.comparing(side -> !workedIn.contains(side.pool())))
+        return sides.all(call).flatMap(finder::newestFirst).flatMap(grants -> {
+            if (grants.size() > MAX_SIDES) {
+                call.audit().markPartial();
+            }
+            Set<String> workedIn = grants.stream()
+                    .map(ReadGrant::side)
+                    .filter(side -> !side.isShared())
+                    .map(PoolSide::pool)
+                    .collect(Collectors.toSet());
+            return brief(
+                    call,
+                    grants.stream()
+                            .sorted(Comparator.comparing(
+                                    grant -> !workedIn.contains(grant.side().pool())))
                             .limit(MAX_SIDES)
-                            .toList();
-                })
-                .flatMapSequential(side -> views.byId(call, side.id(), ""))
-                .collectList()
-                .flatMap(sides -> brief(call, sides, query));
+                            .toList(),
+                    query);
+        });
     }
 
-    private Mono<List<BriefFinding>> brief(Call call, List<ReadGrant> sides, String query) {
-        Map<Long, PoolSide> byId =
-                sides.stream().collect(Collectors.toMap(view -> view.side().id(), ReadGrant::side));
-        return recall.merged(
+    private Mono<List<BriefFinding>> brief(Call call, List<ReadGrant> grants, String query) {
+        grants.forEach(grant -> call.audit().reached(grant.side()));
+        return recall.best(
                         call,
-                        sides,
+                        grants,
                         SearchRequest.plain(query, SearchRequest.Mode.HYBRID, MAX_HITS, THRESHOLD, MetadataFilter.NONE))
-                .map(hits -> hits.stream().map(SearchHit::passage).toList())
-                .flatMap(passages -> bylines.of(
-                                List.copyOf(byId.values()),
-                                passages.stream().map(PromptBriefs::documentOf).toList())
-                        .map(known -> passages.stream()
+                .flatMap(hits -> authorships
+                        .of(hits)
+                        .flatMap(call::toShow)
+                        .map(authors -> hits.stream()
+                                .map(found -> new Fact(found, found.reveal()))
                                 .collect(Collectors.groupingBy(
-                                        passage -> oneLine(passage.text()).toLowerCase(Locale.ROOT)))
+                                        fact -> oneLine(fact.passage().text()).toLowerCase(Locale.ROOT)))
                                 .values()
                                 .stream()
-                                .map(alike -> finding(call, alike, byId, known))
+                                .map(alike -> finding(call, alike, authors))
                                 .sorted(Comparator.comparingInt(BriefFinding::timesSaved)
                                         .thenComparing(BriefFinding::savedAt)
                                         .reversed())
                                 .toList()));
     }
 
-    private BriefFinding finding(Call call, List<Passage> alike, Map<Long, PoolSide> sides, Map<String, Byline> known) {
-        Passage newest = Collections.max(alike, Comparator.comparing(Passage::createdAt));
-        PoolSide side = requireNonNull(
-                sides.get(requireNonNull(MemoryId.parse(newest.id())).sideId()));
-        Byline by = known.get(documentOf(newest));
-        String byline = by == null
-                ? "author unknown"
-                : "%s by %s with %s on %s"
-                        .formatted(by.kind().name().toLowerCase(Locale.ROOT), by.author(), by.cli(), by.machine());
-        // Names and tags are their owners' text too, and end up inside the same wrapper.
+    private static BriefFinding finding(
+            Call call, List<Fact> alike, Map<GuardedPassage, Authorships.Authorship> authors) {
+        Fact newest = Collections.max(
+                alike, Comparator.comparing(fact -> fact.passage().createdAt()));
+        // Names and tags are their owners' text too, and end up inside the same frame.
         return new BriefFinding(
-                newest.id(),
-                oneLine(newest.text()),
-                oneLine(guard.recalled(call, side.pool())),
-                oneLine(guard.recalled(call, byline)),
-                newest.createdAt(),
-                (int) alike.stream().map(PromptBriefs::documentOf).distinct().count());
+                newest.passage().id(),
+                oneLine(newest.passage().text()),
+                oneLine(TextGuard.recalled(call, newest.found().side().pool())),
+                oneLine(TextGuard.recalled(call, byline(authors.get(newest.found())))),
+                newest.passage().createdAt(),
+                (int) alike.stream()
+                        .map(fact -> fact.found().documentId())
+                        .distinct()
+                        .count());
     }
 
-    private static String documentOf(Passage passage) {
-        return passage.source() == null ? "" : passage.source().id();
+    private static String byline(Authorships.@Nullable Authorship authorship) {
+        if (authorship == null) {
+            return "author unknown";
+        }
+        SignedPart write = authorship.write();
+        PartAuthor author = write.part().author();
+        return "%s by %s with %s on %s%s"
+                .formatted(
+                        NameRules.of(write.kind()),
+                        write.member(),
+                        author.cli(),
+                        author.machine(),
+                        authorship.certain() ? "" : " (main source)");
     }
 
     private static String oneLine(String text) {

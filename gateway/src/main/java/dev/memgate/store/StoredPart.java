@@ -12,7 +12,14 @@ public record StoredPart(
         @Nullable String content,
         int memoryCount) {
 
+    public StoredPart withText(
+            @Nullable String otherTitle, @Nullable String otherSummary, @Nullable String otherContent) {
+        return new StoredPart(id, progress, otherTitle, type, otherSummary, otherContent, memoryCount);
+    }
+
     public enum Progress {
+        /** Still in the outbox. No store reports this. */
+        QUEUED,
         /** Not searchable yet. */
         PROCESSING,
         /** Searchable, while memories are still being extracted. */

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.UUID;
 import reactor.core.publisher.Mono;
 
-/** Reads what an upstream held before the gateway came. It checks no rights, so only adoption may use it. */
+/** Reads what an upstream held before the gateway came. It checks no rights, so only access may ask it for text. */
 public interface UpstreamNamespaces {
 
     int MAX_PAGE = 100;
@@ -36,8 +36,11 @@ public interface UpstreamNamespaces {
     /** Those whose name contains the text, the gateway's own among them. Pages count from 0. */
     Mono<Page<Summary>> list(String upstream, String text, int page);
 
-    /** Oldest first. An upstream may leave out the content although it was asked for. */
-    Mono<Page<Held>> documents(Place place, int page, int size, boolean includeContent);
+    /** Oldest first, without content. */
+    Mono<Page<Held>> documents(Place place, int page, int size);
+
+    /** The same page. An upstream may leave out the content although it was asked for. */
+    Mono<Page<Held>> documentsWithContent(Place place, int page, int size);
 
     /** The last changed first, without content. */
     Mono<Page<Held>> lastChanged(Place place, int size);

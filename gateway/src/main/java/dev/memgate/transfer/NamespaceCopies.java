@@ -3,6 +3,7 @@ package dev.memgate.transfer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.memgate.access.GuardedReader;
 import dev.memgate.call.CallPath;
 import dev.memgate.call.IncomingCall;
 import dev.memgate.capture.Captures;
@@ -12,7 +13,6 @@ import dev.memgate.input.InputText;
 import dev.memgate.memory.WriteAcknowledgement;
 import dev.memgate.memory.WriteDraft;
 import dev.memgate.memory.WriteKind;
-import dev.memgate.store.UpstreamNamespaces;
 import dev.memgate.store.UpstreamNamespaces.Held;
 import dev.memgate.store.UpstreamNamespaces.Place;
 import dev.memgate.store.adopted.OldClientMarks;
@@ -52,7 +52,7 @@ public class NamespaceCopies {
             long total,
             @Nullable Integer next) {}
 
-    private final UpstreamNamespaces namespaces;
+    private final GuardedReader reader;
     private final NamespaceSurveys surveys;
     private final Members members;
     private final CallPath callPath;
@@ -66,11 +66,8 @@ public class NamespaceCopies {
             int all = survey.documents().size();
             int sampled = Math.min(SAMPLE, project.size());
             return Flux.range(0, sampled)
-                    .concatMap(i -> namespaces
-                            .document(
-                                    place,
-                                    project.get(i * project.size() / sampled).id())
-                            .retryWhen(NamespaceSurveys.WAIT_FOR_BUDGET))
+                    .concatMap(i -> reader.projectDocument(
+                            place, project.get(i * project.size() / sampled).id()))
                     .collect(Collectors.averagingInt(held -> text(held).getBytes(UTF_8).length))
                     .map(bytes -> (long) Math.ceil(bytes * project.size() / BYTES_PER_TOKEN))
                     .map(tokens -> new Estimate(
@@ -81,17 +78,9 @@ public class NamespaceCopies {
     /** Copies the next few into the shared pool that the tag leads to. Repeating a step adds nothing. */
     public Mono<Step> step(Team team, OldNamespace namespace, String tag, int step, RequestOrigin origin) {
         namespace.requireShareable();
-        Place place = namespace.paidBy(team);
-        return namespaces
-                .documents(place, step, DOCUMENTS_PER_STEP, true)
-                .retryWhen(NamespaceSurveys.WAIT_FOR_BUDGET)
+        return reader.projectDocuments(namespace.paidBy(team), step, DOCUMENTS_PER_STEP)
                 .flatMap(page -> Flux.fromIterable(page.items())
-                        .filter(held -> !OldClientMarks.isPersonal(held))
-                        .concatMap(held -> held.body().content() != null
-                                ? Mono.just(held)
-                                : namespaces.document(place, held.id()).retryWhen(NamespaceSurveys.WAIT_FOR_BUDGET))
-                        // Again, since a document fetched singly may have changed since it was listed.
-                        .filter(held -> !OldClientMarks.isPersonal(held) && !InputText.isBlank(text(held)))
+                        .filter(held -> !InputText.isBlank(text(held)))
                         .map(held -> WriteDraft.copy(
                                 tag,
                                 "copy:" + held.id(),
@@ -103,9 +92,10 @@ public class NamespaceCopies {
                         .delayUntil(drafts -> write(team, namespace, tag, drafts, origin))
                         .map(drafts -> {
                             long seen = Math.min(page.total(), (step + 1L) * DOCUMENTS_PER_STEP);
+                            long listed = Math.max(drafts.size(), seen - (long) step * DOCUMENTS_PER_STEP);
                             return new Step(
                                     drafts.size(),
-                                    page.items().size() - drafts.size(),
+                                    (int) listed - drafts.size(),
                                     seen,
                                     page.total(),
                                     seen < page.total() ? step + 1 : null);

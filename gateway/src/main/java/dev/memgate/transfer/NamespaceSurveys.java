@@ -1,5 +1,6 @@
 package dev.memgate.transfer;
 
+import dev.memgate.limit.BudgetWait;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Page;
 import dev.memgate.memory.Problem;
@@ -7,14 +8,12 @@ import dev.memgate.store.UpstreamNamespaces;
 import dev.memgate.store.UpstreamNamespaces.Held;
 import dev.memgate.store.UpstreamNamespaces.Place;
 import dev.memgate.store.adopted.OldClientMarks;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.util.retry.Retry;
 
 /** Looks at the metadata of every document in a namespace. */
 @Component
@@ -22,12 +21,6 @@ import reactor.util.retry.Retry;
 class NamespaceSurveys {
 
     static final int MAX_DOCUMENTS = 20_000;
-
-    /** The upstream's budget is by the minute. */
-    static final Retry WAIT_FOR_BUDGET = Retry.fixedDelay(15, Duration.ofSeconds(5))
-            .filter(failure ->
-                    failure instanceof Problem problem && problem.error().status() == 429)
-            .onRetryExhaustedThrow((spec, last) -> last.failure());
 
     /**
      * The documents, oldest first.
@@ -47,7 +40,7 @@ class NamespaceSurveys {
     private final UpstreamNamespaces namespaces;
 
     Mono<Survey> of(Place place) {
-        Mono<Page<Held>> head = namespaces.lastChanged(place, 1).retryWhen(WAIT_FOR_BUDGET);
+        Mono<Page<Held>> head = namespaces.lastChanged(place, 1).retryWhen(BudgetWait.RETRY);
         return head.flatMap(before -> {
             if (before.items().isEmpty()) {
                 return Mono.error(Problem.inField(CallError.NOT_FOUND, "namespace", "holds no documents"));
@@ -58,8 +51,8 @@ class NamespaceSurveys {
             }
             return Flux.range(0, (int) (before.total() - 1) / UpstreamNamespaces.MAX_PAGE + 1)
                     .concatMap(page -> namespaces
-                            .documents(place, page, UpstreamNamespaces.MAX_PAGE, false)
-                            .retryWhen(WAIT_FOR_BUDGET))
+                            .documents(place, page, UpstreamNamespaces.MAX_PAGE)
+                            .retryWhen(BudgetWait.RETRY))
                     .flatMapIterable(Page::items)
                     .distinct(Held::id)
                     .collectList()

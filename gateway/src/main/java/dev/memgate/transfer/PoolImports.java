@@ -1,15 +1,11 @@
 package dev.memgate.transfer;
 
-import dev.memgate.access.WritableSides;
 import dev.memgate.call.Call;
 import dev.memgate.call.TextGuard;
 import dev.memgate.capture.Captures;
 import dev.memgate.input.InputText;
-import dev.memgate.memory.IngestOptions;
-import dev.memgate.memory.Metadata;
 import dev.memgate.memory.Problem;
 import dev.memgate.memory.WriteDraft;
-import dev.memgate.pool.WriteGrant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,16 +21,13 @@ import reactor.core.scheduler.Schedulers;
 @RequiredArgsConstructor
 public class PoolImports {
 
-    /** Stands for any write that goes to the writer's private side, whatever the policy says of transcripts. */
-    private static final Metadata PERSONAL = new Metadata(Map.of("sm_scope", "personal"));
-
     /** A line of a file, counted from 1. */
     public record Line(int number, WriteDraft draft, boolean wasPrivate) {}
 
     public record Refusal(int line, String message) {}
 
     private final TextGuard guard;
-    private final WritableSides placements;
+
     private final Captures captures;
 
     /** Stores the lines, but for those that the guards refuse or leave nothing of. It gives those. */
@@ -56,16 +49,10 @@ public class PoolImports {
                         }
                     }
                     return Flux.fromIterable(byPrivacy.entrySet())
-                            .concatMap(alike -> Mono.defer(() -> captures.add(
-                                            call, alike.getValue(), draft -> place(call, draft, alike.getKey())))
+                            .concatMap(alike -> Mono.defer(() -> captures.add(call, alike.getValue(), alike.getKey()))
                                     .subscribeOn(Schedulers.boundedElastic()))
                             .then(Mono.just(refusals));
                 })
                 .subscribeOn(Schedulers.boundedElastic());
-    }
-
-    private Mono<WriteGrant> place(Call call, WriteDraft draft, boolean wasPrivate) {
-        WriteDraft placed = wasPrivate ? WriteDraft.text(draft.tag(), null, "", PERSONAL, IngestOptions.NONE) : draft;
-        return placements.of(call, placed);
     }
 }

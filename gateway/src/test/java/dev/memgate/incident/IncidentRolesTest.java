@@ -9,6 +9,7 @@ import dev.memgate.testing.Client;
 import dev.memgate.testing.Gateway;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -44,6 +45,29 @@ class IncidentRolesTest {
         owner.post("/api/quarantines", Map.of("documentId", transcript, "reason", "Poisoned"))
                 .expect(200);
         assertThat(piasAgent.recall(TAG, "salary")).isEmpty();
+    }
+
+    @Test
+    void anOwnerLiftsTheirOwnQuarantineButNotOneThatAnAdminImposedOrJoined() {
+        List<String> notes = Stream.of("own", "admin's", "joined")
+                .map(text -> scene.note(scene.mallory, text))
+                .toList();
+        Function<String, String> impose =
+                id -> owner.post("/api/quarantines", Map.of("documentId", id, "reason", "Odd"))
+                        .expect(200)
+                        .json()
+                        .path("id")
+                        .asString();
+        String own = impose.apply(notes.get(0));
+        String admins = scene.quarantine("documentId", notes.get(1));
+        String joined = impose.apply(notes.get(2));
+        scene.quarantine("documentId", notes.get(2));
+
+        owner.delete("/api/quarantines/" + own).expect(204);
+        owner.delete("/api/quarantines/" + admins).expect(403);
+        owner.delete("/api/quarantines/" + joined).expect(403);
+
+        assertThat(scene.bo.recall(TAG, scene.word)).containsExactly(scene.word + " own");
     }
 
     @Test

@@ -3,7 +3,8 @@ package dev.memgate.incident;
 import static dev.memgate.incident.Scene.TAG;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.memgate.ledger.WithheldTexts;
+import dev.memgate.database.ChangeFeed;
+import dev.memgate.database.ChangeTopic;
 import dev.memgate.testing.Agent;
 import dev.memgate.testing.FakeUpstream;
 import dev.memgate.testing.Fault;
@@ -11,6 +12,7 @@ import dev.memgate.testing.Gateway;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class PurgeTest {
 
@@ -32,7 +34,7 @@ class PurgeTest {
         assertThat(scene.get(report).path("verified").asInt()).isZero();
         // Past the time for which any deleted text is hidden.
         Gateway.shared().sql("UPDATE part SET removed_at = now() - interval '1 hour' WHERE document_id = ?", note);
-        Gateway.shared().bean(WithheldTexts.class).changedAnywhere();
+        Gateway.shared().bean(ChangeFeed.class).announce(ChangeTopic.REMOVALS).block();
         assertThat(scene.seenBy(scene.bo)).contains("sound").doesNotContain("poison");
 
         scene.purge(note);
@@ -56,6 +58,45 @@ class PurgeTest {
             assertThat(scene.seenBy(scene.bo)).doesNotContain("poison");
         }
         awaitState(report, "verified");
+    }
+
+    @Test
+    void aRefusedDeleteIsFoundByASweepNamedInTheReportAndRepeatedByASecondPurge() {
+        String note = scene.note(scene.mallory, "poison");
+        String report;
+        try (var refusal = upstream.inject(
+                Fault.status(400).on(request -> request.method().equals("DELETE") && request.contains(note)))) {
+            report = scene.purge(note);
+            awaitState(report, "refused");
+        }
+        assertThat(scene.get(report).at("/documents/0/error").asString()).contains("refused", "400");
+        assertThat(Scene.texts(scene.sweep(scene.word, false).path("found"))).containsExactly(note);
+
+        scene.purge(note);
+
+        awaitState(report, "verified");
+        assertThat(scene.sweep(scene.word, false).path("found")).isEmpty();
+        assertThat(scene.get(scene.team.path() + "/dead-letters").path("deadLetters"))
+                .isEmpty();
+    }
+
+    @Test
+    void aDiscardedWriteThatNeverReachedTheStoreIsNotListedAsUnread() {
+        String letters = scene.team.path() + "/dead-letters";
+        try (var refusal = upstream.inject(Fault.status(400).containing(scene.word))) {
+            scene.mallory.save(TAG, scene.word + " refused");
+            Agent.eventually(
+                    () -> assertThat(scene.get(letters).path("deadLetters")).hasSize(1));
+        }
+        scene.api
+                .delete(letters + "/"
+                        + scene.get(letters).at("/deadLetters/0/id").asString())
+                .expect(204);
+
+        JsonNode sweep = scene.sweep(scene.word, false);
+
+        assertThat(sweep.path("found")).isEmpty();
+        assertThat(sweep.path("unread")).isEmpty();
     }
 
     @Test

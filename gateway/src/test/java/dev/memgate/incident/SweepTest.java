@@ -3,6 +3,7 @@ package dev.memgate.incident;
 import static dev.memgate.incident.Scene.TAG;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.memgate.guard.LeakedValue;
 import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.testing.Agent;

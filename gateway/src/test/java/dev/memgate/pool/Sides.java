@@ -10,6 +10,11 @@ public final class Sides {
 
     private Sides() {}
 
+    /** A side that is the member's, or with null the team's. */
+    public static PoolSide of(UUID teamId, UUID memberId) {
+        return new PoolSide(1, teamId, memberId, "shared:test", "local", "mg:test");
+    }
+
     /** A shared side with a namespace that nothing has written to. */
     public static PoolSide fresh(UUID teamId, String store) {
         long id = IDS.incrementAndGet();

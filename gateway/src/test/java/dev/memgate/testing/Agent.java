@@ -50,6 +50,18 @@ public record Agent(Client http) {
         return add(Map.of("containerTag", tag, "content", content, "customId", customId));
     }
 
+    /** Sends a whole conversation, as its client does after each turn. */
+    public String converse(String tag, String id, String... turns) {
+        List<Map<String, String>> messages = Stream.of(turns)
+                .map(turn -> Map.of("role", "user", "content", turn))
+                .toList();
+        return http.post("/v4/conversations", Map.of("containerTag", tag, "conversationId", id, "messages", messages))
+                .expect(200)
+                .json()
+                .path("id")
+                .asString();
+    }
+
     public String add(Map<String, Object> body) {
         return http.post("/v3/documents", body).expect(200).json().path("id").asString();
     }

@@ -1,9 +1,9 @@
 package dev.memgate.admin.incident;
 
+import dev.memgate.access.Investigator;
 import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.RouteAudience;
 import dev.memgate.http.RequestOrigin;
-import dev.memgate.incident.Investigator;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
 import dev.memgate.team.NameRules;
@@ -57,6 +57,7 @@ public class Investigators {
     }
 
     private static Investigator of(ApiCall call, Team team) {
-        return new Investigator(team, call.requester().actor(team), RequestOrigin.of(call.exchange()));
+        return new Investigator(
+                team, call.requester().actor(team), RequestOrigin.of(call.exchange()), call.is(RouteAudience.ADMIN));
     }
 }

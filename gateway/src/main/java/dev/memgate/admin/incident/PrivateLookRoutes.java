@@ -5,21 +5,21 @@ import static dev.memgate.admin.RouteAudience.AUDITOR;
 import static dev.memgate.admin.RouteAudience.SIGNED_IN;
 import static dev.memgate.admin.RouteAudience.TEAM_OWNER;
 
+import dev.memgate.access.Investigator;
+import dev.memgate.access.PrivateLooks;
 import dev.memgate.admin.Allowed;
 import dev.memgate.admin.ApiCall;
+import dev.memgate.admin.PageRequest;
+import dev.memgate.audit.StatedReason;
 import dev.memgate.incident.DocumentDossiers;
 import dev.memgate.incident.DocumentReadings;
-import dev.memgate.incident.Investigator;
-import dev.memgate.incident.PrivateLooks;
 import dev.memgate.incident.SentenceTraces;
-import dev.memgate.incident.StatedReason;
 import dev.memgate.input.JsonFields;
 import lombok.RequiredArgsConstructor;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Looking into a private pool, and seeing who did. A team's owner is a teammate, so only admins may look. */
 @RestController
@@ -47,43 +47,37 @@ class PrivateLookRoutes {
             to = {ADMIN, AUDITOR, TEAM_OWNER},
             action = "private.list")
     Mono<Void> ofTeam(ApiCall call) {
-        return call.replyList("looks", looks.ofTeam(call.team().id()).map(PrivateLookRoutes::view));
+        PageRequest paging = PageRequest.optional(call.query());
+        return paging.page("looks", looks.ofTeam(call.team().id(), paging.range()))
+                .flatMap(call::reply);
     }
 
     @GetMapping("/api/me/private-looks")
     @Allowed(to = SIGNED_IN, action = "private.list")
     Mono<Void> own(ApiCall call) {
-        return call.replyList(
-                "looks",
-                Mono.justOrEmpty(call.requester().person())
-                        .flatMapMany(person -> looks.ofMember(person.id()))
-                        .map(PrivateLookRoutes::view));
+        PageRequest paging = PageRequest.optional(call.query());
+        return paging.page(
+                        "looks",
+                        Mono.justOrEmpty(call.requester().person())
+                                .flatMapMany(person -> looks.ofMember(person.id(), paging.range())))
+                .flatMap(call::reply);
     }
 
-    private Mono<ObjectNode> read(Investigator by, JsonFields body) {
+    private Mono<Object> read(Investigator by, JsonFields body) {
         StatedReason reason = StatedReason.read(body);
         return dossiers.find(body.text("documentId", 100))
                 .filter(dossier -> dossier.teamId().equals(by.team().id()))
                 .switchIfEmpty(Mono.error(ApiCall.notFound("document")))
-                .flatMap(dossier -> readings.ofPrivate(by, dossier.history(), reason))
-                .map(IncidentReplies::reading);
+                .flatMap(dossier -> readings.ofPrivate(by, dossier.history(), reason)
+                        .map(reading -> IncidentReplies.Reading.of(reading, dossier)));
     }
 
-    private Mono<ObjectNode> search(Investigator by, JsonFields body) {
+    private Mono<Object> search(Investigator by, JsonFields body) {
         return traces.inPrivate(
                         by,
                         Investigators.id(body, "memberId"),
                         body.text("text", TraceRoutes.MAX_SENTENCE_LENGTH),
                         StatedReason.read(body))
-                .map(IncidentReplies::trace);
-    }
-
-    private static ObjectNode view(PrivateLooks.Look look) {
-        return IncidentReplies.act(look.id(), look.reason(), look.createdBy(), look.createdAt())
-                .put("team", look.team())
-                .put("memberId", look.memberId().toString())
-                .put("member", look.member())
-                .put("kind", IncidentReplies.word(look.kind()))
-                .put("documentId", look.documentId());
+                .map(IncidentReplies.Trace::of);
     }
 }

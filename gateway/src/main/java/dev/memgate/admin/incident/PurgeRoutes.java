@@ -5,15 +5,16 @@ import static dev.memgate.admin.RouteAudience.ANY_OWNER;
 import static dev.memgate.admin.RouteAudience.AUDITOR;
 import static dev.memgate.admin.RouteAudience.TEAM_OWNER;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.memgate.access.Investigator;
 import dev.memgate.admin.Allowed;
 import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.AuditedChange;
+import dev.memgate.admin.PageRequest;
+import dev.memgate.audit.StatedReason;
 import dev.memgate.incident.DocumentDossiers;
-import dev.memgate.incident.Investigator;
 import dev.memgate.incident.Purges;
 import dev.memgate.incident.Quarantines;
-import dev.memgate.incident.StatedReason;
-import dev.memgate.input.Json;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.StoreNames;
@@ -28,7 +29,6 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Starting a purge, and its report. */
 @RestController
@@ -42,6 +42,8 @@ class PurgeRoutes {
     private static final String WITH_VENDOR =
             "Copies in Supermemory's backups and logs or with its model providers, and"
                     + " facts that it merged into other memories or a profile. Its API shows none of these: ask the vendor.";
+
+    record Report(@JsonUnwrapped Purges.Purge purge, List<Purges.Outcome> documents, List<String> mayRemain) {}
 
     private final Purges purges;
     private final Quarantines quarantines;
@@ -77,7 +79,9 @@ class PurgeRoutes {
             to = {ADMIN, AUDITOR, TEAM_OWNER},
             action = "purge.list")
     Mono<Void> list(ApiCall call) {
-        return call.replyList("purges", purges.ofTeam(call.team().id()).map(PurgeRoutes::view));
+        PageRequest paging = PageRequest.optional(call.query());
+        return paging.page("purges", purges.ofTeam(call.team().id(), paging.range()))
+                .flatMap(call::reply);
     }
 
     private Mono<UUID> ofDocuments(ApiCall call, List<String> ids, StatedReason reason) {
@@ -113,7 +117,7 @@ class PurgeRoutes {
     private Mono<UUID> start(ApiCall call, Investigator by, List<String> given, StatedReason reason) {
         Set<String> ids = given.stream().map(String::strip).collect(Collectors.toCollection(TreeSet::new));
         return call.change(
-                purges.start(by, ids, reason, call.is(ADMIN)),
+                purges.start(by, ids, reason),
                 id -> AuditedChange.of(
                                 Stream.concat(Stream.of(id), ids.stream()).toArray())
                         .in(by.team())
@@ -124,36 +128,12 @@ class PurgeRoutes {
         return purges.outcomes(purge.id()).flatMap(outcomes -> {
             boolean upstream =
                     outcomes.stream().anyMatch(outcome -> !outcome.store().equals(StoreNames.LOCAL));
-            ObjectNode report = view(purge).set("documents", IncidentReplies.array(outcomes, PurgeRoutes::view));
-            return call.reply(report.set(
-                    "mayRemain",
-                    IncidentReplies.texts(
-                            upstream
-                                    ? List.of(WITH_VENDOR, WITH_GATEWAY, WITH_RECIPIENTS)
-                                    : List.of(WITH_GATEWAY, WITH_RECIPIENTS))));
+            return call.reply(new Report(
+                    purge,
+                    outcomes,
+                    upstream
+                            ? List.of(WITH_VENDOR, WITH_GATEWAY, WITH_RECIPIENTS)
+                            : List.of(WITH_GATEWAY, WITH_RECIPIENTS)));
         });
-    }
-
-    private static ObjectNode view(Purges.Purge purge) {
-        return IncidentReplies.act(purge.id(), purge.reason(), purge.createdBy(), purge.createdAt())
-                .put("total", purge.documents())
-                .put("verified", purge.verified());
-    }
-
-    private static ObjectNode view(Purges.Outcome outcome) {
-        ObjectNode view = Json.object()
-                .put("id", outcome.documentId())
-                .put("store", outcome.store())
-                .put("state", IncidentReplies.word(outcome.state()))
-                .put("checkedAt", IncidentReplies.text(outcome.checkedAt()));
-        Purges.Held held = outcome.held();
-        return held == null
-                ? view.putNull("held")
-                : view.set(
-                        "held",
-                        Json.object()
-                                .put("parts", held.parts())
-                                .put("chunks", held.chunks())
-                                .put("memories", held.memories()));
     }
 }

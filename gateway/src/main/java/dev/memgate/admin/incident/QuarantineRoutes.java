@@ -4,21 +4,23 @@ import static dev.memgate.admin.RouteAudience.ADMIN;
 import static dev.memgate.admin.RouteAudience.ANY_OWNER;
 import static dev.memgate.admin.RouteAudience.AUDITOR;
 import static dev.memgate.admin.RouteAudience.TEAM_OWNER;
-import static dev.memgate.admin.incident.IncidentReplies.text;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.memgate.access.Investigator;
 import dev.memgate.admin.Allowed;
 import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.AuditedChange;
+import dev.memgate.admin.PageRequest;
 import dev.memgate.admin.TimeFields;
+import dev.memgate.audit.StatedReason;
 import dev.memgate.identity.Tokens;
 import dev.memgate.incident.DocumentDossiers;
-import dev.memgate.incident.Investigator;
 import dev.memgate.incident.Quarantines;
 import dev.memgate.incident.Quarantines.Quarantine;
 import dev.memgate.incident.Quarantines.Subject;
-import dev.memgate.incident.StatedReason;
 import dev.memgate.input.JsonFields;
+import java.util.List;
 import java.util.UUID;
 import lombok.RequiredArgsConstructor;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -26,7 +28,6 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Imposing and lifting quarantines. */
 @RestController
@@ -34,6 +35,8 @@ import tools.jackson.databind.node.ObjectNode;
 class QuarantineRoutes {
 
     private static final String NOUN = "quarantine";
+
+    record WithDocuments(@JsonUnwrapped Quarantine quarantine, List<String> documentIds) {}
 
     private final Quarantines quarantines;
     private final DocumentDossiers dossiers;
@@ -49,7 +52,7 @@ class QuarantineRoutes {
                 .flatMap(body -> Investigators.givesFirst(body, "documentId", "tokenId")
                         ? ofDocument(call, body.only("documentId", "reason"))
                         : ofToken(call, body.only("tokenId", "since", "until", "reason")))
-                .flatMap(quarantine -> call.reply(view(quarantine)));
+                .flatMap(call::reply);
     }
 
     @DeleteMapping("/api/quarantines/{id}")
@@ -74,7 +77,7 @@ class QuarantineRoutes {
         return find(call)
                 .flatMap(quarantine -> quarantines
                         .documents(quarantine.id())
-                        .flatMap(ids -> call.reply(view(quarantine).set("documentIds", IncidentReplies.texts(ids)))));
+                        .flatMap(ids -> call.reply(new WithDocuments(quarantine, ids))));
     }
 
     @GetMapping("/api/teams/{team}/quarantines")
@@ -82,8 +85,9 @@ class QuarantineRoutes {
             to = {ADMIN, AUDITOR, TEAM_OWNER},
             action = "quarantine.list")
     Mono<Void> list(ApiCall call) {
-        return call.replyList(
-                "quarantines", quarantines.ofTeam(call.team().id()).map(QuarantineRoutes::view));
+        PageRequest paging = PageRequest.optional(call.query());
+        return paging.page("quarantines", quarantines.ofTeam(call.team().id(), paging.range()))
+                .flatMap(call::reply);
     }
 
     private Mono<Quarantine> ofDocument(ApiCall call, JsonFields body) {
@@ -117,22 +121,10 @@ class QuarantineRoutes {
     }
 
     private static AuditedChange describe(Investigator by, Quarantine quarantine) {
-        Subject subject = quarantine.subject();
         AuditedChange change = AuditedChange.of(
-                        quarantine.id(), requireNonNullElse(subject.documentId(), subject.tokenId()))
+                        quarantine.id(), requireNonNullElse(quarantine.documentId(), quarantine.tokenId()))
                 .in(by.team());
-        change = subject.since() == null ? change : change.with("since", subject.since());
-        return subject.until() == null ? change : change.with("until", subject.until());
-    }
-
-    private static ObjectNode view(Quarantine quarantine) {
-        Subject subject = quarantine.subject();
-        return IncidentReplies.act(quarantine.id(), quarantine.reason(), quarantine.createdBy(), quarantine.createdAt())
-                .put("documentId", subject.documentId())
-                .put("tokenId", text(subject.tokenId()))
-                .put("since", text(subject.since()))
-                .put("until", text(subject.until()))
-                .put("liftedBy", quarantine.liftedBy())
-                .put("liftedAt", text(quarantine.liftedAt()));
+        change = quarantine.since() == null ? change : change.with("since", quarantine.since());
+        return quarantine.until() == null ? change : change.with("until", quarantine.until());
     }
 }

@@ -5,26 +5,34 @@ import static dev.memgate.admin.RouteAudience.ANY_OWNER;
 import static dev.memgate.admin.RouteAudience.AUDITOR;
 import static dev.memgate.admin.RouteAudience.TEAM_OWNER;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.memgate.access.Investigator;
 import dev.memgate.admin.Allowed;
 import dev.memgate.admin.ApiCall;
-import dev.memgate.incident.Investigator;
-import dev.memgate.incident.LeakedValue;
-import dev.memgate.incident.StatedReason;
+import dev.memgate.admin.PageRequest;
+import dev.memgate.audit.StatedReason;
+import dev.memgate.guard.LeakedValue;
 import dev.memgate.incident.SweepRecords;
 import dev.memgate.incident.SweepRunner;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
+import java.util.List;
 import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Starting a sweep for a leaked value, and following it. */
 @RestController
 @RequiredArgsConstructor
 class SweepRoutes {
+
+    record Report(
+            @JsonUnwrapped SweepRecords.Sweep sweep,
+            @Nullable List<String> found,
+            @Nullable List<String> unread) {}
 
     private final SweepRunner sweeper;
     private final SweepRecords sweeps;
@@ -65,25 +73,15 @@ class SweepRoutes {
             to = {ADMIN, AUDITOR, TEAM_OWNER},
             action = "sweep.list")
     Mono<Void> list(ApiCall call) {
-        return call.replyList("sweeps", sweeps.ofTeam(call.team().id()).map(SweepRoutes::view));
+        PageRequest paging = PageRequest.optional(call.query());
+        return paging.page("sweeps", sweeps.ofTeam(call.team().id(), paging.range()))
+                .flatMap(call::reply);
     }
 
     /** What was found in private pools says something of their text, so it is for admins alone. */
-    private static ObjectNode report(ApiCall call, SweepRecords.Sweep sweep) {
-        ObjectNode report = view(sweep);
-        if (sweep.includePrivate() && !call.is(ADMIN)) {
-            return report.putNull("found").putNull("unread");
-        }
-        return report.set("found", IncidentReplies.texts(sweep.found()))
-                .set("unread", IncidentReplies.texts(sweep.unread()));
-    }
-
-    private static ObjectNode view(SweepRecords.Sweep sweep) {
-        return IncidentReplies.act(sweep.id(), sweep.reason(), sweep.createdBy(), sweep.createdAt())
-                .put("includePrivate", sweep.includePrivate())
-                .put("state", IncidentReplies.word(sweep.state()))
-                .put("error", sweep.error())
-                .put("total", sweep.total())
-                .put("checked", sweep.checked());
+    private static Report report(ApiCall call, SweepRecords.Sweep sweep) {
+        return sweep.includePrivate() && !call.is(ADMIN)
+                ? new Report(sweep, null, null)
+                : new Report(sweep, sweep.found(), sweep.unread());
     }
 }

@@ -5,11 +5,11 @@ import static dev.memgate.admin.RouteAudience.ANY_OWNER;
 import static dev.memgate.admin.RouteAudience.AUDITOR;
 import static dev.memgate.admin.RouteAudience.TEAM_OWNER;
 
+import dev.memgate.access.Investigator;
 import dev.memgate.admin.Allowed;
 import dev.memgate.admin.ApiCall;
 import dev.memgate.incident.DocumentDossiers;
 import dev.memgate.incident.DocumentReadings;
-import dev.memgate.incident.Investigator;
 import dev.memgate.incident.SentenceTraces;
 import lombok.RequiredArgsConstructor;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -40,7 +40,7 @@ class TraceRoutes {
                 .flatMap(body -> Investigators.givesFirst(body.only("text", "pool", "id"), "text", "id")
                         ? traces.inShared(by, body.text("text", MAX_SENTENCE_LENGTH), body.optionalText("pool", 1000))
                         : traces.ofId(by, body.only("id").text("id", 500).strip()))
-                .flatMap(trace -> call.reply(IncidentReplies.trace(trace)));
+                .flatMap(trace -> call.reply(IncidentReplies.Trace.of(trace)));
     }
 
     @GetMapping("/api/documents/{id}")
@@ -48,7 +48,7 @@ class TraceRoutes {
             to = {ADMIN, AUDITOR, ANY_OWNER},
             action = "document.provenance")
     Mono<Void> provenance(ApiCall call) {
-        return dossier(call).flatMap(dossier -> call.reply(IncidentReplies.document(dossier)));
+        return dossier(call).flatMap(dossier -> call.reply(IncidentReplies.Provenance.of(dossier)));
     }
 
     @GetMapping("/api/documents/{id}/exposure")
@@ -58,7 +58,7 @@ class TraceRoutes {
     Mono<Void> exposure(ApiCall call) {
         return dossier(call)
                 .flatMap(dossier ->
-                        dossiers.exposure(dossier).map(exposure -> IncidentReplies.exposure(dossier.id(), exposure)))
+                        dossiers.exposure(dossier).map(exposure -> IncidentReplies.Exposure.of(dossier.id(), exposure)))
                 .flatMap(call::reply);
     }
 
@@ -70,8 +70,8 @@ class TraceRoutes {
         return dossier(call)
                 .flatMap(dossier -> investigators
                         .of(call, dossier.teamId(), "document")
-                        .flatMap(by -> readings.ofShared(by, dossier.history())))
-                .flatMap(reading -> call.reply(IncidentReplies.reading(reading)));
+                        .flatMap(by -> readings.ofShared(by, dossier.history()))
+                        .flatMap(reading -> call.reply(IncidentReplies.Reading.of(reading, dossier))));
     }
 
     private Mono<DocumentDossiers.Dossier> dossier(ApiCall call) {

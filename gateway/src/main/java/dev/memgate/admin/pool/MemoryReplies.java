@@ -1,26 +1,26 @@
 package dev.memgate.admin.pool;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.memgate.access.Authorships;
 import dev.memgate.input.InputText;
-import dev.memgate.input.Json;
 import dev.memgate.ledger.PartAuthor;
 import dev.memgate.ledger.PartEntry;
 import dev.memgate.memory.Document;
 import dev.memgate.recall.PoolBrowser;
 import dev.memgate.team.Members;
 import dev.memgate.team.NameRules;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.node.ObjectNode;
 
-/** Memories and their provenance as JSON. */
+/** How memories and their provenance look in replies. */
 @Component
 @RequiredArgsConstructor
 class MemoryReplies {
@@ -28,79 +28,115 @@ class MemoryReplies {
     private static final int LISTED_LENGTH = 500;
     private static final int MAX_WRITES = 100;
 
+    /**
+     * A document. A teammate's metadata and removals tell of their sessions and secrets, so only the author sees them.
+     *
+     * @param firstWrite the write with which the text starts, and so the writer of the text in a list
+     * @param writes the latest first
+     */
+    record Memory(
+            String id,
+            String pool,
+            boolean shared,
+            String kind,
+            @Nullable String title,
+            @Nullable String text,
+            @Nullable String customId,
+            String status,
+            boolean canDelete,
+            Instant createdAt,
+            Instant updatedAt,
+            int writeCount,
+            @Nullable Map<String, Object> metadata,
+            Map<String, Integer> removals,
+            @Nullable Write firstWrite,
+            List<Write> writes) {}
+
+    record Write(
+            @JsonUnwrapped PartAuthor author,
+            @Nullable String member,
+            int bytes,
+            Instant writtenAt,
+            String state,
+            @Nullable String reason) {
+
+        static Write of(PartEntry part, @Nullable String member) {
+            return new Write(
+                    part.author(), member, part.bytes(), part.createdAt(), NameRules.of(part.state()), part.reason());
+        }
+    }
+
+    record Hit(
+            String text,
+            double score,
+            String pool,
+            @Nullable String documentId,
+            boolean canDelete,
+            @Nullable Write write,
+            boolean certain) {
+
+        static Hit of(PoolBrowser.Match match) {
+            Authorships.Authorship by = match.authorship();
+            return new Hit(
+                    match.text(),
+                    match.score(),
+                    match.side().pool(),
+                    by == null ? null : by.write().part().documentId(),
+                    match.deletable(),
+                    by == null ? null : Write.of(by.write().part(), by.write().member()),
+                    by != null && by.certain());
+        }
+    }
+
     private final Members members;
 
     /** Each with the start of its text, and its latest write. */
-    Mono<List<ObjectNode>> listed(List<PoolBrowser.Entry> entries) {
-        return views(entries, LISTED_LENGTH, 1);
+    Mono<List<Memory>> listed(List<PoolBrowser.Entry> entries) {
+        return memories(entries, LISTED_LENGTH, 1);
     }
 
-    Mono<List<ObjectNode>> whole(List<PoolBrowser.Entry> entries) {
-        return views(entries, Integer.MAX_VALUE, MAX_WRITES);
+    Mono<List<Memory>> whole(List<PoolBrowser.Entry> entries) {
+        return memories(entries, Integer.MAX_VALUE, MAX_WRITES);
     }
 
-    Mono<List<ObjectNode>> hits(List<PoolBrowser.Match> matches) {
-        return names(matches.stream().flatMap(match -> Stream.ofNullable(match.part())))
-                .map(names -> matches.stream().map(match -> hit(match, names)).toList());
-    }
-
-    private Mono<List<ObjectNode>> views(List<PoolBrowser.Entry> entries, int length, int writes) {
-        return names(entries.stream().flatMap(entry -> entry.parts().stream()))
+    private Mono<List<Memory>> memories(List<PoolBrowser.Entry> entries, int length, int writes) {
+        return members.names(entries.stream()
+                        .flatMap(entry -> entry.parts().receipts().stream())
+                        .map(part -> part.author().memberId())
+                        .collect(Collectors.toSet()))
                 .map(names -> entries.stream()
-                        .map(entry -> memory(entry, length, writes, names))
+                        .map(entry -> memory(
+                                entry,
+                                length,
+                                writes,
+                                part -> Write.of(part, names.get(part.author().memberId()))))
                         .toList());
     }
 
-    private Mono<Map<UUID, String>> names(Stream<PartEntry> parts) {
-        return members.names(parts.map(part -> part.author().memberId()).collect(Collectors.toSet()));
-    }
-
-    /** A teammate's metadata and removals tell of their sessions and secrets, so only the author sees them. */
-    private static ObjectNode memory(PoolBrowser.Entry entry, int length, int writes, Map<UUID, String> names) {
+    private static Memory memory(PoolBrowser.Entry entry, int length, int writes, Function<PartEntry, Write> write) {
         Document document = entry.document();
         String text = document.content() != null ? document.content() : document.summary();
-        ObjectNode view = Json.object()
-                .put("id", document.id())
-                .put("pool", entry.side().pool())
-                .put("shared", entry.side().isShared())
-                .put("kind", NameRules.of(entry.kind()))
-                .put("title", document.title())
-                .put("text", text == null ? null : InputText.cut(text, length))
-                .put("customId", document.customId())
-                .put("status", NameRules.of(document.status()))
-                .put("canDelete", entry.deletable())
-                .put("createdAt", document.createdAt().toString())
-                .put("updatedAt", document.updatedAt().toString())
-                .put("writeCount", entry.parts().size())
-                .set("metadata", entry.own() ? Json.tree(document.metadata()) : null)
-                .set("removals", Json.MAPPER.valueToTree(entry.own() ? document.removals() : Map.of()));
-        ArrayNode latest = view.putArray("writes");
-        entry.parts().stream()
-                .sorted(Comparator.comparingInt(PartEntry::number).reversed())
-                .limit(writes)
-                .forEach(part -> latest.add(provenance(part, names)));
-        return view;
-    }
-
-    private static ObjectNode hit(PoolBrowser.Match match, Map<UUID, String> names) {
-        PartEntry part = match.part();
-        return Json.object()
-                .put("text", match.text())
-                .put("score", match.score())
-                .put("pool", match.side().pool())
-                .put("documentId", part == null ? null : part.documentId())
-                .put("canDelete", match.deletable())
-                .set("write", part == null ? null : provenance(part, names));
-    }
-
-    private static ObjectNode provenance(PartEntry part, Map<UUID, String> names) {
-        PartAuthor author = part.author();
-        return Json.MAPPER
-                .<ObjectNode>valueToTree(author)
-                .put("member", names.get(author.memberId()))
-                .put("bytes", part.bytes())
-                .put("writtenAt", part.createdAt().toString())
-                .put("state", NameRules.of(part.state()))
-                .put("reason", part.reason());
+        List<PartEntry> parts = entry.parts().receipts();
+        return new Memory(
+                document.id(),
+                entry.side().pool(),
+                entry.side().isShared(),
+                NameRules.of(entry.kind()),
+                document.title(),
+                text == null ? null : InputText.cut(text, length),
+                document.customId(),
+                NameRules.of(document.status()),
+                entry.deletable(),
+                document.createdAt(),
+                document.updatedAt(),
+                parts.size(),
+                entry.own() ? document.metadata().values() : null,
+                document.removals(),
+                entry.parts().text().stream().findFirst().map(write).orElse(null),
+                parts.stream()
+                        .sorted(Comparator.comparingInt(PartEntry::number).reversed())
+                        .limit(writes)
+                        .map(write)
+                        .toList());
     }
 }

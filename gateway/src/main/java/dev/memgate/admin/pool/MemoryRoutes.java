@@ -2,32 +2,33 @@ package dev.memgate.admin.pool;
 
 import static dev.memgate.admin.RouteAudience.TEAM_MEMBER;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.memgate.admin.Allowed;
 import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.ConsoleCalls;
 import dev.memgate.admin.PageRequest;
 import dev.memgate.admin.StreamedReplies;
 import dev.memgate.call.CallResult;
+import dev.memgate.capture.Captures;
 import dev.memgate.edit.DocumentDeletions;
 import dev.memgate.input.InputText;
 import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
-import dev.memgate.memory.Problem;
+import dev.memgate.limit.BudgetWait;
 import dev.memgate.recall.PoolBrowser;
 import dev.memgate.recall.PoolBrowser.Shelf;
-import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.util.retry.Retry;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Memory text, for the people in a team: its shared sides, and each person's own private ones. */
 @RestController
@@ -39,16 +40,24 @@ class MemoryRoutes {
     private static final int MAX_LABEL_LENGTH = 600;
     private static final int EXPORT_PAGE = 50;
 
-    /** An export can spend the upstream's budget, which is by the minute. */
-    private static final Retry WAIT_FOR_BUDGET = Retry.fixedDelay(15, Duration.ofSeconds(5))
-            .filter(failure ->
-                    failure instanceof Problem problem && problem.error().status() == 429)
-            .onRetryExhaustedThrow((spec, last) -> last.failure());
+    record Added(String id, Map<String, Integer> removals) {}
+
+    record Found(MemoryReplies.Memory memory) {}
+
+    record Listed(
+            List<MemoryReplies.Memory> memories, @Nullable String next, long total) {}
+
+    record Hits(List<MemoryReplies.Hit> hits) {}
+
+    record Answered(@JsonUnwrapped Object body, boolean partial, boolean stale) {}
+
+    record ExportLine(@JsonUnwrapped MemoryReplies.Memory memory, boolean complete) {}
 
     private final ConsoleCalls calls;
-    private final PoolBrowser browsing;
+    private final PoolBrowser browser;
+    private final Captures captures;
     private final DocumentDeletions deletions;
-    private final MemoryReplies views;
+    private final MemoryReplies replies;
     private final PoolRoutes pools;
 
     @GetMapping("/api/teams/{team}/pools/{pool}/memories")
@@ -86,13 +95,10 @@ class MemoryRoutes {
                         .map(body -> body.only("text").text("text", MAX_NOTE_LENGTH))
                         .flatMap(text -> calls.change(
                                 call,
-                                inPipeline -> browsing.add(inPipeline, pool, text),
-                                added -> call.reply(Json.object()
-                                        .put("id", added.value().documentId())
-                                        .set(
-                                                "removals",
-                                                Json.MAPPER.valueToTree(
-                                                        added.value().removals()))))));
+                                asMember -> captures.addToPool(asMember, pool, text),
+                                added -> call.reply(new Added(
+                                        added.value().documentId(),
+                                        added.value().removals())))));
     }
 
     @GetMapping("/api/teams/{team}/memories/{id}")
@@ -100,9 +106,9 @@ class MemoryRoutes {
     Mono<Void> get(ApiCall call) {
         return calls.read(
                 call,
-                inPipeline -> browsing.get(inPipeline, id(call)),
-                found -> views.whole(List.of(found.value()))
-                        .flatMap(memory -> reply(call, found, Json.object().set("memory", memory.get(0)))));
+                asMember -> browser.get(asMember, id(call)),
+                found -> replies.whole(List.of(found.value()))
+                        .flatMap(memory -> reply(call, found, new Found(memory.get(0)))));
     }
 
     @DeleteMapping("/api/teams/{team}/memories/{id}")
@@ -110,8 +116,8 @@ class MemoryRoutes {
     Mono<Void> delete(ApiCall call) {
         return calls.change(
                 call,
-                inPipeline -> deletions
-                        .byId(inPipeline, null, List.of(id(call)))
+                asMember -> deletions
+                        .byId(asMember, null, List.of(id(call)))
                         .map(removals -> removals.get(0).orThrow()),
                 deleted -> call.noContent());
     }
@@ -130,13 +136,14 @@ class MemoryRoutes {
 
     private Mono<Void> export(ApiCall call, Shelf shelf, String fileName) {
         var offset = new AtomicInteger();
-        Flux<String> lines = Mono.defer(() ->
-                        calls.step(call, inPipeline -> browsing.export(inPipeline, shelf, offset.get(), EXPORT_PAGE)))
-                .retryWhen(WAIT_FOR_BUDGET)
+        Flux<String> lines = Mono.defer(
+                        () -> calls.step(call, asMember -> browser.export(asMember, shelf, offset.get(), EXPORT_PAGE)))
+                .retryWhen(BudgetWait.RETRY)
                 .doOnNext(page -> offset.addAndGet(EXPORT_PAGE))
-                .flatMap(page -> views.whole(page.value().items())
+                .flatMap(page -> replies.whole(page.value().items())
                         .map(memories -> memories.stream()
-                                .map(memory -> memory.put("complete", !page.partial()) + "\n")
+                                .map(memory ->
+                                        Json.MAPPER.writeValueAsString(new ExportLine(memory, !page.partial())) + "\n")
                                 .collect(Collectors.joining())))
                 .repeat()
                 .takeUntil(String::isEmpty);
@@ -144,26 +151,26 @@ class MemoryRoutes {
     }
 
     private Mono<Void> list(ApiCall call, Shelf shelf, PageRequest paging) {
-        return calls.read(
-                call, inPipeline -> browsing.list(inPipeline, shelf, paging.offset(), paging.limit()), found -> {
-                    long total = found.value().total();
-                    return views.listed(found.value().items())
-                            .map(memories ->
-                                    paging.page("memories", memories, paging.offset() + paging.limit() < total))
-                            .flatMap(page -> reply(call, found, page.put("total", total)));
-                });
+        return calls.read(call, asMember -> browser.list(asMember, shelf, paging.offset(), paging.limit()), found -> {
+            long total = found.value().total();
+            int next = paging.offset() + paging.limit();
+            return replies.listed(found.value().items())
+                    .flatMap(memories -> reply(
+                            call, found, new Listed(memories, next < total ? Integer.toString(next) : null, total)));
+        });
     }
 
     private Mono<Void> search(ApiCall call, Shelf shelf, JsonFields body) {
         String query = body.text("query", MAX_QUERY_LENGTH);
         return calls.read(
                 call,
-                inPipeline -> browsing.search(inPipeline, shelf, query),
-                found -> views.hits(found.value())
-                        .flatMap(hits -> reply(
-                                call,
-                                found,
-                                Json.object().set("hits", Json.array().addAll(hits)))));
+                asMember -> browser.search(asMember, shelf, query),
+                found -> reply(
+                        call,
+                        found,
+                        new Hits(found.value().stream()
+                                .map(MemoryReplies.Hit::of)
+                                .toList())));
     }
 
     private static Shelf own(JsonFields fields) {
@@ -174,7 +181,7 @@ class MemoryRoutes {
         return InputText.repair(call.path("id"));
     }
 
-    private static Mono<Void> reply(ApiCall call, CallResult<?> answer, ObjectNode body) {
-        return call.reply(body.put("partial", answer.partial()).put("stale", answer.stale()));
+    private static Mono<Void> reply(ApiCall call, CallResult<?> answer, Object body) {
+        return call.reply(new Answered(body, answer.partial(), answer.stale()));
     }
 }

@@ -10,7 +10,6 @@ import dev.memgate.identity.Caller;
 import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
-import dev.memgate.memory.SideScope;
 import dev.memgate.pool.GitRemote;
 import dev.memgate.pool.Pools;
 import dev.memgate.pool.TagKind;
@@ -61,10 +60,8 @@ class SelfDoor implements AgentDoor {
 
     private Mono<AgentReply> resolve(AgentRequest request) {
         Call call = request.call();
-        return pools.forReading(call.caller(), call.policy(), tag(request.json().only("tag", "remote")), SideScope.ANY)
-                // The first pool that a read covers is the one that writes go to.
-                .map(reaches -> reaches.get(0))
-                .map(Pools.Reach::resolution)
+        return pools.resolve(call.caller(), call.policy(), tag(request.json().only("tag", "remote")))
+                .map(resolutions -> resolutions.get(0))
                 .map(resolution -> AgentReply.ok(Json.object()
                         .put("tag", resolution.tag())
                         .put("pool", resolution.pool().label())

@@ -127,8 +127,9 @@ final class AdoptedStore implements StoreReader {
                 .flatMapMany(rank -> Flux.range((int) (rank / UpstreamNamespaces.MAX_PAGE), 2))
                 .concatMap(page -> missing.size() <= FEW
                         ? Flux.<Held>empty()
-                        : namespaces
-                                .documents(place, page, UpstreamNamespaces.MAX_PAGE, includeContent)
+                        : (includeContent
+                                        ? namespaces.documentsWithContent(place, page, UpstreamNamespaces.MAX_PAGE)
+                                        : namespaces.documents(place, page, UpstreamNamespaces.MAX_PAGE))
                                 .flatMapIterable(Page::items)
                                 .filter(held -> (!includeContent || held.body().content() != null)
                                         && missing.remove(held.id())))

@@ -49,14 +49,19 @@ final class SupermemoryNamespaces implements UpstreamNamespaces {
     }
 
     @Override
-    public Mono<Page<Held>> documents(Place place, int page, int size, boolean includeContent) {
-        String query = "page=" + (page + 1L) + "&limit=" + size + "&sort=createdAt&order=asc";
-        Mono<Page<Held>> bare = send(place, listing(place, query, Json.object()));
-        if (!includeContent) {
-            return bare;
-        }
+    public Mono<Page<Held>> documents(Place place, int page, int size) {
+        return send(place, listing(place, oldestFirst(page, size), Json.object()));
+    }
+
+    @Override
+    public Mono<Page<Held>> documentsWithContent(Place place, int page, int size) {
+        Mono<Page<Held>> bare = documents(place, page, size);
         ObjectNode body = Json.object().set("include", Json.object().put("content", true));
-        return send(place, listing(place, query, body).carryingContent().ifStatus(400, bare))
+        return send(
+                        place,
+                        listing(place, oldestFirst(page, size), body)
+                                .carryingContent()
+                                .ifStatus(400, bare))
                 .onErrorResume(
                         failure -> failure instanceof Problem problem
                                 && problem.error() == CallError.UPSTREAM_REPLY_TOO_LARGE,
@@ -86,6 +91,10 @@ final class SupermemoryNamespaces implements UpstreamNamespaces {
                                         : V5ReplyParser.listedChunk(row))
                                 .toList())
                 .defaultIfEmpty(List.of());
+    }
+
+    private static String oldestFirst(int page, int size) {
+        return "page=" + (page + 1L) + "&limit=" + size + "&sort=createdAt&order=asc";
     }
 
     private <T> Mono<T> get(Place place, String id, String query, Function<JsonNode, T> reader) {

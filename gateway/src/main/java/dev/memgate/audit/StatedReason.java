@@ -1,4 +1,4 @@
-package dev.memgate.incident;
+package dev.memgate.audit;
 
 import dev.memgate.guard.SecretDetectors;
 import dev.memgate.input.JsonFields;

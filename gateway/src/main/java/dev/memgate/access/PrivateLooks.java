@@ -1,7 +1,8 @@
-package dev.memgate.incident;
+package dev.memgate.access;
 
 import dev.memgate.audit.AuditLog;
-import dev.memgate.database.SqlColumns;
+import dev.memgate.audit.StatedReason;
+import dev.memgate.database.PageRange;
 import dev.memgate.database.SqlParameters;
 import dev.memgate.pool.PoolSide;
 import java.time.Clock;
@@ -19,24 +20,27 @@ import org.springframework.stereotype.Component;
 import org.springframework.transaction.reactive.TransactionalOperator;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import tools.jackson.databind.EnumNamingStrategies;
+import tools.jackson.databind.annotation.EnumNaming;
 
 /** The record that a member is shown of who looked into their private pools, and why. */
 @Component
 @RequiredArgsConstructor
 public class PrivateLooks {
 
-    private static final int MAX_LISTED = 1000;
-
     private final DatabaseClient database;
     private final TransactionalOperator transactions;
     private final AuditLog audit;
     private final Clock clock;
 
+    @EnumNaming(EnumNamingStrategies.SnakeCaseStrategy.class)
     public enum Kind {
         DOCUMENT,
         SEARCH,
         SWEEP
     }
+
+    public record Purpose(Kind kind, @Nullable String documentId, StatedReason reason) {}
 
     /** The member is the one whose pools were looked into. */
     public record Look(
@@ -50,17 +54,17 @@ public class PrivateLooks {
             String createdBy,
             Instant createdAt) {}
 
-    public Flux<Look> ofMember(UUID memberId) {
-        return list("l.member_id", memberId);
+    public Flux<Look> ofMember(UUID memberId, PageRange range) {
+        return list("l.member_id", memberId, range);
     }
 
-    public Flux<Look> ofTeam(UUID teamId) {
-        return list("l.team_id", teamId);
+    public Flux<Look> ofTeam(UUID teamId, PageRange range) {
+        return list("l.team_id", teamId, range);
     }
 
     /** Tells the owner of each private side among these. Nothing of them may be read before this has committed. */
-    Mono<Void> disclose(
-            Investigator by, List<PoolSide> sides, Kind kind, @Nullable String documentId, StatedReason reason) {
+    Mono<Void> tell(Investigator by, List<PoolSide> sides, Purpose purpose) {
+        String documentId = purpose.documentId();
         List<UUID> owners = sides.stream()
                 .flatMap(side -> Stream.ofNullable(side.memberId()))
                 .distinct()
@@ -68,7 +72,11 @@ public class PrivateLooks {
         if (owners.isEmpty()) {
             return Mono.empty();
         }
-        var details = new HashMap<>(Map.of("kind", kind.name().toLowerCase(Locale.ROOT), "reason", reason.text()));
+        var details = new HashMap<>(Map.of(
+                "kind",
+                purpose.kind().name().toLowerCase(Locale.ROOT),
+                "reason",
+                purpose.reason().text()));
         if (documentId != null) {
             details.put("documentId", documentId);
         }
@@ -77,9 +85,9 @@ public class PrivateLooks {
                         SELECT :team, owner, :kind, :document, :reason, :by, :now FROM unnest(:owners) owner""")
                 .bind("team", by.team().id())
                 .bind("owners", owners.toArray(UUID[]::new))
-                .bind("kind", kind.name())
+                .bind("kind", purpose.kind().name())
                 .bind("document", SqlParameters.nullable(documentId, String.class))
-                .bind("reason", reason.text())
+                .bind("reason", purpose.reason().text())
                 .bind("by", by.name())
                 .bind("now", clock.instant())
                 .then()
@@ -88,22 +96,13 @@ public class PrivateLooks {
                 .as(transactions::transactional);
     }
 
-    private Flux<Look> list(String column, UUID id) {
+    private Flux<Look> list(String column, UUID id, PageRange range) {
         return database.sql("""
                         SELECT l.*, t.name AS team, m.name AS member
                         FROM private_look l JOIN team t ON t.id = l.team_id JOIN member m ON m.id = l.member_id
-                        WHERE %s = :id ORDER BY l.created_at DESC LIMIT %d""".formatted(column, MAX_LISTED))
+                        WHERE %s = :id ORDER BY l.created_at DESC, l.id OFFSET %d LIMIT %d""".formatted(column, range.offset(), range.limit()))
                 .bind("id", id)
-                .map(row -> new Look(
-                        SqlColumns.uuid(row, "id"),
-                        SqlColumns.text(row, "team"),
-                        SqlColumns.uuid(row, "member_id"),
-                        SqlColumns.text(row, "member"),
-                        SqlColumns.choice(row, "kind", Kind.class),
-                        row.get("document_id", String.class),
-                        SqlColumns.text(row, "reason"),
-                        SqlColumns.text(row, "created_by"),
-                        SqlColumns.instant(row, "created_at")))
+                .mapProperties(Look.class)
                 .all();
     }
 }

@@ -1,4 +1,4 @@
-package dev.memgate.incident;
+package dev.memgate.guard;
 
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
@@ -40,11 +40,11 @@ public final class LeakedValue {
     }
 
     /** Reads one text in pieces, in linear time and blind to line endings. The value may lie across two pieces. */
-    final class Scan {
+    public final class Scan {
 
         private int matched;
 
-        boolean findsIn(String piece) {
+        public boolean findsIn(String piece) {
             for (int i = 0; i < piece.length() && matched < value.length(); i++) {
                 matched = piece.charAt(i) == '\r' ? matched : advance(matched, piece.charAt(i));
             }

@@ -1,6 +1,8 @@
-package dev.memgate.access;
+package dev.memgate.ledger;
 
 import dev.memgate.guard.SecretDetectors;
+import dev.memgate.memory.CallError;
+import dev.memgate.memory.Problem;
 import dev.memgate.pool.PoolSide;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,6 +19,10 @@ public record MemoryId(long sideId, String inStore) {
         return match.matches() && SecretDetectors.redact(id).equals(id)
                 ? new MemoryId(Long.parseLong(match.group(1)), match.group(2))
                 : null;
+    }
+
+    public static Problem notFound() {
+        return Problem.of(CallError.NOT_FOUND, "Memory not found.");
     }
 
     public static String of(PoolSide side, String inStore) {

@@ -1,0 +1,130 @@
+package dev.memgate.access;
+
+import dev.memgate.identity.Caller;
+import dev.memgate.ledger.EarlierDocument;
+import dev.memgate.memory.SideScope;
+import dev.memgate.memory.WriteDraft;
+import dev.memgate.memory.WriteKind;
+import dev.memgate.pool.Policy;
+import dev.memgate.pool.PoolName;
+import dev.memgate.pool.PoolSide;
+import dev.memgate.team.Role;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every decision on who may read, write or change which side. The rules take facts and do no I/O. The tables in
+ * docs/access.md are their specification, and {@code AccessRulesTest} runs those tables.
+ */
+public final class AccessRules {
+
+    private AccessRules() {}
+
+    /** A member reads their team's shared sides and their own private ones. No role opens more. */
+    static Verdict read(Caller caller, PoolSide side) {
+        boolean theirs = side.isShared() || caller.memberId().equals(side.memberId());
+        return theirs && side.teamId().equals(caller.teamId()) ? Verdict.GRANTED : Verdict.HIDDEN;
+    }
+
+    /** An investigator reads the team's shared sides. A private one takes an admin, whose look its member is told of. */
+    static Verdict read(Investigator by, PoolSide side, boolean memberIsTold) {
+        if (!side.teamId().equals(by.team().id())) {
+            return Verdict.HIDDEN;
+        }
+        return side.isShared() || (by.admin() && memberIsTold) ? Verdict.GRANTED : Verdict.NEEDS_PRIVATE_LOOK;
+    }
+
+    /** Whether new text may go to the pool's shared side. */
+    static Verdict share(Role role, Policy policy, PoolName pool, WriteFacts write) {
+        if (!pool.isShared()) {
+            return Verdict.PRIVATE_POOL;
+        }
+        if (write.beganInPrivate()) {
+            return Verdict.BEGAN_IN_PRIVATE;
+        }
+        if (write.personal()) {
+            return Verdict.MARKED_PERSONAL;
+        }
+        // A plugin would not send a refused capture again, so a reader's is kept where a reader may write.
+        if (write.transcript() && (!policy.sharedCaptures() || role == Role.READER)) {
+            return Verdict.PRIVATE_TRANSCRIPT;
+        }
+        return role == Role.READER ? Verdict.READER : Verdict.GRANTED;
+    }
+
+    /**
+     * Gathers what {@link #share} goes by. A transcript's custom id marks all that its author sends under that id later,
+     * in any pool or team, even once the transcript is deleted. A private note's id only keeps a resend of it private.
+     *
+     * @param earlier the author's other documents under the write's custom id
+     * @param resends whether the write starts with the latest text of such a document
+     */
+    static WriteFacts factsOf(WriteDraft draft, List<EarlierDocument> earlier, Predicate<EarlierDocument> resends) {
+        boolean marked = draft.kind() == WriteKind.TRANSCRIPT;
+        boolean transcript = marked;
+        boolean beganInPrivate = false;
+        for (EarlierDocument document : earlier) {
+            boolean wasTranscript = document.kind() == WriteKind.TRANSCRIPT;
+            transcript |= wasTranscript;
+            // An author who says "project" of a note has chosen to share it.
+            beganInPrivate |= !document.shared()
+                    && (wasTranscript
+                            || (document.tag().equals(draft.tag())
+                                    && (draft.cumulative()
+                                            || (!SideScope.isProject(draft.metadata()) && resends.test(document)))));
+        }
+        // Plugins call every transcript personal, so the word counts only on a write with no other mark.
+        return new WriteFacts(transcript, !marked && SideScope.isPersonal(draft.metadata()), beganInPrivate);
+    }
+
+    /**
+     * Whether the caller may delete or forget something that is already there.
+     *
+     * @param author null where the store does not say who wrote it
+     */
+    static Verdict remove(Caller caller, PoolSide side, @Nullable UUID author) {
+        if (!read(caller, side).isGranted()) {
+            return Verdict.HIDDEN;
+        }
+        boolean own = caller.role() == Role.MEMBER && caller.memberId().equals(author);
+        return !side.isShared() || own || caller.role() == Role.OWNER ? Verdict.GRANTED : Verdict.NOT_THE_AUTHOR;
+    }
+
+    /** A change stays on its document's side, so on a shared side it must be one that could be shared as a new write. */
+    static Verdict rewrite(Caller caller, Policy policy, PoolSide side, @Nullable UUID author, WriteFacts change) {
+        Verdict removal = remove(caller, side, author);
+        if (!removal.isGranted()) {
+            return removal;
+        }
+        if (side.isAdopted()) {
+            return Verdict.ADOPTED;
+        }
+        return side.isShared() ? share(caller.role(), policy, PoolName.shared(side.pool()), change) : Verdict.GRANTED;
+    }
+
+    /** Guidance for extraction may apply to a whole namespace, so on a shared side only an owner may give it. */
+    public static boolean maySteer(Role role, PoolSide side) {
+        return !side.isShared() || role == Role.OWNER;
+    }
+
+    static Verdict purge(Investigator by, PoolSide side) {
+        if (!side.teamId().equals(by.team().id())) {
+            return Verdict.HIDDEN;
+        }
+        return side.isShared() || by.admin() ? Verdict.GRANTED : Verdict.PRIVATE_PURGE;
+    }
+
+    public static Verdict liftQuarantine(Investigator by, boolean imposedByAdmin) {
+        return by.admin() || !imposedByAdmin ? Verdict.GRANTED : Verdict.ADMINS_QUARANTINE;
+    }
+
+    /**
+     * What decides whether a write may be shared.
+     *
+     * @param personal whether its author marked it as a personal note
+     * @param beganInPrivate whether it continues or repeats text that its author had on a private side
+     */
+    record WriteFacts(boolean transcript, boolean personal, boolean beganInPrivate) {}
+}

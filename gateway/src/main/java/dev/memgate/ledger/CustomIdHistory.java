@@ -1,0 +1,38 @@
+package dev.memgate.ledger;
+
+import dev.memgate.database.SqlParameters;
+import java.util.Collection;
+import java.util.List;
+import java.util.UUID;
+import lombok.RequiredArgsConstructor;
+import org.springframework.r2dbc.core.DatabaseClient;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** Remembers what each member has written under a custom id, which is how text that was private stays so. */
+@Component
+@RequiredArgsConstructor
+public class CustomIdHistory {
+
+    private final DatabaseClient database;
+
+    /** In any team, quarantined or not. Of deleted documents, only transcripts are remembered. */
+    public Mono<List<EarlierDocument>> under(UUID memberId, Collection<String> customIds) {
+        if (customIds.isEmpty()) {
+            return Mono.just(List.of());
+        }
+        return database.sql("""
+                        SELECT DISTINCT wanted AS custom_id, d.side_id, d.tag, d.kind, d.last_length, d.last_fingerprint,
+                            (SELECT member_id IS NULL FROM side WHERE id = d.side_id) AS shared
+                        FROM unnest(:ids) wanted, LATERAL (
+                            SELECT * FROM document WHERE member_id = :member AND custom_id = wanted AND deleted_at IS NULL
+                            UNION ALL
+                            SELECT * FROM document
+                            WHERE member_id = :member AND former_id_hash = sha256(convert_to(wanted, 'UTF8')) OFFSET 0) d""")
+                .bind("member", memberId)
+                .bind("ids", SqlParameters.texts(customIds))
+                .mapProperties(EarlierDocument.class)
+                .all()
+                .collectList();
+    }
+}

@@ -1,0 +1,206 @@
+package dev.memgate.access;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.linesOf;
+
+import dev.memgate.audit.AuditActor;
+import dev.memgate.http.RequestOrigin;
+import dev.memgate.identity.Caller;
+import dev.memgate.input.Json;
+import dev.memgate.input.JsonFields;
+import dev.memgate.ledger.EarlierDocument;
+import dev.memgate.memory.IngestOptions;
+import dev.memgate.memory.Metadata;
+import dev.memgate.memory.WriteDraft;
+import dev.memgate.memory.WriteKind;
+import dev.memgate.pool.Policy;
+import dev.memgate.pool.PolicyFormat;
+import dev.memgate.pool.PoolName;
+import dev.memgate.pool.PoolSide;
+import dev.memgate.pool.Sides;
+import dev.memgate.team.Role;
+import dev.memgate.team.Team;
+import java.io.File;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Tries every combination of facts, and expects what the first matching row of the table in docs/access.md says. */
+class AccessRulesTest {
+
+    private static final Team TEAM = new Team(UUID.randomUUID(), "widgets");
+    private static final UUID SELF = UUID.randomUUID();
+    private static final UUID TEAMMATE = UUID.randomUUID();
+    private static final List<String> ROLES = List.of("owner", "member", "reader");
+    private static final List<String> SIDES = List.of("shared", "own", "a teammate's", "another team's");
+    private static final List<String> AUTHORS = List.of("self", "a teammate");
+    private static final List<String> YES_NO = List.of("yes", "no");
+    private static final List<String> KINDS = List.of("note", "transcript");
+    private static final List<String> PRIVACY = List.of("private", "shared");
+    private static final List<String> INVESTIGATORS = List.of("admin", "owner");
+
+    @Test
+    void readingAndDeleting() {
+        check(
+                "Role | Side | Author | Read",
+                List.of(ROLES, SIDES, AUTHORS),
+                facts -> List.of(
+                        AccessRules.read(caller(facts.get(0)), side(facts.get(1))),
+                        AccessRules.remove(caller(facts.get(0)), side(facts.get(1)), author(facts.get(2)))));
+    }
+
+    @Test
+    void sharingNewText() {
+        check(
+                "Pool | Began",
+                List.of(PRIVACY, YES_NO, YES_NO, KINDS, PRIVACY, ROLES),
+                facts -> List.of(AccessRules.share(
+                        caller(facts.get(5)).role(),
+                        policy(facts.get(4)),
+                        new PoolName(facts.get(0).equals("shared") ? null : SELF, "pool"),
+                        new AccessRules.WriteFacts(
+                                facts.get(3).equals("transcript"), yes(facts.get(2)), yes(facts.get(1))))));
+    }
+
+    @Test
+    void whatAnEarlierDocumentMakesOfAWrite() {
+        List<String> writes = List.of("is an import", "resends it", "resends it as project", "is new text");
+        check("Earlier document", List.of(KINDS, List.of("own", "shared"), YES_NO, writes), facts -> {
+            var earlier = new EarlierDocument(
+                    "id",
+                    1,
+                    facts.get(1).equals("shared"),
+                    yes(facts.get(2)) ? "main" : "other",
+                    WriteKind.valueOf(facts.get(0).toUpperCase(Locale.ROOT)),
+                    1,
+                    "");
+            String write = facts.get(3);
+            Metadata metadata =
+                    write.endsWith("project") ? new Metadata(Map.of("sm_scope", "project")) : Metadata.EMPTY;
+            WriteDraft draft = write.endsWith("import")
+                    ? WriteDraft.copy("main", "id", "text", metadata, WriteKind.NOTE, null)
+                    : WriteDraft.text("main", "id", "text", metadata, IngestOptions.NONE);
+            AccessRules.WriteFacts known =
+                    AccessRules.factsOf(draft, List.of(earlier), document -> write.startsWith("resends"));
+            return List.of(known.transcript() ? "transcript" : "note", known.beganInPrivate() ? "yes" : "no");
+        });
+    }
+
+    @Test
+    void changingADocument() {
+        List<String> changes =
+                List.of("began in private", "is marked personal", "is a private transcript", "is a note");
+        check("Role | Side | Author | The change", List.of(ROLES, SIDES, AUTHORS, changes), facts -> {
+            String change = facts.get(3);
+            return List.of(AccessRules.rewrite(
+                    caller(facts.get(0)),
+                    policy("private"),
+                    side(facts.get(1)),
+                    author(facts.get(2)),
+                    new AccessRules.WriteFacts(
+                            change.endsWith("transcript"), change.endsWith("personal"), change.startsWith("began"))));
+        });
+    }
+
+    @Test
+    void incidents() {
+        check(
+                "Investigator | Side",
+                List.of(INVESTIGATORS, List.of("shared", "a teammate's", "another team's"), YES_NO),
+                facts -> List.of(
+                        AccessRules.read(investigator(facts.get(0)), side(facts.get(1)), yes(facts.get(2))),
+                        AccessRules.purge(investigator(facts.get(0)), side(facts.get(1)))));
+        check(
+                "Investigator | Quarantine",
+                List.of(INVESTIGATORS, INVESTIGATORS),
+                facts -> List.of(AccessRules.liftQuarantine(
+                        investigator(facts.get(0)), facts.get(1).equals("admin"))));
+    }
+
+    private static void check(String heading, List<List<String>> columns, Function<List<String>, List<?>> rules) {
+        List<List<String>> table = table(heading);
+        Set<List<String>> decided = new HashSet<>();
+        for (List<String> facts : combinations(columns)) {
+            List<String> row = table.stream()
+                    .filter(cells -> IntStream.range(0, facts.size())
+                            .allMatch(i ->
+                                    cells.get(i).equals("any") || cells.get(i).equals(facts.get(i))))
+                    .findFirst()
+                    .orElseThrow(() -> new AssertionError("No row for " + facts));
+            decided.add(row);
+            assertThat(rules.apply(facts).stream()
+                            .map(verdict -> verdict.toString().toLowerCase(Locale.ROOT)))
+                    .as("%s", facts)
+                    .containsExactlyElementsOf(row.subList(facts.size(), row.size()));
+        }
+        assertThat(decided).as("the rows that decide some case").containsAll(table);
+    }
+
+    private static List<List<String>> table(String heading) {
+        return linesOf(new File("../docs/access.md"), UTF_8).stream()
+                .dropWhile(line -> !line.startsWith("| " + heading))
+                .skip(2)
+                .takeWhile(line -> line.startsWith("|"))
+                .map(line -> Stream.of(line.substring(1).split("\\|"))
+                        .map(cell -> cell.replace("`", "").strip())
+                        .toList())
+                .toList();
+    }
+
+    private static List<List<String>> combinations(List<List<String>> columns) {
+        return columns.isEmpty()
+                ? List.of(List.of())
+                : columns.get(0).stream()
+                        .flatMap(value -> combinations(columns.subList(1, columns.size())).stream()
+                                .map(rest -> Stream.concat(Stream.of(value), rest.stream())
+                                        .toList()))
+                        .toList();
+    }
+
+    private static Caller caller(String role) {
+        return new Caller(
+                TEAM.id(),
+                TEAM.name(),
+                SELF,
+                "ana",
+                null,
+                Role.valueOf(role.toUpperCase(Locale.ROOT)),
+                UUID.randomUUID(),
+                "codex",
+                "laptop");
+    }
+
+    private static Investigator investigator(String role) {
+        return new Investigator(TEAM, AuditActor.GATEWAY, RequestOrigin.gateway(), role.equals("admin"));
+    }
+
+    /** The other team's side is the caller's own there, which is the likeliest to be let through by mistake. */
+    private static PoolSide side(String whose) {
+        return switch (whose) {
+            case "shared" -> Sides.of(TEAM.id(), null);
+            case "own" -> Sides.of(TEAM.id(), SELF);
+            case "a teammate's" -> Sides.of(TEAM.id(), TEAMMATE);
+            default -> Sides.of(UUID.randomUUID(), SELF);
+        };
+    }
+
+    private static UUID author(String who) {
+        return who.equals("self") ? SELF : TEAMMATE;
+    }
+
+    private static Policy policy(String captures) {
+        return PolicyFormat.read(JsonFields.of(Json.object().put("captures", captures), ""), Set.of("default"));
+    }
+
+    private static boolean yes(String cell) {
+        return cell.equals("yes");
+    }
+}
