@@ -10,7 +10,7 @@ import { Paged } from "@/ui/Table";
 import { Label, Time } from "@/ui/text";
 import { Notice, Status } from "@/ui/tones";
 import { DeleteMemory, MemoryDrawer } from "./MemoryDrawer";
-import { Excerpt, Excerpts } from "./memoryText";
+import { Excerpt, Excerpts, MainSource } from "./memoryText";
 import { PoolLabel } from "./pools";
 import { DeliveryStatus } from "./statuses";
 
@@ -73,6 +73,7 @@ export function MemoryBrowser({ team, pool, isPrivate, list, search, empty }: Pr
                         <>
                           {inPool(hit.pool)}
                           {hit.write ? <Writer write={hit.write} /> : "The store names no document for this"}
+                          {hit.write && !hit.certain && <MainSource />}
                           <span>Score {hit.score.toFixed(2)}</span>
                         </>
                       }
@@ -97,7 +98,7 @@ export function MemoryBrowser({ team, pool, isPrivate, list, search, empty }: Pr
                       facts={
                         <>
                           {inPool(memory.pool)}
-                          {memory.writes[0] && <Writer write={memory.writes[0]} />}
+                          {memory.firstWrite && <Writer write={memory.firstWrite} />}
                           {memory.kind === "transcript" && <Status>Transcript</Status>}
                         </>
                       }

@@ -9,6 +9,11 @@ export function WholeText({ text }: { text: string | null }) {
   return <p className={classes.whole}>{text ?? MISSING}</p>;
 }
 
+/** Stands beside an author who is not certain. */
+export function MainSource() {
+  return <span>Main source: Supermemory may have formed this from other writes too</span>;
+}
+
 export function Excerpts({ label, children }: { label: string; children: ReactNode }) {
   return (
     <ul className={classes.list} aria-label={label}>

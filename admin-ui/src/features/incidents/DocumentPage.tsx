@@ -119,8 +119,14 @@ function Parts({ reading }: { reading: Reading }) {
   return (
     <Stack gap="xs">
       {!reading.complete && <Notice tone="warning">This is not the whole document.</Notice>}
-      {reading.parts.map(({ partId, text }) => (
-        <WholeText key={partId} text={text} />
+      {reading.parts.map(({ partId, text, write }) => (
+        <div key={partId}>
+          <Detail>
+            <bdi>{write.member}</bdi> wrote with {write.cli} on <bdi>{write.machine}</bdi>,{" "}
+            <Time value={write.createdAt} />
+          </Detail>
+          <WholeText text={text} />
+        </div>
       ))}
     </Stack>
   );

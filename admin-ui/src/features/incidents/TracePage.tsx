@@ -4,7 +4,7 @@ import { Footprints, SearchX } from "lucide-react";
 import { useState } from "react";
 import { Link, useNavigate } from "react-router";
 import type { Trace } from "@/api/schema";
-import { Excerpt, Excerpts } from "@/domain/memoryText";
+import { Excerpt, Excerpts, MainSource } from "@/domain/memoryText";
 import { documentPath } from "@/domain/paths";
 import { PoolLabel, poolName } from "@/domain/pools";
 import { useTeam } from "@/domain/session";
@@ -96,43 +96,43 @@ export function Matches({ trace: { matches, unsearched } }: { trace: Trace }) {
           </Empty>
         ) : (
           <Excerpts label="Matches">
-            {matches.map(({ pool, text, document }, index) => {
-              const write = document?.writes[0];
-              return (
-                <Excerpt
-                  key={index}
-                  text={text ?? <Muted>Document {document?.id}</Muted>}
-                  facts={
-                    <>
-                      <PoolLabel pool={pool} shared={document?.shared} />
-                      {write ? (
-                        <>
-                          <Label>{write.member}</Label>
-                          <Label>{`${write.cli} on ${write.machine}`}</Label>
-                          <Time value={write.createdAt} />
-                        </>
-                      ) : (
-                        "The store names no document for this"
-                      )}
-                      {document?.quarantineIds[0] && <Status tone="warning">Quarantined</Status>}
-                    </>
-                  }
-                  actions={
-                    document && (
-                      <Button
-                        component={Link}
-                        to={documentPath(team, document.id)}
-                        variant="default"
-                        size="compact-sm"
-                        fz="xs"
-                      >
-                        Investigate
-                      </Button>
-                    )
-                  }
-                />
-              );
-            })}
+            {matches.map(({ pool, text, document, write, certain }, index) => (
+              <Excerpt
+                key={index}
+                text={text ?? <Muted>Document {document?.id}</Muted>}
+                facts={
+                  <>
+                    <PoolLabel pool={pool} shared={document?.shared} />
+                    {write ? (
+                      <>
+                        <Label>{write.member}</Label>
+                        <Label>{`${write.cli} on ${write.machine}`}</Label>
+                        <Time value={write.createdAt} />
+                        {!certain && <MainSource />}
+                      </>
+                    ) : document ? (
+                      "Several tokens wrote in this document"
+                    ) : (
+                      "The store names no document for this"
+                    )}
+                    {document?.quarantineIds[0] && <Status tone="warning">Quarantined</Status>}
+                  </>
+                }
+                actions={
+                  document && (
+                    <Button
+                      component={Link}
+                      to={documentPath(team, document.id)}
+                      variant="default"
+                      size="compact-sm"
+                      fz="xs"
+                    >
+                      Investigate
+                    </Button>
+                  )
+                }
+              />
+            ))}
           </Excerpts>
         )}
       </Panel>

@@ -18,17 +18,18 @@ import { startPurge, usePurge, usePurges, type PurgeTarget } from "./queries";
 
 const STATES: Record<PurgedDocument["state"], React.ReactNode> = {
   deleting: <Status tone="info">Deleting</Status>,
+  refused: <Status tone="bad">Refused</Status>,
   checking: <Status tone="info">Checking</Status>,
   still_held: <Status tone="bad">Still held</Status>,
   verified: <Status tone="good">Verified gone</Status>,
 };
 
-export function StartPurge({ target, total }: { target: PurgeTarget; total: number }) {
+export function StartPurge({ target, total, label = "Purge" }: { target: PurgeTarget; total: number; label?: string }) {
   const { team } = useTeam();
   const navigate = useNavigate();
   return (
     <Action
-      label="Purge"
+      label={label}
       verb="Purge for good"
       title={`Purge ${count(total, "document")}?`}
       look="secondary"
@@ -80,11 +81,26 @@ export function PurgesPage() {
 }
 
 export function PurgePage() {
-  const { team } = useTeam();
+  const { team, manages } = useTeam();
   const { id = "" } = useParams();
+  const query = usePurge(id);
+  const stuck = (query.data?.documents ?? []).filter(({ state }) => state === "refused" || state === "still_held");
   return (
-    <Page title="Purge" parent={{ label: "Purges", to: teamPath(team, "incidents", "purges") }}>
-      <Loaded query={usePurge(id)}>
+    <Page
+      title="Purge"
+      parent={{ label: "Purges", to: teamPath(team, "incidents", "purges") }}
+      actions={
+        manages &&
+        stuck.length > 0 && (
+          <StartPurge
+            label="Purge again"
+            target={{ documentIds: stuck.map((document) => document.id) }}
+            total={stuck.length}
+          />
+        )
+      }
+    >
+      <Loaded query={query}>
         {(purge) => (
           <>
             <Panel>
@@ -114,9 +130,10 @@ export function PurgePage() {
                   { title: "Store", cell: (document) => document.store },
                   {
                     title: "State",
-                    cell: ({ state, held }) => (
+                    cell: ({ state, held, error }) => (
                       <>
                         {STATES[state]}
+                        {error && <Detail>{error} Purge it again to repeat the delete.</Detail>}
                         {state === "still_held" && held && (
                           <Detail>
                             {[

@@ -3,14 +3,14 @@ import { ShieldCheck } from "lucide-react";
 import { useParams } from "react-router";
 import type { Quarantine } from "@/api/schema";
 import { auditPath, documentPath, teamPath } from "@/domain/paths";
-import { useTeam } from "@/domain/session";
+import { useMe, useTeam } from "@/domain/session";
 import { Action } from "@/ui/Action";
 import { count, moment } from "@/ui/format";
 import { Page } from "@/ui/Page";
 import { Panel } from "@/ui/Panel";
 import { Empty, Loaded } from "@/ui/states";
 import { PagedTable } from "@/ui/Table";
-import { Facts, Label, ShortId } from "@/ui/text";
+import { Facts, Label, Muted, ShortId } from "@/ui/text";
 import { Status } from "@/ui/tones";
 import { DocumentList, IncidentsFrame, Who } from "./parts";
 import { StartPurge } from "./purges";
@@ -45,7 +45,7 @@ export function QuarantinesPage() {
             manages && {
               title: "Actions",
               kind: "actions",
-              cell: ({ id, liftedAt }) => !liftedAt && <Restore id={id} />,
+              cell: (quarantine) => !quarantine.liftedAt && <Restore quarantine={quarantine} />,
             },
           ]}
         />
@@ -68,7 +68,7 @@ export function QuarantinePage() {
         manages &&
         query.data?.liftedAt === null && (
           <>
-            <Restore id={id} look="secondary" />
+            <Restore quarantine={query.data} look="secondary" />
             {ids.length > 0 && <StartPurge target={{ quarantineId: id }} total={ids.length} />}
           </>
         )
@@ -121,7 +121,11 @@ function Covers({ quarantine: { documentId, tokenId } }: { quarantine: Quarantin
   );
 }
 
-function Restore({ id, look }: { id: string; look?: "secondary" }) {
+function Restore({ quarantine: { id, byAdmin }, look }: { quarantine: Quarantine; look?: "secondary" }) {
+  const { isAdmin } = useMe();
+  if (byAdmin && !isAdmin) {
+    return <Muted>Only an admin can restore it</Muted>;
+  }
   return (
     <Action
       label="Restore"
