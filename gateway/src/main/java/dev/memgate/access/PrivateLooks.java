@@ -100,7 +100,7 @@ public class PrivateLooks {
         return database.sql("""
                         SELECT l.*, t.name AS team, m.name AS member
                         FROM private_look l JOIN team t ON t.id = l.team_id JOIN member m ON m.id = l.member_id
-                        WHERE %s = :id ORDER BY l.created_at DESC, l.id OFFSET %d LIMIT %d""".formatted(column, range.offset(), range.limit()))
+                        WHERE %s = :id ORDER BY l.created_at DESC, l.id""".formatted(column) + range.sql())
                 .bind("id", id)
                 .mapProperties(Look.class)
                 .all();

@@ -58,7 +58,7 @@ public class WritableSides {
                 .concatMap(draft -> pools.resolve(call.caller(), call.policy(), draft.tag()))
                 .collectList()
                 .flatMap(resolved -> {
-                    // A transcript that is private on its face needs no history, and nearly all captures are such.
+                    // A write that is private on its face needs no history, and nearly all captures are such.
                     boolean settled = IntStream.range(0, drafts.size())
                             .noneMatch(i -> needsHistory(
                                     call, drafts.get(i), resolved.get(i).get(0).pool()));

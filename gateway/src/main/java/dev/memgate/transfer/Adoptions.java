@@ -27,7 +27,6 @@ import java.util.UUID;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
@@ -125,10 +124,6 @@ public class Adoptions {
     /** Belongs in a transaction. Empty when the team has no such adoption, or it is already undone. */
     public Mono<Adoption> undo(Team team, UUID id) {
         return table.undo(team.id(), id).delayUntil(undone -> ledger.strike(undone.side(), clock.instant()));
-    }
-
-    public Flux<Adoption> of(Team team) {
-        return table.ofTeam(team.id());
     }
 
     /** For a member, the pool that the tag has with no pins, since they read that one under any policy. */

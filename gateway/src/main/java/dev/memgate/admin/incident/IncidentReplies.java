@@ -17,13 +17,9 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** How documents, and what is found out about them, look in replies. */
-public final class IncidentReplies {
+final class IncidentReplies {
 
     private IncidentReplies() {}
-
-    public static @Nullable String text(@Nullable Object value) {
-        return value == null ? null : value.toString();
-    }
 
     /** Holds no text, metadata, custom id, size or fingerprint, since the document may be private. */
     record Provenance(

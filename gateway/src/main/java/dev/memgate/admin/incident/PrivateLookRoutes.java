@@ -47,20 +47,18 @@ class PrivateLookRoutes {
             to = {ADMIN, AUDITOR, TEAM_OWNER},
             action = "private.list")
     Mono<Void> ofTeam(ApiCall call) {
-        PageRequest paging = PageRequest.optional(call.query());
-        return paging.page("looks", looks.ofTeam(call.team().id(), paging.range()))
-                .flatMap(call::reply);
+        return PageRequest.reply(
+                call, "looks", range -> looks.ofTeam(call.team().id(), range));
     }
 
     @GetMapping("/api/me/private-looks")
     @Allowed(to = SIGNED_IN, action = "private.list")
     Mono<Void> own(ApiCall call) {
-        PageRequest paging = PageRequest.optional(call.query());
-        return paging.page(
-                        "looks",
-                        Mono.justOrEmpty(call.requester().person())
-                                .flatMapMany(person -> looks.ofMember(person.id(), paging.range())))
-                .flatMap(call::reply);
+        return PageRequest.reply(
+                call,
+                "looks",
+                range -> Mono.justOrEmpty(call.requester().person())
+                        .flatMapMany(person -> looks.ofMember(person.id(), range)));
     }
 
     private Mono<Object> read(Investigator by, JsonFields body) {

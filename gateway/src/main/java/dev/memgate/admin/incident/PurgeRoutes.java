@@ -79,9 +79,8 @@ class PurgeRoutes {
             to = {ADMIN, AUDITOR, TEAM_OWNER},
             action = "purge.list")
     Mono<Void> list(ApiCall call) {
-        PageRequest paging = PageRequest.optional(call.query());
-        return paging.page("purges", purges.ofTeam(call.team().id(), paging.range()))
-                .flatMap(call::reply);
+        return PageRequest.reply(
+                call, "purges", range -> purges.ofTeam(call.team().id(), range));
     }
 
     private Mono<UUID> ofDocuments(ApiCall call, List<String> ids, StatedReason reason) {

@@ -85,9 +85,8 @@ class QuarantineRoutes {
             to = {ADMIN, AUDITOR, TEAM_OWNER},
             action = "quarantine.list")
     Mono<Void> list(ApiCall call) {
-        PageRequest paging = PageRequest.optional(call.query());
-        return paging.page("quarantines", quarantines.ofTeam(call.team().id(), paging.range()))
-                .flatMap(call::reply);
+        return PageRequest.reply(
+                call, "quarantines", range -> quarantines.ofTeam(call.team().id(), range));
     }
 
     private Mono<Quarantine> ofDocument(ApiCall call, JsonFields body) {

@@ -73,9 +73,8 @@ class SweepRoutes {
             to = {ADMIN, AUDITOR, TEAM_OWNER},
             action = "sweep.list")
     Mono<Void> list(ApiCall call) {
-        PageRequest paging = PageRequest.optional(call.query());
-        return paging.page("sweeps", sweeps.ofTeam(call.team().id(), paging.range()))
-                .flatMap(call::reply);
+        return PageRequest.reply(
+                call, "sweeps", range -> sweeps.ofTeam(call.team().id(), range));
     }
 
     /** What was found in private pools says something of their text, so it is for admins alone. */
