@@ -64,6 +64,11 @@ public final class FeedCache<K, V> {
                 : null;
     }
 
+    /** Makes the next lookup load afresh, unless a load is already under way. */
+    public void forgetIfLoaded(K key) {
+        entries.asMap().computeIfPresent(key, (same, entry) -> entry.answer().isDone() ? null : entry);
+    }
+
     private Entry<V> load(K key, long version) {
         var mine = new Entry<V>(version, new CompletableFuture<>());
         Entry<V> kept = requireNonNull(

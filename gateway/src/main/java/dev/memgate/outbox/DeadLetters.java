@@ -1,6 +1,5 @@
 package dev.memgate.outbox;
 
-import dev.memgate.database.SqlColumns;
 import dev.memgate.database.SqlParameters;
 import dev.memgate.input.InputText;
 import dev.memgate.ledger.LedgerWriter;
@@ -16,7 +15,6 @@ import dev.memgate.store.Stores;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import lombok.RequiredArgsConstructor;
@@ -55,25 +53,15 @@ public class DeadLetters {
 
     public Flux<Letter> list(UUID teamId, long after, int limit) {
         return database.sql("""
-                        SELECT o.id, o.operation, o.document_id, p.member_id, o.dead_reason, o.created_at,
-                               o.payload IS NOT NULL AS has_payload
+                        SELECT o.id, lower(o.operation) AS operation, o.document_id, p.member_id, o.dead_reason AS reason,
+                            o.payload IS NOT NULL AND o.operation IN %s AS text_kept, o.created_at AS queued_at
                         FROM outbox o LEFT JOIN part p ON p.id = o.target AND p.document_id = o.document_id
                         WHERE o.team_id = :team AND o.dead_reason IS NOT NULL AND o.id > :after
-                        ORDER BY o.id LIMIT :limit""")
+                        ORDER BY o.id LIMIT :limit""".formatted(OutboxOperation.CARRYING_TEXT))
                 .bind("team", teamId)
                 .bind("after", after)
                 .bind("limit", limit)
-                .map(row -> {
-                    OutboxOperation operation = SqlColumns.choice(row, "operation", OutboxOperation.class);
-                    return new Letter(
-                            SqlColumns.number(row, "id"),
-                            operation.name().toLowerCase(Locale.ROOT),
-                            row.get("document_id", String.class),
-                            row.get("member_id", UUID.class),
-                            SqlColumns.text(row, "dead_reason"),
-                            operation.carriesText() && SqlColumns.flag(row, "has_payload"),
-                            SqlColumns.instant(row, "created_at"));
-                })
+                .mapProperties(Letter.class)
                 .all();
     }
 

@@ -1,6 +1,5 @@
 package dev.memgate.outbox;
 
-import dev.memgate.database.SqlColumns;
 import dev.memgate.jobs.Job;
 import dev.memgate.jobs.JobOwner;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -43,16 +42,10 @@ class OutboxGauges implements JobOwner {
 
     private Flux<Depth> measure() {
         return database.sql("""
-                        SELECT t.name, count(o.id) FILTER (WHERE dead_reason IS NULL) AS queued,
+                        SELECT t.name AS team, count(o.id) FILTER (WHERE dead_reason IS NULL) AS queued,
                                count(dead_reason) AS dead,
-                               coalesce(extract(epoch FROM now() - min(o.created_at) FILTER (WHERE dead_reason IS NULL)), 0) AS oldest
-                        FROM team t LEFT JOIN outbox o ON o.team_id = t.id GROUP BY t.name""")
-                .map(row -> new Depth(
-                        SqlColumns.text(row, "name"),
-                        SqlColumns.number(row, "queued"),
-                        SqlColumns.number(row, "dead"),
-                        SqlColumns.number(row, "oldest")))
-                .all();
+                               coalesce(extract(epoch FROM now() - min(o.created_at) FILTER (WHERE dead_reason IS NULL)), 0)::bigint AS oldest_seconds
+                        FROM team t LEFT JOIN outbox o ON o.team_id = t.id GROUP BY t.name""").mapProperties(Depth.class).all();
     }
 
     private void publish(List<Depth> depths) {

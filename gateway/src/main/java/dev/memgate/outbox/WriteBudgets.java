@@ -1,7 +1,6 @@
 package dev.memgate.outbox;
 
-import com.github.benmanes.caffeine.cache.AsyncCache;
-import dev.memgate.database.CachedLookups;
+import dev.memgate.database.FeedCache;
 import dev.memgate.database.SqlColumns;
 import dev.memgate.identity.Caller;
 import dev.memgate.memory.CallError;
@@ -14,7 +13,6 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
@@ -41,8 +39,8 @@ public class WriteBudgets {
 
     private final DatabaseClient database;
     private final Clock clock;
-    private final AsyncCache<UUID, Load> byTeam =
-            CachedLookups.newCache().expireAfterWrite(Duration.ofSeconds(1)).buildAsync();
+    private final FeedCache<UUID, Load> byTeam =
+            new FeedCache<>(team -> 0, this::measure, 100_000, Duration.ofSeconds(1));
 
     public static long charge(long bytes) {
         return Math.max(LEAST_CHARGE, bytes);
@@ -50,19 +48,15 @@ public class WriteBudgets {
 
     /** Fails when so many more writes and bytes would pass a limit. */
     public Mono<Void> admit(UUID teamId, Policy.Limits limits, int writes, long bytes) {
-        Mono<Load> attempt = CachedLookups.shared(byTeam, teamId, () -> measure(teamId))
-                .doOnNext(load -> {
-                    check(load, limits, writes, bytes);
-                    load.queued().addAndGet(writes);
-                    load.bytesToday().addAndGet(bytes);
-                });
+        Mono<Load> attempt = byTeam.get(teamId).doOnNext(load -> {
+            check(load, limits, writes, bytes);
+            load.queued().addAndGet(writes);
+            load.bytesToday().addAndGet(bytes);
+        });
         // A refused capture is often lost for good, so an estimate never refuses one.
         return attempt.onErrorResume(Problem.class, estimated -> {
                     // One count at a time, or a team that floods past its limit would fill the connection pool.
-                    CompletableFuture<Load> known = byTeam.getIfPresent(teamId);
-                    if (known != null && known.isDone()) {
-                        byTeam.asMap().remove(teamId, known);
-                    }
+                    byTeam.forgetIfLoaded(teamId);
                     return attempt;
                 })
                 .then();

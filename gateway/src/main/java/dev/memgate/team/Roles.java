@@ -112,12 +112,8 @@ public class Roles {
 
     public Flux<RoleRule> rules() {
         return database.sql(
-                        "SELECT t.name, r.kind, r.value, r.role FROM role_rule r LEFT JOIN team t ON t.id = team_id")
-                .map(row -> new RoleRule(
-                        row.get("name", String.class),
-                        SqlColumns.choice(row, "kind", RoleRule.Kind.class),
-                        SqlColumns.text(row, "value"),
-                        SqlColumns.text(row, "role")))
+                        "SELECT t.name AS team, r.kind, r.value, r.role FROM role_rule r LEFT JOIN team t ON t.id = team_id")
+                .mapProperties(RoleRule.class)
                 .all();
     }
 

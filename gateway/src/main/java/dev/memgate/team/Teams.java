@@ -1,7 +1,5 @@
 package dev.memgate.team;
 
-import dev.memgate.database.SqlColumns;
-import io.r2dbc.spi.Readable;
 import java.util.UUID;
 import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
@@ -23,7 +21,7 @@ public class Teams {
                 .then()
                 .then(database.sql("SELECT id, name FROM team WHERE name = :name FOR NO KEY UPDATE")
                         .bind("name", name)
-                        .map(Teams::read)
+                        .mapProperties(Team.class)
                         .one());
     }
 
@@ -36,24 +34,20 @@ public class Teams {
     public Mono<Team> named(String name) {
         return database.sql("SELECT id, name FROM team WHERE name = :name")
                 .bind("name", NameRules.fold(name))
-                .map(Teams::read)
+                .mapProperties(Team.class)
                 .one();
     }
 
     public Mono<Team> find(UUID id) {
         return database.sql("SELECT id, name FROM team WHERE id = :id")
                 .bind("id", id)
-                .map(Teams::read)
+                .mapProperties(Team.class)
                 .one();
     }
 
     public Flux<Team> all() {
         return database.sql("SELECT id, name FROM team ORDER BY name")
-                .map(Teams::read)
+                .mapProperties(Team.class)
                 .all();
-    }
-
-    private static Team read(Readable row) {
-        return new Team(SqlColumns.uuid(row, "id"), SqlColumns.text(row, "name"));
     }
 }

@@ -4,6 +4,7 @@ import dev.memgate.database.DatabaseSettings;
 import dev.memgate.identity.ProviderSettings;
 import dev.memgate.identity.SignInLinks;
 import dev.memgate.settings.LogSettings;
+import lombok.RequiredArgsConstructor;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.event.ApplicationStartedEvent;
@@ -13,19 +14,15 @@ import reactor.core.publisher.Mono;
 
 /** With no identity provider, each start shows the first admin the way in, until somebody has taken it. */
 @Component
+@RequiredArgsConstructor
 class AdminLinkNotice {
 
     private static final Logger log = LoggerFactory.getLogger(AdminLinkNotice.class);
 
     private final ProviderSettings provider;
-    private final boolean outputIsCollected;
+    private final DatabaseSettings database;
+    private final LogSettings logs;
     private final SignInLinks links;
-
-    AdminLinkNotice(ProviderSettings provider, DatabaseSettings database, LogSettings logs, SignInLinks links) {
-        this.provider = provider;
-        this.outputIsCollected = database.url() != null || logs.isCollected();
-        this.links = links;
-    }
 
     @EventListener(ApplicationStartedEvent.class)
     void print() {
@@ -40,7 +37,7 @@ class AdminLinkNotice {
 
     /** Whoever reads collected logs would get the link. */
     private Mono<String> notice() {
-        if (outputIsCollected) {
+        if (database.url() != null || logs.isCollected()) {
             log.info("For a link that signs in as the administrator, run: java -jar memgate.jar admin-link");
             return Mono.empty();
         }

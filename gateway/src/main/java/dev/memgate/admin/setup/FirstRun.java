@@ -22,6 +22,7 @@ import dev.memgate.team.TeamActors;
 import dev.memgate.team.Teams;
 import java.util.List;
 import java.util.Map;
+import lombok.RequiredArgsConstructor;
 import org.springframework.boot.context.event.ApplicationStartedEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.core.annotation.Order;
@@ -31,12 +32,17 @@ import reactor.core.publisher.Mono;
 
 /** Gives a gateway that nobody has configured a team and a token, so that it can be tried at once. */
 @Component
+@RequiredArgsConstructor
 class FirstRun {
 
     private static final String TEAM = "default";
     private static final String ANY = "any";
 
-    private final boolean configured;
+    private final TeamsSettings teamsFile;
+    private final AdminSettings admin;
+    private final ProviderSettings provider;
+    private final DatabaseSettings database;
+    private final LogSettings logs;
     private final Teams teams;
     private final Members members;
     private final Roles roles;
@@ -47,43 +53,17 @@ class FirstRun {
     private final TransactionalOperator transactions;
     private final PublicUrl publicUrl;
 
-    FirstRun(
-            TeamsSettings teamsFile,
-            AdminSettings admin,
-            ProviderSettings provider,
-            DatabaseSettings database,
-            LogSettings logs,
-            Teams teams,
-            Members members,
-            Roles roles,
-            Policies policies,
-            PolicyHistory history,
-            Tokens tokens,
-            AuditLog audit,
-            TransactionalOperator transactions,
-            PublicUrl publicUrl) {
+    /** Waits for the server to listen: a start that fails must not use up the one showing of the token. */
+    @EventListener(ApplicationStartedEvent.class)
+    @Order(0)
+    void run() {
         // The last three mark a server, whose standard output is collected as logs.
-        this.configured = teamsFile.file() != null
+        boolean configured = teamsFile.file() != null
                 || admin.token() != null
                 || provider.isConfigured()
                 || database.url() != null
                 || logs.isCollected()
                 || !publicUrl.isLoopback();
-        this.teams = teams;
-        this.members = members;
-        this.roles = roles;
-        this.policies = policies;
-        this.history = history;
-        this.tokens = tokens;
-        this.audit = audit;
-        this.transactions = transactions;
-        this.publicUrl = publicUrl;
-    }
-
-    /** Waits for the server to listen: a start that fails must not use up the one showing of the token. */
-    @EventListener(ApplicationStartedEvent.class)
-    @Order(0)
-    void run() {
         if (configured) {
             return;
         }

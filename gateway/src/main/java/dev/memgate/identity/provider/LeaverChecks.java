@@ -15,7 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import lombok.RequiredArgsConstructor;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -25,36 +25,20 @@ import reactor.core.publisher.Mono;
 
 /** Asks the provider about each person every quarter of an hour, so that leavers and group changes show unprompted. */
 @Component
+@RequiredArgsConstructor
 public class LeaverChecks implements JobOwner {
 
     private static final Logger log = LoggerFactory.getLogger(LeaverChecks.class);
     private static final int WORKERS = 4;
     private static final String ACTOR = "identity provider";
 
-    private final @Nullable IdentityProvider provider;
+    private final Optional<IdentityProvider> provider;
     private final ProviderGrants grants;
     private final Members members;
     private final Roles roles;
     private final BrowserSessions sessions;
     private final AuditLog audit;
     private final TransactionalOperator transactions;
-
-    LeaverChecks(
-            Optional<IdentityProvider> provider,
-            ProviderGrants grants,
-            Members members,
-            Roles roles,
-            BrowserSessions sessions,
-            AuditLog audit,
-            TransactionalOperator transactions) {
-        this.provider = provider.orElse(null);
-        this.grants = grants;
-        this.members = members;
-        this.roles = roles;
-        this.sessions = sessions;
-        this.audit = audit;
-        this.transactions = transactions;
-    }
 
     @Override
     public List<Job> jobs() {
@@ -63,7 +47,7 @@ public class LeaverChecks implements JobOwner {
 
     /** Checks everybody who is due. */
     public Mono<Void> run() {
-        IdentityProvider asked = provider;
+        IdentityProvider asked = provider.orElse(null);
         if (asked == null) {
             return Mono.empty();
         }
