@@ -75,7 +75,4 @@ public class TagLinks {
                         ? announce
                         : Mono.error(Problem.of(CallError.TOO_LARGE, "A member can have " + MAX_LINKS + " links.")));
     }
-
-    /** Nothing is left to do here, since {@link #set} announces the change. */
-    public void committed(Caller caller) {}
 }
