@@ -79,6 +79,10 @@ class SmallHeapIT {
         int length = owner.get(path).expect(200).bytes().length;
         assertThat(length).isGreaterThan(3 * LARGE_TEXT.length());
 
+        var tool = Map.of("name", "getDocument", "arguments", Map.of("documentId", largeDocument));
+        Reply twice = owner.post("/mcp", Map.of("jsonrpc", "2.0", "id", 1, "method", "tools/call", "params", tool));
+        assertThat(twice.bytes().length).isGreaterThan(6 * LARGE_TEXT.length());
+
         List<CompletableFuture<Boolean>> gets = IntStream.range(0, 12)
                 .mapToObj(i -> owner.sendAsync("GET", path, null)
                         .handle((reply, cut) -> cut != null
@@ -147,7 +151,7 @@ class SmallHeapIT {
         for (int i = 0; i < 21; i++) {
             request("POST " + path, reader, 16 * MB).send(new byte[16 * MB - 1]);
         }
-        assertThat(open.get(20).status()).isEqualTo(503);
+        assertThat(open.get(1).status()).isEqualTo(503);
         anotherTeamIsServed();
 
         open.get(0).close();

@@ -135,15 +135,16 @@ class CallBillTest {
         List<String> ids =
                 IntStream.range(0, 500).mapToObj(i -> id + "missing" + i).toList();
 
+        int before = UPSTREAM.requests().size();
+
         Agent.of(GATEWAY, team.member("rae", "reader"))
                 .http()
                 .post(
                         "/v4/memories/forget-matching",
                         Map.of("containerTag", Agent.REPOSITORY, "ids", ids, "dryRun", true))
-                .expect(413);
+                .expect(200);
 
-        assertThat(UPSTREAM.requests(id.substring(id.length() - 6) + "missing"))
-                .hasSizeLessThanOrEqualTo(CallBill.MOST_UPSTREAM_CALLS);
+        assertThat(UPSTREAM.requests().size() - before).isLessThan(10);
         assertThat(ana.recall(Agent.REPOSITORY, "the " + word)).containsExactly(word);
     }
 }

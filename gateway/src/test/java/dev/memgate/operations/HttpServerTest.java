@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.memgate.testing.Client;
 import dev.memgate.testing.Gateway;
 import dev.memgate.testing.Reply;
 import java.io.IOException;
@@ -74,6 +75,11 @@ class HttpServerTest {
         assertProblem(
                 gateway.anonymous().with("Cookie", "c=" + "x".repeat(33_000)).get("/livez"), 431, "headers_too_large");
         assertProblem(gateway.anonymous().get("/" + "x".repeat(9_000)), 414, "url_too_long");
+        Client tinyHeaders = gateway.anonymous();
+        for (int i = 0; i < 201; i++) {
+            tinyHeaders = tinyHeaders.with("h" + i, "v");
+        }
+        assertProblem(tinyHeaders.get("/livez"), 431, "headers_too_large");
     }
 
     @ParameterizedTest
