@@ -3,11 +3,10 @@ package dev.memgate.access;
 import dev.memgate.ledger.DocumentParts;
 import dev.memgate.ledger.SignedPart;
 import dev.memgate.ledger.TextFingerprints;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -17,32 +16,32 @@ import reactor.core.publisher.Mono;
 public class Authorships {
 
     /**
-     * The write that a passage came from.
+     * A passage with the write that it came from.
      *
+     * @param write null where the store names none
      * @param certain false where the store may have formed the passage from other writes too
      */
-    public record Authorship(SignedPart write, boolean certain) {}
+    public record Attributed(
+            GuardedPassage passage, @Nullable SignedPart write, boolean certain) {}
 
     private final DocumentParts parts;
     private final TextFingerprints fingerprints;
 
-    /** Leaves out the passages whose store names no write. Its word counts only within the side that was asked. */
-    public Mono<Map<GuardedPassage, Authorship>> of(List<GuardedPassage> passages) {
-        return parts.signed(passages.stream()
-                        .flatMap(passage -> Stream.ofNullable(passage.partId()))
-                        .toList())
-                .map(byId -> {
-                    Map<GuardedPassage, Authorship> found = new HashMap<>();
-                    for (GuardedPassage passage : passages) {
-                        SignedPart write = byId.get(passage.partId());
-                        if (write != null
-                                && write.part().sideId() == passage.side().id()) {
-                            found.put(
-                                    passage,
-                                    new Authorship(write, passage.isCertainlyFrom(write.part(), fingerprints)));
-                        }
-                    }
-                    return found;
-                });
+    /** In their order. */
+    public Mono<List<Attributed>> of(List<GuardedPassage> passages) {
+        List<String> partIds = passages.stream()
+                .flatMap(passage -> Stream.ofNullable(passage.partId()))
+                .toList();
+        return parts.signed(partIds)
+                .map(byId -> passages.stream()
+                        .map(passage -> attribute(passage, byId.get(passage.partId())))
+                        .toList());
+    }
+
+    /** A store's word for where a text came from counts only within the side that was asked. */
+    private Attributed attribute(GuardedPassage passage, @Nullable SignedPart write) {
+        return write == null || write.part().sideId() != passage.side().id()
+                ? new Attributed(passage, null, false)
+                : new Attributed(passage, write, passage.isCertainlyFrom(write.part(), fingerprints));
     }
 }

@@ -34,7 +34,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
@@ -69,87 +68,43 @@ public class GuardedReader {
     /** The best first. */
     public Mono<List<GuardedPassage>> search(ReadGrant grant, SearchRequest search) {
         return withheld(grant).flatMap(before -> {
-            SearchRequest asked = before.documents().isEmpty()
-                    ? search
-                    : search.withLimit(Math.max(search.limit(), HITS_PAST_QUARANTINE));
-            // Descriptions that nobody asked for would be half of what is cached and screened.
-            return read(
-                    grant,
-                    before,
-                    asked,
-                    store -> store.search(grant.side(), asked)
-                            .map(hits -> asked.describeSources()
-                                    ? hits
-                                    : hits.stream()
-                                            .map(hit ->
-                                                    new SearchHit(hit.passage().withBareSource(), hit.score()))
-                                            .toList()),
-                    (hits, withheld) -> {
-                        List<GuardedPassage> kept = new ArrayList<>(hits.size());
-                        hits.forEach(hit -> keep(grant, withheld, hit.passage(), hit.score(), kept));
-                        return kept;
-                    });
+            boolean quarantined = !before.documents().isEmpty() && search.limit() < HITS_PAST_QUARANTINE;
+            SearchRequest asked = quarantined ? search.withLimit(HITS_PAST_QUARANTINE) : search;
+            return sift(
+                    grant, ask(grant, before, asked, store -> hits(store, grant.side(), asked)), PassageSieve::hits);
         });
     }
 
     /** An empty list of buckets asks for all of them. */
     public Mono<Profile> profile(ReadGrant grant, MetadataFilter filter, List<String> buckets) {
-        return read(
-                grant,
-                new ProfileOf(filter, buckets),
-                store -> store.profile(grant.side(), filter, buckets),
-                (profile, withheld) -> profile.map(facts ->
-                        keep(
-                                        grant,
-                                        withheld,
-                                        facts.stream()
-                                                .map(Profile.Fact::toPassage)
-                                                .toList())
-                                .stream()
-                                .map(GuardedPassage::reveal)
-                                .map(fact -> new Profile.Fact(fact.id(), fact.text(), null))
-                                .toList()));
+        var answer = ask(grant, new ProfileOf(filter, buckets), store -> store.profile(grant.side(), filter, buckets));
+        return sift(grant, answer, PassageSieve::profile);
     }
 
     public Mono<Page<GuardedPassage>> list(ReadGrant grant, Passage.Kind kind, ListRequest listing) {
-        return read(
-                grant,
-                new PageOf(kind, listing),
-                store -> store.list(grant.side(), kind, listing),
-                (page, withheld) -> {
-                    List<GuardedPassage> kept = keep(grant, withheld, page.items());
-                    return new Page<>(kept, page.total() - (page.items().size() - kept.size()));
-                });
+        var answer = ask(grant, new PageOf(kind, listing), store -> store.list(grant.side(), kind, listing));
+        return sift(grant, answer, PassageSieve::page);
     }
 
     /** Empty when the side has no such memory. */
-    public Mono<GuardedPassage> memory(ReadGrant grant, String idInStore, boolean includeRelated) {
-        return read(
-                        grant,
-                        new MemoryOf(idInStore, includeRelated),
-                        store -> store.memory(grant.side(), idInStore, includeRelated)
-                                .flux()
-                                .collectList(),
-                        (found, withheld) -> keep(grant, withheld, found))
+    public Mono<GuardedPassage> memory(ReadGrant grant, String id, boolean withRelated) {
+        Function<StoreReader, Mono<List<Passage>>> fetch =
+                store -> store.memory(grant.side(), id, withRelated).flux().collectList();
+        return sift(grant, ask(grant, new MemoryOf(id, withRelated), fetch), PassageSieve::passages)
                 .flatMapIterable(found -> found)
                 .next();
     }
 
     /** The memories that a request to forget everything about the query would cover. The answer is never cached. */
     public Mono<List<GuardedPassage>> matching(ReadGrant grant, String query) {
-        return Mono.defer(() -> stores.reader(grant.side()).matching(grant.side(), query))
-                .zipWhen(
-                        facts -> withheld(grant),
-                        (facts, withheld) -> keep(
-                                grant,
-                                withheld,
-                                facts.stream().map(Profile.Fact::toPassage).toList()));
+        return sift(grant, stores.reader(grant.side()).matching(grant.side(), query), PassageSieve::facts);
     }
 
     /** Gives what is known of each span, in their order. Much text is streamed, with a placeholder standing for it. */
     public Mono<List<TextSpan.Shown>> spans(AuditedRequest request, List<TextSpan> spans) {
-        spans.forEach(span -> span.parts()
-                .forEach(part -> request.audit().returned(span.grant().side(), part.documentId())));
+        for (TextSpan span : spans) {
+            span.parts().forEach(part -> request.audit().returned(span.grant().side(), part.documentId()));
+        }
         return new SpanReading(request, spans, this::parts, this::streamedParts).read();
     }
 
@@ -215,59 +170,42 @@ public class GuardedReader {
 
     /** If the store fails, the parts that are still queued are a partial answer. */
     private Mono<List<StoredPart>> parts(ReadGrant grant, List<PartEntry> batch, boolean withText) {
-        return queued(grant, batch)
-                .flatMap(queued -> {
-                    List<String> ids = notAmong(queued, batch);
-                    Mono<List<StoredPart>> stored = read(
-                            grant,
-                            new PartsOf(ids, withText),
-                            store -> store.parts(grant.side(), ids, withText),
-                            (parts, withheld) -> parts);
-                    return ids.isEmpty()
-                            ? Mono.just(queued)
-                            : queued.isEmpty()
-                                    ? stored
-                                    : grant.request()
-                                            .gather(List.of(Mono.just(queued), stored), parts -> parts)
-                                            .map(both -> both.stream()
-                                                    .flatMap(List::stream)
-                                                    .toList());
-                })
-                .zipWhen(
-                        parts -> withheld(grant),
-                        (parts, withheld) -> parts.stream()
-                                .filter(part -> !withheld.hidesDocumentOf(part.id()))
-                                .toList());
+        Mono<List<List<StoredPart>>> found = queued(grant, batch).flatMap(queued -> {
+            List<String> ids = notAmong(queued, batch);
+            List<Mono<List<StoredPart>>> reads =
+                    new ArrayList<>(queued.isEmpty() ? List.of() : List.of(Mono.just(queued)));
+            if (!ids.isEmpty()) {
+                reads.add(ask(grant, new PartsOf(ids, withText), store -> store.parts(grant.side(), ids, withText)));
+            }
+            return grant.request().gather(reads, read -> read);
+        });
+        return sift(grant, found.map(all -> all.stream().flatMap(List::stream).toList()), PassageSieve::parts);
     }
 
     /** By part id, past the cache and the request's deadline, since a long text is fetched while its reply is sent. */
     private Mono<Map<String, StoredPart>> streamedParts(ReadGrant grant, List<PartEntry> batch) {
-        return queued(grant, batch)
-                .flatMapMany(queued -> {
-                    List<String> ids = notAmong(queued, batch);
-                    return Flux.just(queued)
-                            .concatWith(
-                                    ids.isEmpty()
-                                            ? Mono.empty()
-                                            : stores.reader(grant.side()).parts(grant.side(), ids, true));
-                })
+        Flux<List<StoredPart>> found = queued(grant, batch).flatMapMany(queued -> {
+            List<String> ids = notAmong(queued, batch);
+            return Flux.just(queued)
+                    .concatWith(
+                            ids.isEmpty()
+                                    ? Mono.empty()
+                                    : stores.reader(grant.side()).parts(grant.side(), ids, true));
+        });
+        Mono<List<StoredPart>> all = found.flatMapIterable(parts -> parts).collectList();
+        return sift(grant, grant.request().isPatient() ? all.retryWhen(BudgetWait.RETRY) : all, PassageSieve::parts)
                 .flatMapIterable(parts -> parts)
-                .filterWhen(part -> withheld(grant).map(withheld -> !withheld.hidesDocumentOf(part.id())))
                 .collectMap(StoredPart::id);
     }
 
     /** The outbox is asked before the store, so that a part that is delivered in between is not missed. */
     private Mono<List<StoredPart>> queued(ReadGrant grant, List<PartEntry> batch) {
-        if (batch.stream().anyMatch(part -> part.sideId() != grant.side().id())) {
-            return Mono.error(Verdict.HIDDEN.toProblem());
-        }
         return outbox.waiting(
                         grant.side(),
                         batch.stream().filter(PartEntry::mayBeQueued).toList())
-                .map(waiting -> waiting.values().stream()
-                        .map(part -> new StoredPart(
-                                part.id(), StoredPart.Progress.QUEUED, null, "text", null, part.content(), -1))
-                        .toList());
+                .flatMapIterable(Map::values)
+                .map(StoredPart::queued)
+                .collectList();
     }
 
     /** A file that has not been delivered is in no store, and has no text in the outbox. */
@@ -279,47 +217,38 @@ public class GuardedReader {
                 .toList();
     }
 
-    private <T, R> Mono<R> read(
-            ReadGrant grant,
-            Record question,
-            Function<StoreReader, Mono<T>> ask,
-            BiFunction<T, WithheldText, R> filter) {
-        return withheld(grant).flatMap(before -> read(grant, before, question, ask, filter));
+    /** Descriptions that nobody asked for are dropped at once, since they would be half of what is cached and screened. */
+    private static Mono<List<SearchHit>> hits(StoreReader store, PoolSide side, SearchRequest search) {
+        Mono<List<SearchHit>> found = store.search(side, search);
+        return search.describeSources()
+                ? found
+                : found.map(hits -> hits.stream().map(SearchHit::withBareSource).toList());
     }
 
-    /** What is withheld is looked up again after the wait, so that a quarantine imposed meanwhile holds. */
-    private <T, R> Mono<R> read(
-            ReadGrant grant,
-            WithheldText before,
-            Record question,
-            Function<StoreReader, Mono<T>> ask,
-            BiFunction<T, WithheldText, R> filter) {
-        Supplier<Mono<T>> fetch = () -> ask.apply(stores.reader(grant.side()));
-        return (grant.request() instanceof Call call
-                        ? cache.get(call, grant, before.lastRemoval(), question, fetch)
-                        : Mono.defer(fetch))
-                .flatMap(answer -> withheld(grant)
-                        .flatMap(grant.request()::toShow)
-                        .map(withheld -> filter.apply(answer, withheld)));
+    private <T> Mono<T> ask(ReadGrant grant, Record question, Function<StoreReader, Mono<T>> fetch) {
+        return withheld(grant).flatMap(before -> ask(grant, before, question, fetch));
     }
 
+    /** The store's answer as it gave it, which only {@link #sift} may pass on. An investigator's is never cached. */
+    private <T> Mono<T> ask(
+            ReadGrant grant, WithheldText before, Record question, Function<StoreReader, Mono<T>> fetch) {
+        Mono<T> fresh = Mono.defer(() -> fetch.apply(stores.reader(grant.side())));
+        return grant.request() instanceof Call call
+                ? cache.get(call, grant.side(), before.lastRemoval(), question, fresh)
+                : fresh;
+    }
+
+    /** What is withheld is looked up after the answer has come, so that a quarantine imposed meanwhile holds. */
+    private <T, R> Mono<R> sift(ReadGrant grant, Mono<T> answer, BiFunction<PassageSieve, T, R> sieve) {
+        return answer.flatMap(value -> withheld(grant)
+                .flatMap(grant.request()::toShow)
+                .map(withheld -> sieve.apply(new PassageSieve(grant, withheld), value)));
+    }
+
+    /** An investigator is shown what a store really holds, in quarantine or not. */
     private Mono<WithheldText> withheld(ReadGrant grant) {
-        return grant.isInvestigation() ? Mono.just(WithheldText.NOTHING) : withheldTexts.of(grant.side());
-    }
-
-    private static List<GuardedPassage> keep(ReadGrant grant, WithheldText withheld, List<Passage> passages) {
-        List<GuardedPassage> kept = new ArrayList<>();
-        passages.forEach(passage -> keep(grant, withheld, passage, 0, kept));
-        return kept;
-    }
-
-    private static void keep(
-            ReadGrant grant, WithheldText withheld, Passage passage, double score, List<GuardedPassage> kept) {
-        if (!withheld.hides(passage)) {
-            kept.add(new GuardedPassage(grant, withheld, passage, score));
-        } else if (withheld.unattributed() && PartEntry.idOf(passage) == null) {
-            // Text that is held back for naming no document may be sound, so an answer without it is partial.
-            grant.request().audit().markPartial();
-        }
+        return grant.request() instanceof Investigation
+                ? Mono.just(WithheldText.NOTHING)
+                : withheldTexts.of(grant.side());
     }
 }

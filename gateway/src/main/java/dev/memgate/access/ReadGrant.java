@@ -40,9 +40,4 @@ public final class ReadGrant {
     AuditedRequest request() {
         return request;
     }
-
-    /** An investigator is shown what a store really holds, so no cache or quarantine stands in between. */
-    boolean isInvestigation() {
-        return request instanceof Investigation;
-    }
 }

@@ -13,6 +13,7 @@ import dev.memgate.memory.Passage;
 import dev.memgate.memory.Problem;
 import dev.memgate.memory.SearchHit;
 import dev.memgate.memory.SearchRequest;
+import dev.memgate.pool.PoolSide;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
@@ -22,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
 import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -50,7 +50,11 @@ class RecallCache {
 
     private record Flight(Key key, Version version) {}
 
-    private record Kept(Object value, Version version, Instant askedAt, int bytes) {}
+    private record Kept(Object value, Version version, Instant askedAt, int bytes) {
+        Kept newer(Kept other) {
+            return other.askedAt.isBefore(askedAt) ? this : other;
+        }
+    }
 
     private record Lookup(String team, String result) {}
 
@@ -72,16 +76,15 @@ class RecallCache {
      * @param fetch must give a value
      */
     @SuppressWarnings("unchecked")
-    <T> Mono<T> get(Call call, ReadGrant grant, Instant lastRemoval, Record request, Supplier<Mono<T>> fetch) {
-        return lookUp(call, grant, lastRemoval, request, fetch).map(kept -> {
+    <T> Mono<T> get(Call call, PoolSide side, Instant lastRemoval, Record request, Mono<T> fetch) {
+        return lookUp(call, side, lastRemoval, request, fetch).map(kept -> {
             call.gathered(kept.bytes());
             return (T) kept.value();
         });
     }
 
-    private <T> Mono<Kept> lookUp(
-            Call call, ReadGrant grant, Instant lastRemoval, Record request, Supplier<Mono<T>> fetch) {
-        var key = new Key(grant.side().id(), request);
+    private <T> Mono<Kept> lookUp(Call call, PoolSide side, Instant lastRemoval, Record request, Mono<T> fetch) {
+        var key = new Key(side.id(), request);
         var version =
                 new Version(feed.version(ChangeTopic.SIDE_CONTENTS, key.sideId()), call.policyVersion(), lastRemoval);
         Kept kept = answers.getIfPresent(key);
@@ -89,12 +92,12 @@ class RecallCache {
                 && kept.version().equals(version)
                 && clock.instant().isBefore(kept.askedAt().plus(settings.cacheFor()))) {
             count(call, "hit");
-            call.audit().read(grant.side(), true);
+            call.audit().read(side, true);
             return Mono.just(kept);
         }
         call.audit().beginWaitForStore();
-        return Mono.deferContextual(bill -> DetachedWork.outcomeOf(join(
-                        call, grant, new Flight(key, version), Mono.defer(fetch).contextWrite(bill))))
+        var flight = new Flight(key, version);
+        return Mono.deferContextual(bill -> DetachedWork.outcomeOf(join(call, side, flight, fetch.contextWrite(bill))))
                 .timeout(call.timeLeft(), Mono.error(RecallCache::tooSlow))
                 .doOnTerminate(call.audit()::endWaitForStore)
                 .onErrorResume(Problem.class, problem -> {
@@ -110,31 +113,20 @@ class RecallCache {
     }
 
     /** The fetch outlives a caller who gives up, so its result is kept and its failure counts against the breaker. */
-    private <T> CompletableFuture<Kept> join(Call call, ReadGrant grant, Flight flight, Mono<T> fetch) {
+    private <T> CompletableFuture<Kept> join(Call call, PoolSide side, Flight flight, Mono<T> fetch) {
         var mine = new CompletableFuture<Kept>();
         CompletableFuture<Kept> theirs = flights.putIfAbsent(flight, mine);
         count(call, theirs == null ? "miss" : "shared");
-        call.audit().read(grant.side(), theirs != null);
+        call.audit().read(side, theirs != null);
         if (theirs != null) {
             return theirs;
         }
         Instant askedAt = clock.instant();
         fetch.single()
                 .map(value -> new Kept(value, flight.version(), askedAt, size(flight.key(), value)))
-                .doOnNext(kept -> answers.asMap()
-                        .merge(
-                                flight.key(),
-                                kept,
-                                (one, other) -> other.askedAt().isBefore(one.askedAt()) ? one : other))
-                .subscribe(
-                        kept -> {
-                            flights.remove(flight);
-                            mine.complete(kept);
-                        },
-                        failure -> {
-                            flights.remove(flight);
-                            mine.completeExceptionally(failure);
-                        });
+                .doOnNext(kept -> answers.asMap().merge(flight.key(), kept, Kept::newer))
+                .doOnTerminate(() -> flights.remove(flight))
+                .subscribe(mine::complete, mine::completeExceptionally);
         return mine;
     }
 

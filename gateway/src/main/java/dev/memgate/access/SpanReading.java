@@ -36,7 +36,6 @@ import reactor.core.scheduler.Schedulers;
 @RequiredArgsConstructor
 final class SpanReading {
 
-    private static final int SUMMARY_LENGTH = 200;
     private static final String BETWEEN_WRITES = "\n\n";
 
     /** A batch is in memory as bytes, as text and screened. */
@@ -55,47 +54,51 @@ final class SpanReading {
     private final List<TextSpan> spans;
     private final PartSource source;
     private final BiFunction<ReadGrant, List<PartEntry>, Mono<Map<String, StoredPart>>> streamSource;
+    private final Map<String, StoredPart> found = new HashMap<>();
     private final Map<Long, ReadGrant> grants = new HashMap<>();
     private final Map<String, List<PartEntry>> batchOfPart = new HashMap<>();
     private List<PartEntry> heldBatch = List.of();
     private Mono<Map<String, StoredPart>> held = Mono.empty();
 
     Mono<List<TextSpan.Shown>> read() {
-        spans.forEach(span -> grants.put(span.grant().side().id(), span.grant()));
         List<PartEntry> withText = spans.stream()
                 .filter(TextSpan::withText)
                 .flatMap(span -> span.parts().stream())
                 .toList();
-        boolean streamed = bytes(withText) > PartBatches.MAX_BYTES;
-        // A queued part is sure to be there, and describing it would take all its text.
-        List<PartEntry> described = spans.stream()
-                .filter(span -> streamed || !span.withText())
-                .flatMap(span -> span.parts().stream()
-                        .filter(part -> part.equals(span.parts().get(0))
-                                || (span.withText() && part.state() != PartState.ACCEPTED)))
-                .toList();
-        List<List<PartEntry>> later = streamed ? PartBatches.of(withText) : List.of();
-        later.forEach(batch -> batch.forEach(part -> batchOfPart.put(part.id(), batch)));
-        List<Mono<List<StoredPart>>> reads = new ArrayList<>(reads(described, false));
+        boolean streamed = withText.stream().mapToLong(PartEntry::bytes).sum() > PartBatches.MAX_BYTES;
+        List<PartEntry> described = new ArrayList<>();
+        for (TextSpan span : spans) {
+            grants.put(span.grant().side().id(), span.grant());
+            described.addAll(streamed || !span.withText() ? toDescribe(span) : List.of());
+        }
+        List<Mono<List<StoredPart>>> reads = reads(described, false);
         reads.addAll(reads(streamed ? List.of() : withText, true));
-        return CallBill.expectUpstreamCalls((int) later.stream()
-                        .flatMap(batch -> bySide(batch).stream())
-                        .filter(batch -> !batch.grant().side().isLocal())
-                        .count())
+        return CallBill.expectUpstreamCalls(streamed ? planBatches(withText) : 0)
                 .then(request.gather(reads, read -> read))
-                .flatMapMany(groups -> {
-                    Map<String, StoredPart> found = new HashMap<>();
-                    groups.forEach(group -> group.forEach(part -> found.put(part.id(), part)));
-                    return Flux.fromIterable(spans)
-                            .concatMap(span -> (!span.withText()
-                                            ? Mono.<String>empty()
-                                            : streamed
-                                                    ? streamedText(span, found)
-                                                    : Mono.justOrEmpty(wholeText(span, found)))
-                                    .singleOptional()
-                                    .map(text -> shown(span, found, text.orElse(null))));
-                })
+                .doOnNext(groups -> groups.forEach(group -> group.forEach(part -> found.put(part.id(), part))))
+                .thenMany(Flux.fromIterable(spans))
+                .concatMap(span -> text(span, streamed).singleOptional().map(text -> shown(span, text.orElse(null))))
                 .collectList();
+    }
+
+    /** A queued part is sure to be there, and describing it would take all its text, so only a first one is asked for. */
+    private static List<PartEntry> toDescribe(TextSpan span) {
+        Predicate<PartEntry> needed = part -> span.withText() && part.state() != PartState.ACCEPTED;
+        return span.parts().stream()
+                .filter(needed.or(part -> part.equals(span.parts().get(0))))
+                .toList();
+    }
+
+    /** Gives the number of upstream calls that the batches will take. */
+    private int planBatches(List<PartEntry> parts) {
+        int calls = 0;
+        for (List<PartEntry> batch : PartBatches.of(parts)) {
+            batch.forEach(part -> batchOfPart.put(part.id(), batch));
+            for (Batch side : bySide(batch)) {
+                calls += side.grant().side().isLocal() ? 0 : 1;
+            }
+        }
+        return calls;
     }
 
     private List<Mono<List<StoredPart>>> reads(List<PartEntry> parts, boolean withText) {
@@ -105,25 +108,21 @@ final class SpanReading {
             for (List<PartEntry> batch : PartBatches.of(side.parts(), size)) {
                 long bytes = batch.stream().mapToInt(size).sum();
                 request.gathered(bytes);
-                reads.add(CallBill.holding(
-                                COPIES * bytes, Flux.defer(() -> source.parts(side.grant(), batch, withText)))
-                        .map(found -> found.stream()
-                                .map(part ->
-                                        part.withText(part.title(), summary(part), withText ? part.content() : null))
-                                .toList())
-                        .singleOrEmpty());
+                Flux<StoredPart> read =
+                        source.parts(side.grant(), batch, withText).flatMapIterable(all -> all);
+                reads.add(CallBill.holding(COPIES * bytes, read)
+                        .map(part -> part.summarised(withText))
+                        .collectList());
             }
         }
         return reads;
     }
 
-    /** Some plugins list nothing but summaries, so a part that has none yet lends its first words. */
-    private static @Nullable String summary(StoredPart part) {
-        String content = part.content();
-        return part.summary() != null || content == null ? part.summary() : InputText.cut(content, SUMMARY_LENGTH);
+    private Mono<String> text(TextSpan span, boolean streamed) {
+        return !span.withText() ? Mono.empty() : streamed ? streamedText(span) : Mono.justOrEmpty(wholeText(span));
     }
 
-    private TextSpan.Shown shown(TextSpan span, Map<String, StoredPart> found, @Nullable String text) {
+    private TextSpan.Shown shown(TextSpan span, @Nullable String text) {
         Map<String, StoredPart.Progress> progress = new HashMap<>();
         span.parts().stream()
                 .flatMap(part -> Stream.ofNullable(found.get(part.id())))
@@ -140,7 +139,7 @@ final class SpanReading {
                         progress);
     }
 
-    private @Nullable String wholeText(TextSpan span, Map<String, StoredPart> found) {
+    private @Nullable String wholeText(TextSpan span) {
         var text = new StringBuilder();
         for (PartEntry part : available(span, part -> content(found, part) != null)) {
             text.append(text.isEmpty() || part.continues() ? "" : BETWEEN_WRITES)
@@ -149,39 +148,30 @@ final class SpanReading {
         return text.isEmpty() ? null : TextGuard.recalled(request, text.toString());
     }
 
-    private Mono<String> streamedText(TextSpan span, Map<String, StoredPart> found) {
+    private Mono<String> streamedText(TextSpan span) {
         List<PartEntry> parts = available(
                 span, part -> found.containsKey(part.id()) || (part.state() == PartState.ACCEPTED && !part.isFile()));
         Flux<String> pieces = Flux.defer(() -> {
             var carried = new StringBuilder();
             return Flux.range(0, parts.size())
-                    .concatMap(
-                            i -> batchWith(parts.get(i))
-                                    .publishOn(Schedulers.boundedElastic())
-                                    .map(batch -> {
-                                        PartEntry part = parts.get(i);
-                                        String content = content(batch, part);
-                                        if (content == null && !part.isFile()) {
-                                            throw Problem.of(
-                                                    CallError.UPSTREAM_UNAVAILABLE,
-                                                    "Some of the text could no longer be had.");
-                                        }
-                                        carried.append(i == 0 || part.continues() ? "" : BETWEEN_WRITES)
-                                                .append(requireNonNullElse(content, ""));
-                                        int end = i == parts.size() - 1
-                                                ? carried.length()
-                                                : Math.max(
-                                                        carried.lastIndexOf("\n") + 1,
-                                                        carried.length() - LONGEST_CARRY);
-                                        String piece = InputText.cut(carried.toString(), end);
-                                        carried.delete(0, piece.length());
-                                        return TextGuard.recalled(request, piece);
-                                    }),
-                            0);
+                    .concatMap(i -> batchWith(parts.get(i)).map(batch -> piece(parts, i, batch, carried)), 0);
         });
         return parts.isEmpty()
                 ? Mono.empty()
                 : StreamedTexts.placeholderFor(CallBill.holding((long) COPIES * PartBatches.MAX_BYTES, pieces));
+    }
+
+    private String piece(List<PartEntry> parts, int i, Map<String, StoredPart> batch, StringBuilder carried) {
+        PartEntry part = parts.get(i);
+        String content = content(batch, part);
+        if (content == null && !part.isFile()) {
+            throw Problem.of(CallError.UPSTREAM_UNAVAILABLE, "Some of the text could no longer be had.");
+        }
+        carried.append(i == 0 || part.continues() ? "" : BETWEEN_WRITES).append(requireNonNullElse(content, ""));
+        int lineEnd = Math.max(carried.lastIndexOf("\n") + 1, carried.length() - LONGEST_CARRY);
+        String piece = InputText.cut(carried.toString(), i == parts.size() - 1 ? carried.length() : lineEnd);
+        carried.delete(0, piece.length());
+        return TextGuard.recalled(request, piece);
     }
 
     /** Texts are sent in the order of their spans, so holding one batch is enough to fetch each only once. */
@@ -194,7 +184,7 @@ final class SpanReading {
                     .<Map<String, StoredPart>>collect(HashMap::new, Map::putAll)
                     .cache();
         }
-        return held;
+        return held.publishOn(Schedulers.boundedElastic());
     }
 
     /** A text with a gap makes the answer partial. A file need not have any text. */
@@ -214,9 +204,5 @@ final class SpanReading {
     private static @Nullable String content(Map<String, StoredPart> found, PartEntry part) {
         StoredPart stored = found.get(part.id());
         return stored == null ? null : stored.content();
-    }
-
-    private static long bytes(List<PartEntry> parts) {
-        return parts.stream().mapToLong(PartEntry::bytes).sum();
     }
 }

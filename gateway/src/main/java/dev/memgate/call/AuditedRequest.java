@@ -24,6 +24,7 @@ public abstract class AuditedRequest {
     private final TeamPolicy policy;
     private final long deadlineNanos;
     private final AuditDraft draft;
+    private volatile boolean patient;
 
     protected AuditedRequest(TeamPolicy policy, long deadlineNanos, AuditDraft draft) {
         this.policy = policy;
@@ -47,6 +48,15 @@ public abstract class AuditedRequest {
     /** How much longer the request may wait for a store. */
     public Duration timeLeft() {
         return Duration.ofNanos(Math.max(1, deadlineNanos - System.nanoTime()));
+    }
+
+    /** For a download, whose streamed text should wait for the upstream's budget and not be cut off. */
+    public void bePatient() {
+        patient = true;
+    }
+
+    public boolean isPatient() {
+        return patient;
     }
 
     /** Counts what the request has fetched for its reply. */

@@ -87,23 +87,12 @@ class AppendCommitter {
     }
 
     private Mono<Void> store(List<Submission> group) {
-        List<GrantedWrite> writes = group.stream()
-                .flatMap(submission -> submission.writes().stream())
-                .toList();
         return ledger.takeTurns(
                         keys(group, write -> requireNonNullElse(write.draft().customId(), write.retryKey())))
                 .thenMany(Flux.fromIterable(group).concatMap(this::confirmShared))
                 .then(ledger.lockByCustomId(keys(group, write -> write.draft().customId()))
                         .collectMap(found -> new CustomId(found.memberId(), found.sideId(), found.customId())))
-                .flatMap(documents -> ledger.heldTurns(
-                                documents.values().stream()
-                                        .map(DocumentEntry::id)
-                                        .toList(),
-                                writes.stream()
-                                        .flatMap(write -> write.turns().marks().stream())
-                                        .toList())
-                        .zipWhen(
-                                turns -> recent(group, writes), (turns, recent) -> new Known(documents, turns, recent)))
+                .flatMap(documents -> known(group, documents))
                 .publishOn(WriteThreads.forBytes(
                         group.stream().mapToLong(Submission::bytes).sum()))
                 .flatMap(known -> plans.carryOut(group.stream()
@@ -149,6 +138,17 @@ class AppendCommitter {
         }
         plan.parts.forEach(known.recent()::add);
         return plan;
+    }
+
+    private Mono<Known> known(List<Submission> group, Map<CustomId, DocumentEntry> documents) {
+        List<GrantedWrite> writes = group.stream()
+                .flatMap(submission -> submission.writes().stream())
+                .toList();
+        List<String> marks =
+                writes.stream().flatMap(write -> write.turns().marks().stream()).toList();
+        return ledger.heldTurns(
+                        documents.values().stream().map(DocumentEntry::id).toList(), marks)
+                .zipWhen(turns -> recent(group, writes), (turns, recent) -> new Known(documents, turns, recent));
     }
 
     private Mono<RecentWrites> recent(List<Submission> group, List<GrantedWrite> writes) {

@@ -104,18 +104,23 @@ public class Captures {
         return Mono.fromSupplier(() ->
                         drafts.stream().map(draft -> guard.write(call, draft)).toList())
                 .subscribeOn(WriteThreads.forBytes(labels + guidance))
-                .flatMap(screened -> {
-                    long bytes = screened.stream().mapToLong(GrantedWrite::cost).sum();
-                    return budgets.admit(call.caller().teamId(), call.policy().limits(), screened.size(), bytes)
-                            .then(Mono.defer(() -> place.apply(screened))
-                                    .publishOn(WriteThreads.forBytes(bytes))
-                                    .map(grants -> IntStream.range(0, grants.size())
-                                            .mapToObj(i -> write(call, grants.get(i), screened.get(i), i))
-                                            .map(finish)
-                                            .toList())
-                                    .flatMap(writes -> committer.commit(call, writes))
-                                    .retryWhen(PLACE_AGAIN));
-                });
+                .delayUntil(screened ->
+                        budgets.admit(call.caller().teamId(), call.policy().limits(), screened.size(), cost(screened)))
+                .flatMap(screened -> Mono.defer(() -> place.apply(screened))
+                        .publishOn(WriteThreads.forBytes(cost(screened)))
+                        .flatMap(grants -> committer.commit(call, writes(call, grants, screened, finish)))
+                        .retryWhen(PLACE_AGAIN));
+    }
+
+    private static long cost(List<WriteDraft> drafts) {
+        return drafts.stream().mapToLong(GrantedWrite::cost).sum();
+    }
+
+    private List<GrantedWrite> writes(
+            Call call, List<WriteGrant> grants, List<WriteDraft> drafts, UnaryOperator<GrantedWrite> finish) {
+        return IntStream.range(0, grants.size())
+                .mapToObj(i -> finish.apply(write(call, grants.get(i), drafts.get(i), i)))
+                .toList();
     }
 
     private GrantedWrite write(Call call, WriteGrant grant, WriteDraft draft, int position) {

@@ -1,8 +1,7 @@
 package dev.memgate.capture;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.memgate.input.InputText;
+import io.netty.buffer.ByteBufUtil;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -44,7 +43,7 @@ final class TextSlices {
     }
 
     static int bytes(String text) {
-        return text.getBytes(UTF_8).length;
+        return ByteBufUtil.utf8Bytes(text);
     }
 
     private static int utf8Length(int codePoint) {

@@ -61,17 +61,17 @@ public class DocumentPatches {
                 .flatMap(found -> sides.forPatching(call, found, change)
                         .delayUntil(grant -> admit(call, found.entry(), draft, newContent))
                         .publishOn(forText)
-                        .map(grant -> GrantedWrite.of(call, grant, draft, 0, fingerprints))
-                        .flatMap(write -> commits.adding(
-                                call,
-                                List.of(write.grant()),
-                                ledger.lock(List.of(found.id()))
-                                        .singleOrEmpty()
-                                        .switchIfEmpty(Mono.error(Verdict.HIDDEN::toProblem))
-                                        .publishOn(forText)
-                                        .flatMap(document -> newContent
-                                                ? replace(call, document, write)
-                                                : relabel(call, document, write)))));
+                        .flatMap(grant -> commit(
+                                call, found.id(), GrantedWrite.of(call, grant, draft, 0, fingerprints), newContent)));
+    }
+
+    private Mono<WriteAcknowledgement> commit(Call call, String id, GrantedWrite write, boolean newContent) {
+        Mono<WriteAcknowledgement> work = ledger.lock(List.of(id))
+                .singleOrEmpty()
+                .switchIfEmpty(Mono.error(Verdict.HIDDEN::toProblem))
+                .publishOn(WriteThreads.forBytes(write.bytes()))
+                .flatMap(document -> newContent ? replace(call, document, write) : relabel(call, document, write));
+        return commits.adding(call, List.of(write.grant()), work);
     }
 
     /** New metadata is a change of its own for each part. */
@@ -104,14 +104,9 @@ public class DocumentPatches {
             DocumentEntry after = plan.relabel(document, write, live.size());
             return plans.carryOut(List.of(plan))
                     .thenMany(Flux.fromIterable(live))
-                    .concatMap(part -> outbox.relabel(
-                            write.grant(),
-                            new OutgoingPart(
-                                    part.id(),
-                                    "",
-                                    part.stamp(after.metadata(), after.kind()),
-                                    write.draft().options(),
-                                    null)))
+                    .map(part ->
+                            OutgoingPart.labelsOf(part, after, write.draft().options()))
+                    .concatMap(labels -> outbox.relabel(write.grant(), labels))
                     .then(Mono.just(new WriteAcknowledgement(
                             after.id(), Document.Status.QUEUED, write.draft().removals())));
         });

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
@@ -67,32 +68,28 @@ public class MemoryForgetting {
         return sides.under(call, List.of(tag))
                 .flatMap(grants -> matcher.documentsSaying(call, grants, wording)
                         .flatMap(notes -> deletions.delete(call, notes))
-                        .flatMap(deleted -> forget(
-                                        call,
-                                        matcher.memoriesSaying(call, grants, wording)
-                                                // What the ledger found is gone, whether or not the store can be asked
-                                                // for more.
-                                                .onErrorComplete(
-                                                        failure -> failure instanceof Problem && !deleted.isEmpty())
-                                                .filter(memory ->
-                                                        !deleted.contains(requireNonNullElse(memory.documentId(), ""))),
-                                        false)
-                                .flatMapIterable(forgotten -> forgotten)
-                                .concatWith(Flux.fromIterable(deleted).map(id -> new RemovalOutcome(id, "", null)))
-                                .next()))
+                        .flatMap(deleted -> forgetRest(call, matcher.memoriesSaying(call, grants, wording), deleted)))
                 .switchIfEmpty(Mono.error(MemoryId::notFound));
+    }
+
+    /** Gives the first outcome. What the ledger found is gone, whether or not the store can be asked for more. */
+    private Mono<RemovalOutcome> forgetRest(Call call, Flux<GuardedPassage> memories, Set<String> deleted) {
+        Flux<GuardedPassage> rest = memories.onErrorComplete(
+                        failure -> failure instanceof Problem && !deleted.isEmpty())
+                .filter(memory -> !deleted.contains(requireNonNullElse(memory.documentId(), "")));
+        return forget(call, rest, false)
+                .flatMapIterable(forgotten -> forgotten)
+                .concatWith(Flux.fromIterable(deleted).map(id -> new RemovalOutcome(id, "", null)))
+                .next();
     }
 
     /** Forgets, or with a dry run only names, what the stores hold to be about the query. */
     public Mono<List<RemovalOutcome>> matching(Call call, String tag, String query, int limit, boolean dryRun) {
         String screened = matcher.query(call, query);
-        return forget(
-                call,
-                sides.under(call, List.of(tag))
-                        .flatMapIterable(grants -> grants)
-                        .flatMapSequential(grant -> matcher.about(call, grant, screened, limit))
-                        .take(limit),
-                dryRun);
+        Flux<GuardedPassage> matches = sides.under(call, List.of(tag))
+                .flatMapIterable(grants -> grants)
+                .flatMapSequential(grant -> matcher.about(call, grant, screened, limit));
+        return forget(call, matches.take(limit), dryRun);
     }
 
     private Mono<List<RemovalOutcome>> forget(Call call, Flux<GuardedPassage> memories, boolean dryRun) {
@@ -102,35 +99,29 @@ public class MemoryForgetting {
             Map<WriteGrant, List<ForgottenMemory>> bySide =
                     new TreeMap<>(Comparator.comparingLong(grant -> grant.side().id()));
             for (GuardedPassage memory : found) {
-                MemoryMatcher.rightTo(call, memory)
-                        .ifPresentOrElse(
-                                grant -> {
-                                    outcomes.add(new RemovalOutcome(
-                                            memory.id(), memory.reveal().text(), null));
-                                    bySide.computeIfAbsent(grant, side -> new ArrayList<>())
-                                            .add(MemoryMatcher.toForget(memory));
-                                },
-                                () -> {
-                                    outcomes.add(
-                                            RemovalOutcome.refused(memory.id(), Verdict.NOT_THE_AUTHOR.toProblem()));
-                                    call.audit().count("refused.forbidden", 1);
-                                });
+                WriteGrant grant = MemoryMatcher.rightTo(call, memory).orElse(null);
+                if (grant == null) {
+                    outcomes.add(RemovalOutcome.refused(memory.id(), Verdict.NOT_THE_AUTHOR.toProblem()));
+                    call.audit().count("refused.forbidden", 1);
+                } else {
+                    outcomes.add(new RemovalOutcome(memory.id(), memory.reveal().text(), null));
+                    bySide.computeIfAbsent(grant, side -> new ArrayList<>()).add(MemoryMatcher.toForget(memory));
+                }
             }
             if (dryRun || bySide.isEmpty()) {
                 return Mono.just(outcomes);
             }
             outcomes.stream()
                     .filter(RemovalOutcome::isDone)
-                    .forEach(outcome -> call.audit().changed(outcome.id()));
-            return commits.removing(
-                    call,
-                    bySide.keySet(),
-                    Flux.fromIterable(bySide.entrySet())
-                            .concatMap(
-                                    side -> ledger.markForgotten(side.getKey().side(), side.getValue())
-                                            .collectList()
-                                            .flatMap(ids -> outbox.forget(side.getKey(), ids)))
-                            .then(Mono.just(outcomes)));
+                    .forEach(done -> call.audit().changed(done.id()));
+            Flux<Void> work =
+                    Flux.fromIterable(bySide.entrySet()).concatMap(side -> queue(side.getKey(), side.getValue()));
+            return commits.removing(call, bySide.keySet(), work.then(Mono.just(outcomes)));
         });
+    }
+
+    /** Hides the memories and has their store told. It belongs in a transaction. */
+    Mono<Void> queue(WriteGrant grant, List<ForgottenMemory> memories) {
+        return ledger.markForgotten(grant.side(), memories).collectList().flatMap(ids -> outbox.forget(grant, ids));
     }
 }

@@ -126,24 +126,22 @@ class MemoryMatcher {
         }
         // A store's matches name neither their author nor their part, so a search supplies those.
         boolean anyAuthor = WritableSides.forRemoving(call, grant.side(), null).isPresent();
-        return search(
-                        grant,
-                        query,
-                        anyAuthor ? MetadataFilter.NONE : MetadataFilter.is(ProvenanceStamp.MEMBER, member.toString()))
+        MetadataFilter author =
+                anyAuthor ? MetadataFilter.NONE : MetadataFilter.is(ProvenanceStamp.MEMBER, member.toString());
+        return search(grant, query, author)
                 .filter(hits -> anyAuthor || !hits.isEmpty())
-                .flatMapMany(hits -> reader.matching(grant, query)
-                        .flatMapMany(matches -> complete(
-                                grant,
-                                matches.stream()
-                                        .map(GuardedPassage::idInStore)
-                                        .filter(id -> anyAuthor
-                                                || hits.stream()
-                                                        .anyMatch(hit ->
-                                                                hit.idInStore().equals(id)))
-                                        .limit(limit)
-                                        .toList(),
-                                hits)))
-                .filter(memory -> rightTo(call, memory).isPresent());
+                .flatMapMany(hits -> {
+                    Set<String> ranked =
+                            hits.stream().map(GuardedPassage::idInStore).collect(Collectors.toSet());
+                    return reader.matching(grant, query)
+                            .flatMapIterable(matches -> matches)
+                            .map(GuardedPassage::idInStore)
+                            .filter(id -> anyAuthor || ranked.contains(id))
+                            .take(limit)
+                            .collectList()
+                            .flatMapMany(ids -> complete(grant, ids, hits))
+                            .filter(memory -> rightTo(call, memory).isPresent());
+                });
     }
 
     private Mono<List<GuardedPassage>> search(ReadGrant grant, String query, MetadataFilter filter) {

@@ -31,6 +31,7 @@ class ReplacementFinisher implements JobOwner {
     private final WritableSides sides;
     private final LedgerWriter ledger;
     private final DocumentParts parts;
+    private final MemoryForgetting forgetting;
     private final Outbox outbox;
     private final TransactionalOperator transactions;
 
@@ -63,9 +64,7 @@ class ReplacementFinisher implements JobOwner {
         ForgottenMemory memory = replacement.memory();
         return memory == null
                 ? remove(grant, replacement, 1, replacement.firstPart() - 1)
-                : ledger.markForgotten(grant.side(), List.of(memory))
-                        .collectList()
-                        .flatMap(ids -> outbox.forget(grant, ids));
+                : forgetting.queue(grant, List.of(memory));
     }
 
     /** A correction's note stays, like any write that failed, so that its receipt can be seen. */

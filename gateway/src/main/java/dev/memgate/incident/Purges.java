@@ -1,5 +1,7 @@
 package dev.memgate.incident;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.memgate.access.Investigator;
 import dev.memgate.access.WritableSides;
@@ -23,11 +25,12 @@ import dev.memgate.store.Leftovers;
 import io.r2dbc.spi.Readable;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
@@ -105,20 +108,7 @@ public class Purges {
                 .collectList()
                 .flatMap(undeleted -> histories
                         .find(documentIds)
-                        .filter(found -> found.size() == documentIds.size()
-                                && found.stream()
-                                        .allMatch(one -> one.document()
-                                                .teamId()
-                                                .equals(by.team().id())))
-                        .switchIfEmpty(Mono.error(Problem.of(
-                                CallError.NOT_FOUND,
-                                "Nothing was purged: not all of those are documents of one team.")))
-                        .flatMapIterable(found -> found.stream()
-                                .collect(Collectors.groupingBy(
-                                        one -> one.document().sideId(), TreeMap::new, Collectors.toList()))
-                                .entrySet())
-                        .concatMap(side -> pools.find(side.getKey())
-                                .flatMap(found -> remove(WritableSides.forPurging(by, found), side.getValue())))
+                        .flatMap(found -> remove(by, found, documentIds.size()))
                         .then(ledger.markDeleted(undeleted, clock.instant())))
                 .then(insert(id, by, documentIds, reason))
                 .thenReturn(id);
@@ -149,6 +139,24 @@ public class Purges {
                 .map(Purges::outcome)
                 .all()
                 .collectList();
+    }
+
+    private Mono<Void> remove(Investigator by, List<DocumentHistory> documents, int wanted) {
+        Map<Long, List<DocumentHistory>> bySide = new TreeMap<>();
+        for (DocumentHistory history : documents) {
+            bySide.computeIfAbsent(history.document().sideId(), side -> new ArrayList<>())
+                    .add(history);
+        }
+        if (documents.size() < wanted
+                || documents.stream()
+                        .anyMatch(
+                                one -> !one.document().teamId().equals(by.team().id()))) {
+            throw Problem.of(CallError.NOT_FOUND, "Nothing was purged: not all of those are documents of one team.");
+        }
+        return Flux.fromIterable(bySide.keySet())
+                .concatMap(pools::find)
+                .concatMap(side -> remove(WritableSides.forPurging(by, side), requireNonNull(bySide.get(side.id()))))
+                .then();
     }
 
     /** Every part is asked for again, which is how a second purge gets at what the store refused or only said it did. */

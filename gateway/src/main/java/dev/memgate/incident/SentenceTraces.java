@@ -16,6 +16,7 @@ import dev.memgate.guard.TextInspection;
 import dev.memgate.ledger.DocumentHistories;
 import dev.memgate.ledger.MemoryId;
 import dev.memgate.ledger.PartEntry;
+import dev.memgate.ledger.SignedPart;
 import dev.memgate.ledger.TextFingerprints;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.MetadataFilter;
@@ -138,10 +139,9 @@ public class SentenceTraces {
                 .distinct(hit -> requireNonNullElse(hit.partId(), hit.id()))
                 .take(MAX_MATCHES)
                 .collectList()
-                .flatMapMany(hits -> authorships
-                        .of(hits)
-                        .flatMapMany(
-                                authors -> Flux.fromIterable(hits).concatMap(hit -> match(hit, authors.get(hit)))));
+                .flatMap(authorships::of)
+                .flatMapIterable(hits -> hits)
+                .concatMap(this::match);
         // The ledger knows a whole write by its fingerprint even while it is queued, after it is deleted, or in an
         // outage.
         Flux<Match> verbatim = histories
@@ -157,18 +157,15 @@ public class SentenceTraces {
                 .map(matches -> new Trace(matches, List.copyOf(unsearched)));
     }
 
-    private Mono<Match> match(GuardedPassage hit, Authorships.@Nullable Authorship by) {
-        String text = hit.reveal().text();
-        return by == null
-                ? Mono.just(new Match(hit.side().pool(), hit.score(), text, null, null, false))
-                : dossiers.find(by.write().part().documentId())
-                        .map(dossier -> new Match(
-                                hit.side().pool(),
-                                hit.score(),
-                                text,
-                                dossier,
-                                by.write().part(),
-                                by.certain()));
+    private Mono<Match> match(Authorships.Attributed found) {
+        String pool = found.passage().side().pool();
+        String text = found.passage().reveal().text();
+        double score = found.passage().score();
+        SignedPart write = found.write();
+        return write == null
+                ? Mono.just(new Match(pool, score, text, null, null, false))
+                : dossiers.find(write.part().documentId())
+                        .map(dossier -> new Match(pool, score, text, dossier, write.part(), found.certain()));
     }
 
     private Mono<Match> byLedgerId(String id, boolean certain) {

@@ -1,16 +1,12 @@
 package dev.memgate.incident;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.memgate.access.Investigator;
-import dev.memgate.database.SqlColumns;
 import dev.memgate.ledger.DocumentParts;
 import dev.memgate.ledger.PartBatches;
 import dev.memgate.limit.BudgetWait;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.pool.Pools;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import lombok.RequiredArgsConstructor;
@@ -31,6 +27,8 @@ public class SharedWritings {
     public record Writing(
             String documentId, String partId, @Nullable String text) {}
 
+    record OnSide(long sideId, List<String> documents) {}
+
     private final DatabaseClient database;
     private final Pools pools;
     private final DocumentParts parts;
@@ -43,24 +41,24 @@ public class SharedWritings {
                         WHERE member_id = :member AND state NOT IN ('DELETING', 'DELETED')
                         GROUP BY side_id ORDER BY side_id""")
                 .bind("member", memberId)
-                .map(row -> Map.entry(
-                        SqlColumns.number(row, "side_id"),
-                        List.of(requireNonNull(row.get("documents", String[].class)))))
+                .mapProperties(OnSide.class)
                 .all()
                 .collectList()
                 .flatMapIterable(bySide -> bySide)
-                .concatMap(ofSide -> pools.find(ofSide.getKey())
+                .concatMap(written -> pools.find(written.sideId())
                         .filter(PoolSide::isShared)
-                        .flatMapMany(side -> reader.apply(side.teamId())
-                                .flatMapMany(by -> Flux.fromIterable(ofSide.getValue())
-                                        .buffer(DOCUMENTS_PER_READ)
-                                        .concatMap(ids -> parts.live(ids)
-                                                .filter(part ->
-                                                        part.author().memberId().equals(memberId))
-                                                .collectList())
-                                        .flatMapIterable(PartBatches::of, 1)
-                                        .concatMap(batch -> readings.ofSharedParts(by, side, batch)
-                                                .retryWhen(BudgetWait.RETRY)))))
+                        .zipWhen(side -> reader.apply(side.teamId()))
+                        .flatMapMany(both -> read(both.getT2(), both.getT1(), memberId, written.documents())));
+    }
+
+    private Flux<Writing> read(Investigator by, PoolSide side, UUID memberId, List<String> documentIds) {
+        return Flux.fromIterable(documentIds)
+                .buffer(DOCUMENTS_PER_READ)
+                .concatMap(ids -> parts.live(ids)
+                        .filter(part -> part.author().memberId().equals(memberId))
+                        .collectList())
+                .flatMapIterable(PartBatches::of, 1)
+                .concatMap(batch -> readings.ofSharedParts(by, side, batch).retryWhen(BudgetWait.RETRY))
                 .flatMapIterable(pieces -> pieces, 1)
                 .map(piece ->
                         new Writing(piece.part().documentId(), piece.part().id(), piece.text()));

@@ -1,14 +1,10 @@
 package dev.memgate.incident;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.memgate.access.Investigator;
 import dev.memgate.audit.StatedReason;
 import dev.memgate.database.PageRange;
-import dev.memgate.database.SqlColumns;
 import dev.memgate.database.SqlParameters;
-import io.r2dbc.spi.Readable;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -67,16 +63,13 @@ public class SweepRecords {
             @JsonIgnore List<String> unread) {}
 
     public Mono<Sweep> find(UUID id) {
-        return database.sql("SELECT * FROM sweep WHERE id = :id")
-                .bind("id", id)
-                .map(this::read)
-                .one();
+        return select(" id = :id").bind("id", id).mapProperties(Sweep.class).one();
     }
 
     public Flux<Sweep> ofTeam(UUID teamId, PageRange range) {
-        return database.sql("SELECT * FROM sweep WHERE team_id = :team ORDER BY created_at DESC, id" + range.sql())
+        return select(" team_id = :team ORDER BY created_at DESC, id" + range.sql())
                 .bind("team", teamId)
-                .map(this::read)
+                .mapProperties(Sweep.class)
                 .all();
     }
 
@@ -90,7 +83,7 @@ public class SweepRecords {
                 .bind("by", by.name())
                 .bind("now", now)
                 .bind("total", total)
-                .map(this::read)
+                .mapProperties(Sweep.class)
                 .one();
     }
 
@@ -115,21 +108,11 @@ public class SweepRecords {
                 .then();
     }
 
-    private Sweep read(Readable row) {
-        State state = SqlColumns.choice(row, "state", State.class);
-        boolean silent = SqlColumns.instant(row, "updated_at").plus(DEAD_AFTER).isBefore(clock.instant());
-        return new Sweep(
-                SqlColumns.uuid(row, "id"),
-                SqlColumns.uuid(row, "team_id"),
-                SqlColumns.flag(row, "include_private"),
-                SqlColumns.text(row, "reason"),
-                SqlColumns.text(row, "created_by"),
-                SqlColumns.instant(row, "created_at"),
-                state == State.RUNNING && silent ? State.INTERRUPTED : state,
-                row.get("error", String.class),
-                SqlColumns.number(row, "total"),
-                SqlColumns.number(row, "checked"),
-                List.of(requireNonNull(row.get("found", String[].class))),
-                List.of(requireNonNull(row.get("unread", String[].class))));
+    /** A sweep whose row has not been renewed for a while has lost its process. */
+    private DatabaseClient.GenericExecuteSpec select(String rest) {
+        return database.sql("""
+                        SELECT id, team_id, include_private, reason, created_by, created_at, error, total, checked, found, unread,
+                            CASE WHEN state = 'RUNNING' AND updated_at < :dead THEN 'INTERRUPTED' ELSE state END AS state
+                        FROM sweep WHERE\s""" + rest).bind("dead", clock.instant().minus(DEAD_AFTER));
     }
 }

@@ -13,9 +13,9 @@ import dev.memgate.guard.LeakedValue;
 import dev.memgate.http.FailureReports;
 import dev.memgate.jobs.HeavyWork;
 import dev.memgate.ledger.DocumentHistories;
+import dev.memgate.ledger.DocumentHistory;
 import dev.memgate.ledger.PartBatches;
 import dev.memgate.ledger.PartEntry;
-import dev.memgate.ledger.PartState;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.PoolSide;
@@ -60,28 +60,27 @@ public class SweepRunner implements AutoCloseable {
     /** Private sides are a look like any other: each owner is told, since finding nothing tells something too. */
     public Mono<SweepRecords.Sweep> start(
             Investigator by, LeakedValue value, boolean includePrivate, StatedReason reason) {
-        Instant now = clock.instant();
         return requireRoom(by.team())
                 .thenMany(pools.ofTeam(by.team().id()))
                 .filter(side -> includePrivate || side.isShared())
                 .collectList()
                 .flatMap(among -> investigations
                         .searchFor(value, by, among, reason)
-                        .flatMap(search -> histories
-                                .count(among, now)
-                                .flatMap(total -> sweeps.begin(by, includePrivate, reason, now, total))
-                                .delayUntil(sweep -> audit.recordInTransaction(by.did(
-                                        "sweep.start",
-                                        List.of(sweep.id().toString()),
-                                        Map.of(
-                                                "reason",
-                                                reason.text(),
-                                                "includePrivate",
-                                                Boolean.toString(includePrivate)))))
-                                .map(sweep -> Map.entry(sweep, search)))
+                        .zipWhen(search -> begin(by, among, includePrivate, reason))
                         .as(transactions::transactional))
-                .doOnNext(begun -> run(begun.getKey(), begun.getValue()))
-                .map(Map.Entry::getKey);
+                .doOnNext(begun -> run(begun.getT2(), begun.getT1()))
+                .map(begun -> begun.getT2());
+    }
+
+    private Mono<SweepRecords.Sweep> begin(
+            Investigator by, List<PoolSide> among, boolean includePrivate, StatedReason reason) {
+        Instant now = clock.instant();
+        var details = Map.of("reason", reason.text(), "includePrivate", Boolean.toString(includePrivate));
+        return histories
+                .count(among, now)
+                .flatMap(total -> sweeps.begin(by, includePrivate, reason, now, total))
+                .delayUntil(sweep -> audit.recordInTransaction(
+                        by.did("sweep.start", List.of(sweep.id().toString()), details)));
     }
 
     @Override
@@ -132,10 +131,8 @@ public class SweepRunner implements AutoCloseable {
                 .publishOn(HeavyWork.THREADS)
                 .flatMap(documents -> {
                     LeakSearch.Findings page = search.begin(side, documents);
-                    // A part that its store says it has deleted is asked for only until its purge has been read back.
                     List<PartEntry> parts = documents.stream()
-                            .flatMap(document -> document.parts().stream()
-                                    .filter(part -> part.state() != PartState.DELETED || document.deletedAt() != null))
+                            .flatMap(DocumentHistory::partsPerhapsHeld)
                             .toList();
                     return Flux.fromIterable(PartBatches.of(parts))
                             .concatMap(batch -> scan(side, page, batch))

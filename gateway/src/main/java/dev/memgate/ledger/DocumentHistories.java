@@ -6,10 +6,12 @@ import dev.memgate.database.SqlColumns;
 import dev.memgate.database.SqlParameters;
 import dev.memgate.pool.PoolSide;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
@@ -24,7 +26,8 @@ public class DocumentHistories {
 
     private static final String SELECT = """
             SELECT d.*,
-                (SELECT max(removed_at) FROM part WHERE document_id = d.id HAVING bool_and(state = 'DELETED')) AS removed_at,
+                (SELECT max(removed_at) FROM part WHERE document_id = d.id AND d.deleted_at IS NOT NULL
+                    HAVING bool_and(state = 'DELETED')) AS removed_at,
                 ARRAY(SELECT DISTINCT quarantine_id FROM quarantined_document WHERE document_id = d.id) AS quarantines,
                 ARRAY(SELECT id FROM part p WHERE document_id = d.id AND state = 'FAILED'
                     AND NOT EXISTS (SELECT FROM outbox WHERE document_id = d.id AND target = p.id)) AS discarded
@@ -87,31 +90,24 @@ public class DocumentHistories {
     private Mono<List<DocumentHistory>> read(DatabaseClient.GenericExecuteSpec query) {
         return query.map(row -> new DocumentHistory(
                         DocumentEntry.read(row),
-                        List.of(),
+                        new ArrayList<>(),
                         row.get("deleted_at", Instant.class),
                         row.get("removed_at", Instant.class),
                         List.of(requireNonNull(row.get("quarantines", UUID[].class))),
                         List.of(requireNonNull(row.get("discarded", String[].class)))))
                 .all()
-                .collectList()
-                .flatMap(this::withParts);
+                .collectMap(DocumentHistory::id, history -> history, LinkedHashMap::new)
+                .delayUntil(this::addParts)
+                .map(byId -> List.copyOf(byId.values()));
     }
 
-    private Mono<List<DocumentHistory>> withParts(List<DocumentHistory> bare) {
+    private Flux<PartEntry> addParts(Map<String, DocumentHistory> byId) {
         return database.sql("SELECT * FROM part WHERE document_id = ANY(:ids) ORDER BY document_id, number")
-                .bind("ids", bare.stream().map(DocumentHistory::id).toArray(String[]::new))
+                .bind("ids", SqlParameters.texts(byId.keySet()))
                 .map(PartEntry::read)
                 .all()
-                .collect(Collectors.groupingBy(PartEntry::documentId))
-                .map(parts -> bare.stream()
-                        .map(one -> new DocumentHistory(
-                                one.document(),
-                                parts.getOrDefault(one.id(), List.of()),
-                                one.deletedAt(),
-                                one.deletedAt() == null ? null : one.removedAt(),
-                                one.quarantines(),
-                                one.discardedParts()))
-                        .toList());
+                .doOnNext(part ->
+                        requireNonNull(byId.get(part.documentId())).parts().add(part));
     }
 
     private static Long[] ids(List<PoolSide> sides) {

@@ -3,6 +3,7 @@ package dev.memgate.ledger;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,11 @@ public record DocumentHistory(
 
     public String id() {
         return document.id();
+    }
+
+    /** In a deleted document, a part that its store says is gone counts too, since only a read-back confirms that. */
+    public Stream<PartEntry> partsPerhapsHeld() {
+        return parts.stream().filter(part -> part.state() != PartState.DELETED || deletedAt != null);
     }
 
     /** The parts that make up its text now. */

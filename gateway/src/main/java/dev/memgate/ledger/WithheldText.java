@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.memgate.memory.Passage;
 import java.time.Instant;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What must not come out of one side, although its store or a cache may still hold it.
@@ -29,17 +28,17 @@ public record WithheldText(
 
     public boolean hides(Passage passage) {
         String partId = PartEntry.idOf(passage);
-        return hides(passage.id(), partId)
-                || (passage.kind() == Passage.Kind.CHUNK
-                        && (partId == null ? !partlyForgotten.isEmpty() : partlyForgotten.contains(partId)));
+        boolean chunk = passage.kind() == Passage.Kind.CHUNK;
+        if (memories.contains(passage.id())) {
+            return true;
+        }
+        return partId == null
+                ? unattributed || (chunk && !partlyForgotten.isEmpty())
+                : hidesPart(partId) || (chunk && partlyForgotten.contains(partId));
     }
 
-    public boolean hides(String memoryId, @Nullable String partId) {
-        return memories.contains(memoryId)
-                || (partId == null ? unattributed : parts.contains(partId) || hidesDocumentOf(partId));
-    }
-
-    public boolean hidesDocumentOf(String partId) {
-        return !documents.isEmpty() && documents.contains(requireNonNullElse(PartEntry.documentOf(partId), ""));
+    public boolean hidesPart(String partId) {
+        return parts.contains(partId)
+                || (!documents.isEmpty() && documents.contains(requireNonNullElse(PartEntry.documentOf(partId), "")));
     }
 }

@@ -1,6 +1,7 @@
 package dev.memgate.recall;
 
 import dev.memgate.access.DocumentFinder;
+import dev.memgate.access.FoundDocument;
 import dev.memgate.access.GuardedPassage;
 import dev.memgate.access.GuardedReader;
 import dev.memgate.access.ReadableSides;
@@ -42,31 +43,30 @@ public class PassageLists {
             ListRequest each =
                     listing.withFilter(selection.filter()).withRange(listing.offset() - skip, skip + listing.limit());
             return call.gather(selection.grants(), grant -> reader.list(grant, kind, each))
-                    .map(pages -> new Page<>(
-                            pages.stream()
-                                    .flatMap(page -> page.items().stream())
-                                    .sorted(GuardedPassage.inOrderOf(listing))
-                                    .skip(skip)
-                                    .limit(listing.limit())
-                                    .map(GuardedPassage::reveal)
-                                    .toList(),
-                            pages.stream().mapToLong(Page::total).sum()));
+                    .map(pages -> merge(pages, listing, skip));
         });
+    }
+
+    private static Page<Passage> merge(List<Page<GuardedPassage>> pages, ListRequest listing, int skip) {
+        List<Passage> items = pages.stream()
+                .flatMap(page -> page.items().stream())
+                .sorted(GuardedPassage.inOrderOf(listing))
+                .skip(skip)
+                .limit(listing.limit())
+                .map(GuardedPassage::reveal)
+                .toList();
+        return new Page<>(items, pages.stream().mapToLong(Page::total).sum());
+    }
+
+    private static ListRequest partsOf(FoundDocument document) {
+        MetadataFilter filter = MetadataFilter.is(ProvenanceStamp.DOCUMENT, document.id());
+        return new ListRequest(filter, ListRequest.Sort.CREATED_AT, true, 0, MAX_PER_DOCUMENT, false);
     }
 
     /** A document's chunks or memories, in the order of its text. */
     public Mono<List<Passage>> ofDocument(Call call, @Nullable String tag, String id, Passage.Kind kind) {
         return finder.one(call, tag, id)
-                .flatMap(document -> reader.list(
-                        document.grant(),
-                        kind,
-                        new ListRequest(
-                                MetadataFilter.is(ProvenanceStamp.DOCUMENT, document.id()),
-                                ListRequest.Sort.CREATED_AT,
-                                true,
-                                0,
-                                MAX_PER_DOCUMENT,
-                                false)))
+                .flatMap(document -> reader.list(document.grant(), kind, partsOf(document)))
                 .map(page -> {
                     if (page.total() > MAX_PER_DOCUMENT) {
                         call.audit().markPartial();

@@ -9,6 +9,7 @@ import dev.memgate.call.Call;
 import dev.memgate.call.TextGuard;
 import dev.memgate.ledger.DocumentEntry;
 import dev.memgate.ledger.DocumentParts;
+import dev.memgate.ledger.SignedPart;
 import dev.memgate.memory.Document;
 import dev.memgate.memory.ListRequest;
 import dev.memgate.memory.MetadataFilter;
@@ -44,9 +45,8 @@ public class PoolBrowser {
             boolean deletable,
             DocumentParts.Current parts) {}
 
-    /** The authorship is null where the store does not say which write the text came from. */
-    public record Match(
-            String text, double score, PoolSide side, boolean deletable, Authorships.@Nullable Authorship authorship) {}
+    /** A search hit, with its text revealed. */
+    public record Match(String text, boolean deletable, Authorships.Attributed found) {}
 
     /** The sides that a call is about. */
     public sealed interface Shelf {
@@ -76,6 +76,7 @@ public class PoolBrowser {
 
     /** Oldest first, so that new writes do not shift the pages, and each with all its text. */
     public Mono<Page<Entry>> export(Call call, Shelf shelf, int offset, int limit) {
+        call.bePatient();
         return page(call, shelf, byCreation(true, offset, limit), document -> DocumentAssembler.Depth.TEXT);
     }
 
@@ -92,24 +93,15 @@ public class PoolBrowser {
                 .flatMap(grants -> worthSearching(call, grants))
                 .doOnNext(grants -> grants.forEach(grant -> call.audit().reached(grant.side())))
                 .flatMap(grants -> recall.best(call, grants, search))
-                .flatMap(hits -> authorships
-                        .of(hits)
-                        .flatMap(call::toShow)
-                        .map(authors -> hits.stream()
-                                .map(hit -> {
-                                    Authorships.Authorship by = authors.get(hit);
-                                    return new Match(
-                                            hit.reveal().text(),
-                                            hit.score(),
-                                            hit.side(),
-                                            by != null
-                                                    && mayDelete(
-                                                            call,
-                                                            hit.side(),
-                                                            by.write().documentAuthor()),
-                                            by);
-                                })
-                                .toList()));
+                .flatMap(authorships::of)
+                .flatMap(call::toShow)
+                .map(hits -> hits.stream().map(hit -> match(call, hit)).toList());
+    }
+
+    private static Match match(Call call, Authorships.Attributed hit) {
+        SignedPart write = hit.write();
+        boolean deletable = write != null && mayDelete(call, hit.passage().side(), write.documentAuthor());
+        return new Match(hit.passage().reveal().text(), deletable, hit);
     }
 
     private Mono<List<ReadGrant>> grants(Call call, Shelf shelf) {

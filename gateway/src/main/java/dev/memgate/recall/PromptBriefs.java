@@ -2,7 +2,6 @@ package dev.memgate.recall;
 
 import dev.memgate.access.Authorships;
 import dev.memgate.access.DocumentFinder;
-import dev.memgate.access.GuardedPassage;
 import dev.memgate.access.ReadGrant;
 import dev.memgate.access.ReadableSides;
 import dev.memgate.call.Call;
@@ -24,7 +23,6 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
-import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -43,7 +41,7 @@ public class PromptBriefs {
 
     private static final Pattern WHITE_SPACE = Pattern.compile("[\\s\\p{Z}\\p{Cc}]+");
 
-    private record Fact(GuardedPassage found, Passage passage) {}
+    private record Fact(Authorships.Attributed found, Passage passage) {}
 
     private final ReadableSides sides;
     private final DocumentFinder finder;
@@ -82,48 +80,47 @@ public class PromptBriefs {
 
     private Mono<List<BriefFinding>> brief(Call call, List<ReadGrant> grants, String query) {
         grants.forEach(grant -> call.audit().reached(grant.side()));
-        return recall.best(
-                        call,
-                        grants,
-                        SearchRequest.plain(query, SearchRequest.Mode.HYBRID, MAX_HITS, THRESHOLD, MetadataFilter.NONE))
-                .flatMap(hits -> authorships
-                        .of(hits)
-                        .flatMap(call::toShow)
-                        .map(authors -> hits.stream()
-                                .map(found -> new Fact(found, found.reveal()))
-                                .collect(Collectors.groupingBy(
-                                        fact -> oneLine(fact.passage().text()).toLowerCase(Locale.ROOT)))
-                                .values()
-                                .stream()
-                                .map(alike -> finding(call, alike, authors))
-                                .sorted(Comparator.comparingInt(BriefFinding::timesSaved)
-                                        .thenComparing(BriefFinding::savedAt)
-                                        .reversed())
-                                .toList()));
+        var search = SearchRequest.plain(query, SearchRequest.Mode.HYBRID, MAX_HITS, THRESHOLD, MetadataFilter.NONE);
+        return recall.best(call, grants, search)
+                .flatMap(authorships::of)
+                .flatMap(call::toShow)
+                .map(hits -> findings(call, hits));
     }
 
-    private static BriefFinding finding(
-            Call call, List<Fact> alike, Map<GuardedPassage, Authorships.Authorship> authors) {
+    private static List<BriefFinding> findings(Call call, List<Authorships.Attributed> hits) {
+        Map<String, List<Fact>> byText = hits.stream()
+                .map(found -> new Fact(found, found.passage().reveal()))
+                .collect(Collectors.groupingBy(
+                        fact -> oneLine(fact.passage().text()).toLowerCase(Locale.ROOT)));
+        return byText.values().stream()
+                .map(alike -> finding(call, alike))
+                .sorted(Comparator.comparingInt(BriefFinding::timesSaved)
+                        .thenComparing(BriefFinding::savedAt)
+                        .reversed())
+                .toList();
+    }
+
+    private static BriefFinding finding(Call call, List<Fact> alike) {
         Fact newest = Collections.max(
                 alike, Comparator.comparing(fact -> fact.passage().createdAt()));
         // Names and tags are their owners' text too, and end up inside the same frame.
         return new BriefFinding(
                 newest.passage().id(),
                 oneLine(newest.passage().text()),
-                oneLine(TextGuard.recalled(call, newest.found().side().pool())),
-                oneLine(TextGuard.recalled(call, byline(authors.get(newest.found())))),
+                oneLine(TextGuard.recalled(call, newest.found().passage().side().pool())),
+                oneLine(TextGuard.recalled(call, byline(newest.found()))),
                 newest.passage().createdAt(),
                 (int) alike.stream()
-                        .map(fact -> fact.found().documentId())
+                        .map(fact -> fact.found().passage().documentId())
                         .distinct()
                         .count());
     }
 
-    private static String byline(Authorships.@Nullable Authorship authorship) {
-        if (authorship == null) {
+    private static String byline(Authorships.Attributed found) {
+        SignedPart write = found.write();
+        if (write == null) {
             return "author unknown";
         }
-        SignedPart write = authorship.write();
         PartAuthor author = write.part().author();
         return "%s by %s with %s on %s%s"
                 .formatted(
@@ -131,7 +128,7 @@ public class PromptBriefs {
                         write.member(),
                         author.cli(),
                         author.machine(),
-                        authorship.certain() ? "" : " (main source)");
+                        found.certain() ? "" : " (main source)");
     }
 
     private static String oneLine(String text) {

@@ -1,5 +1,7 @@
 package dev.memgate.store;
 
+import dev.memgate.ledger.DocumentEntry;
+import dev.memgate.ledger.PartEntry;
 import dev.memgate.memory.IngestOptions;
 import dev.memgate.memory.Metadata;
 import dev.memgate.memory.UploadedFile;
@@ -17,4 +19,10 @@ public record OutgoingPart(
         String content,
         Metadata metadata,
         IngestOptions options,
-        @Nullable UploadedFile upload) {}
+        @Nullable UploadedFile upload) {
+
+    /** For giving a stored part its document's metadata anew. */
+    public static OutgoingPart labelsOf(PartEntry part, DocumentEntry document, IngestOptions options) {
+        return new OutgoingPart(part.id(), "", part.stamp(document.metadata(), document.kind()), options, null);
+    }
+}

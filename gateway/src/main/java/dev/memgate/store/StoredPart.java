@@ -1,5 +1,6 @@
 package dev.memgate.store;
 
+import dev.memgate.input.InputText;
 import org.jspecify.annotations.Nullable;
 
 /** A part as its store reports it. The content is there only when it was asked for. */
@@ -12,9 +13,16 @@ public record StoredPart(
         @Nullable String content,
         int memoryCount) {
 
-    public StoredPart withText(
-            @Nullable String otherTitle, @Nullable String otherSummary, @Nullable String otherContent) {
-        return new StoredPart(id, progress, otherTitle, type, otherSummary, otherContent, memoryCount);
+    private static final int SUMMARY_LENGTH = 200;
+
+    public static StoredPart queued(OutgoingPart part) {
+        return new StoredPart(part.id(), Progress.QUEUED, null, "text", null, part.content(), -1);
+    }
+
+    /** Some plugins list nothing but summaries, so a part that has none yet lends its first words. */
+    public StoredPart summarised(boolean keepContent) {
+        String opening = summary != null || content == null ? summary : InputText.cut(content, SUMMARY_LENGTH);
+        return new StoredPart(id, progress, title, type, opening, keepContent ? content : null, memoryCount);
     }
 
     public enum Progress {

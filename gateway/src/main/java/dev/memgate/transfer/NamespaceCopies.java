@@ -10,6 +10,7 @@ import dev.memgate.capture.Captures;
 import dev.memgate.http.RequestOrigin;
 import dev.memgate.identity.Caller;
 import dev.memgate.input.InputText;
+import dev.memgate.memory.Metadata;
 import dev.memgate.memory.WriteAcknowledgement;
 import dev.memgate.memory.WriteDraft;
 import dev.memgate.memory.WriteKind;
@@ -79,27 +80,28 @@ public class NamespaceCopies {
     public Mono<Step> step(Team team, OldNamespace namespace, String tag, int step, RequestOrigin origin) {
         namespace.requireShareable();
         return reader.projectDocuments(namespace.paidBy(team), step, DOCUMENTS_PER_STEP)
-                .flatMap(page -> Flux.fromIterable(page.items())
-                        .filter(held -> !InputText.isBlank(text(held)))
-                        .map(held -> WriteDraft.copy(
-                                tag,
-                                "copy:" + held.id(),
-                                text(held),
-                                OldClientMarks.plain(held.metadata()),
-                                WriteKind.NOTE,
-                                held.createdAt().toString()))
-                        .collectList()
-                        .delayUntil(drafts -> write(team, namespace, tag, drafts, origin))
-                        .map(drafts -> {
-                            long seen = Math.min(page.total(), (step + 1L) * DOCUMENTS_PER_STEP);
-                            long listed = Math.max(drafts.size(), seen - (long) step * DOCUMENTS_PER_STEP);
-                            return new Step(
-                                    drafts.size(),
-                                    (int) listed - drafts.size(),
-                                    seen,
-                                    page.total(),
-                                    seen < page.total() ? step + 1 : null);
-                        }));
+                .flatMap(page -> {
+                    List<WriteDraft> drafts = page.items().stream()
+                            .filter(held -> !InputText.isBlank(text(held)))
+                            .map(held -> draft(tag, held))
+                            .toList();
+                    long seen = Math.min(page.total(), (step + 1L) * DOCUMENTS_PER_STEP);
+                    int skipped = (int) Math.max(0, seen - (long) step * DOCUMENTS_PER_STEP - drafts.size());
+                    return write(team, namespace, tag, drafts, origin)
+                            .thenReturn(new Step(
+                                    drafts.size(), skipped, seen, page.total(), seen < page.total() ? step + 1 : null));
+                });
+    }
+
+    private static WriteDraft draft(String tag, Held held) {
+        Metadata metadata = OldClientMarks.plain(held.metadata());
+        return WriteDraft.copy(
+                tag,
+                "copy:" + held.id(),
+                text(held),
+                metadata,
+                WriteKind.NOTE,
+                held.createdAt().toString());
     }
 
     /** No token makes these writes, so an id derived from the namespace stands for one in the ledger. */

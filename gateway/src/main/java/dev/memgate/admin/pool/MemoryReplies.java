@@ -1,10 +1,11 @@
 package dev.memgate.admin.pool;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.memgate.access.Authorships;
+import dev.memgate.access.GuardedPassage;
 import dev.memgate.input.InputText;
 import dev.memgate.ledger.PartAuthor;
 import dev.memgate.ledger.PartEntry;
+import dev.memgate.ledger.SignedPart;
 import dev.memgate.memory.Document;
 import dev.memgate.recall.PoolBrowser;
 import dev.memgate.team.Members;
@@ -76,15 +77,16 @@ class MemoryReplies {
             boolean certain) {
 
         static Hit of(PoolBrowser.Match match) {
-            Authorships.Authorship by = match.authorship();
+            GuardedPassage hit = match.found().passage();
+            SignedPart by = match.found().write();
             return new Hit(
                     match.text(),
-                    match.score(),
-                    match.side().pool(),
-                    by == null ? null : by.write().part().documentId(),
+                    hit.score(),
+                    hit.side().pool(),
+                    by == null ? null : by.part().documentId(),
                     match.deletable(),
-                    by == null ? null : Write.of(by.write().part(), by.write().member()),
-                    by != null && by.certain());
+                    by == null ? null : Write.of(by.part(), by.member()),
+                    match.found().certain());
         }
     }
 
