@@ -1,4 +1,4 @@
--- A deleted document loses its custom id. A transcript keeps the id's hash, so that later writes under it are known.
+-- A deleted document loses its custom id and keeps the id's hash, so that later writes under that id are known.
 ALTER TABLE document ADD COLUMN former_id_hash bytea;
 CREATE INDEX document_by_former_id ON document (member_id, former_id_hash) WHERE former_id_hash IS NOT NULL;
 

@@ -11,7 +11,6 @@ import dev.memgate.pool.PoolSide;
 import dev.memgate.team.Role;
 import java.util.List;
 import java.util.UUID;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,28 +54,24 @@ public final class AccessRules {
     }
 
     /**
-     * Gathers what {@link #share} goes by. A transcript's custom id marks all that its author sends under that id later,
-     * in any pool or team, even once the transcript is deleted. A private note's id only keeps a resend of it private.
+     * Gathers what {@link #share} goes by. All that is sent under a transcript's custom id is more of that transcript, and
+     * once any of it was private, so is the rest: in any pool or team, and whatever was deleted since.
      *
      * @param earlier the author's other documents under the write's custom id
-     * @param resends whether the write starts with the latest text of such a document
      */
-    static WriteFacts factsOf(WriteDraft draft, List<EarlierDocument> earlier, Predicate<EarlierDocument> resends) {
+    static WriteFacts factsOf(WriteDraft draft, List<EarlierDocument> earlier) {
         boolean marked = draft.kind() == WriteKind.TRANSCRIPT;
-        boolean transcript = marked;
-        boolean beganInPrivate = false;
-        for (EarlierDocument document : earlier) {
-            boolean wasTranscript = document.kind() == WriteKind.TRANSCRIPT;
-            transcript |= wasTranscript;
-            // An author who says "project" of a note has chosen to share it.
-            beganInPrivate |= !document.shared()
-                    && (wasTranscript
-                            || (document.tag().equals(draft.tag())
-                                    && (draft.cumulative()
-                                            || (!SideScope.isProject(draft.metadata()) && resends.test(document)))));
-        }
+        boolean transcript = marked || earlier.stream().anyMatch(document -> document.kind() == WriteKind.TRANSCRIPT);
+        boolean beganInPrivate = earlier.stream()
+                .anyMatch(document -> !document.shared() && (transcript || continuesNote(draft, document)));
         // Plugins call every transcript personal, so the word counts only on a write with no other mark.
         return new WriteFacts(transcript, !marked && SideScope.isPersonal(draft.metadata()), beganInPrivate);
+    }
+
+    /** An author chooses to share a private note by marking it "project", or by deleting it and importing it again. */
+    private static boolean continuesNote(WriteDraft draft, EarlierDocument note) {
+        return note.tag().equals(draft.tag())
+                && (draft.cumulative() ? !note.deleted() : !SideScope.isProject(draft.metadata()));
     }
 
     /**

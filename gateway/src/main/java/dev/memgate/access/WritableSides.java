@@ -1,16 +1,13 @@
 package dev.memgate.access;
 
 import dev.memgate.call.Call;
-import dev.memgate.call.WriteThreads;
 import dev.memgate.identity.Caller;
 import dev.memgate.ledger.CustomIdHistory;
 import dev.memgate.ledger.DocumentEntry;
 import dev.memgate.ledger.EarlierDocument;
-import dev.memgate.ledger.TextFingerprints;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.memory.WriteDraft;
-import dev.memgate.memory.WriteKind;
 import dev.memgate.pool.PoolName;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.pool.Pools;
@@ -21,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +30,7 @@ import reactor.core.publisher.Mono;
 @RequiredArgsConstructor
 public class WritableSides {
 
-    /** A private transcript has been stored under a custom id since a write with that id was given a shared side. */
+    /** Private text has been stored under a custom id since a write with that id was given a shared side. */
     public static final class PlacementOutdated extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
@@ -43,9 +39,15 @@ public class WritableSides {
         }
     }
 
+    /** A write with the pools that its tag leads to. It goes to the first. */
+    private record Resolved(WriteDraft draft, List<TagResolution> resolutions) {
+        TagResolution first() {
+            return resolutions.get(0);
+        }
+    }
+
     private final Pools pools;
     private final CustomIdHistory history;
-    private final TextFingerprints fingerprints;
 
     /**
      * Gives each write its side, in their order. What may not be shared goes to the caller's private side, except that a
@@ -55,17 +57,15 @@ public class WritableSides {
      */
     public Mono<List<WriteGrant>> place(Call call, List<WriteDraft> drafts, boolean beganInPrivate) {
         return Flux.fromIterable(drafts)
-                .concatMap(draft -> pools.resolve(call.caller(), call.policy(), draft.tag()))
+                .concatMap(draft -> pools.resolve(call.caller(), call.policy(), draft.tag())
+                        .map(found -> new Resolved(draft, found)))
                 .collectList()
-                .flatMap(resolved -> {
+                .flatMap(writes -> {
                     // A write that is private on its face needs no history, and nearly all captures are such.
-                    boolean settled = IntStream.range(0, drafts.size())
-                            .noneMatch(i -> needsHistory(
-                                    call, drafts.get(i), resolved.get(i).get(0).pool()));
-                    return (settled ? Mono.just(new ArrayList<EarlierDocument>()) : earlier(call, drafts))
-                            .flatMapMany(earlier -> Flux.range(0, drafts.size())
-                                    .concatMap(
-                                            i -> place(call, drafts.get(i), resolved.get(i), earlier, beganInPrivate)))
+                    boolean doubtful = writes.stream().anyMatch(write -> needsHistory(call, write));
+                    return earlier(call, doubtful ? drafts : List.of())
+                            .flatMapMany(earlier -> Flux.fromIterable(writes)
+                                    .concatMap(write -> place(call, write, earlier, beganInPrivate)))
                             .collectList();
                 });
     }
@@ -76,9 +76,8 @@ public class WritableSides {
      */
     public Mono<Void> confirmShared(Call call, List<WriteDraft> drafts) {
         return earlier(call, drafts)
-                .filter(earlier -> drafts.stream()
-                        .anyMatch(
-                                draft -> facts(draft, transcriptsAmong(earlier)).beganInPrivate()))
+                .filter(earlier ->
+                        drafts.stream().anyMatch(draft -> facts(draft, earlier).beganInPrivate()))
                 .flatMap(outdated -> Mono.error(new PlacementOutdated()));
     }
 
@@ -112,16 +111,11 @@ public class WritableSides {
                 || !entry.memberId().equals(call.caller().memberId())) {
             return Mono.fromSupplier(() -> forRewriting(call, side, entry.memberId(), facts(change, List.of())));
         }
+        var itself = new EarlierDocument("", side.id(), true, entry.tag(), entry.kind(), false);
         return history.under(
                         entry.memberId(), Stream.ofNullable(entry.customId()).toList())
-                .map(ArrayList::new)
-                .doOnNext(earlier ->
-                        earlier.add(new EarlierDocument("", side.id(), true, entry.tag(), entry.kind(), 0, "")))
-                .map(earlier -> forRewriting(
-                        call,
-                        side,
-                        entry.memberId(),
-                        AccessRules.factsOf(change, transcriptsAmong(earlier), other -> false)));
+                .map(others -> Stream.concat(Stream.of(itself), others.stream()).toList())
+                .map(earlier -> forRewriting(call, side, entry.memberId(), AccessRules.factsOf(change, earlier)));
     }
 
     /** The right to put new text in the place of a memory. */
@@ -145,81 +139,65 @@ public class WritableSides {
         return new WriteGrant(side);
     }
 
-    private boolean needsHistory(Call call, WriteDraft draft, PoolName pool) {
-        Verdict verdict = AccessRules.share(call.caller().role(), call.policy(), pool, facts(draft, List.of()));
-        return draft.customId() != null && (verdict == Verdict.GRANTED || verdict == Verdict.READER);
+    private static boolean needsHistory(Call call, Resolved write) {
+        Verdict onItsFace = share(call, write, List.of());
+        return write.draft().customId() != null && (onItsFace == Verdict.GRANTED || onItsFace == Verdict.READER);
+    }
+
+    private static Verdict share(Call call, Resolved write, List<EarlierDocument> earlier) {
+        return AccessRules.share(
+                call.caller().role(), call.policy(), write.first().pool(), facts(write.draft(), earlier));
     }
 
     /** Adds the write to the earlier documents, so that the rest of its batch is judged as if it had been stored. */
-    private Mono<WriteGrant> place(
-            Call call,
-            WriteDraft draft,
-            List<TagResolution> resolutions,
-            List<EarlierDocument> earlier,
-            boolean beganInPrivate) {
-        TagResolution resolution = resolutions.get(0);
-        Verdict verdict = beganInPrivate
-                ? Verdict.BEGAN_IN_PRIVATE
-                : AccessRules.share(call.caller().role(), call.policy(), resolution.pool(), facts(draft, earlier));
+    private Mono<WriteGrant> place(Call call, Resolved write, List<EarlierDocument> earlier, boolean beganInPrivate) {
+        Verdict verdict = beganInPrivate ? Verdict.BEGAN_IN_PRIVATE : share(call, write, earlier);
         if (verdict == Verdict.READER) {
             return Mono.error(verdict.toProblem());
         }
-        Mono<PoolSide> side = Mono.defer(
-                        () -> pools.findOrMake(call.caller(), call.policy(), resolution.pool(), verdict.isGranted()))
-                .doOnNext(made -> call.audit().resolved(resolution, made.isShared(), made));
-        return (verdict == Verdict.BEGAN_IN_PRIVATE
-                        ? whereItBegan(call, draft, resolutions, earlier).switchIfEmpty(side)
-                        : side)
-                .doOnNext(chosen -> {
-                    if (draft.customId() != null && draft.kind() == WriteKind.TRANSCRIPT) {
+        WriteDraft draft = write.draft();
+        String customId = draft.customId();
+        return (verdict == Verdict.BEGAN_IN_PRIVATE ? whereItBegan(call, write, earlier) : Mono.<PoolSide>empty())
+                .switchIfEmpty(Mono.defer(() -> pools.findOrMake(
+                                call.caller(), call.policy(), write.first().pool(), verdict.isGranted())
+                        .doOnNext(side -> call.audit().resolved(write.first(), side.isShared(), side))))
+                .map(side -> {
+                    if (customId != null) {
                         earlier.add(new EarlierDocument(
-                                draft.customId(), chosen.id(), chosen.isShared(), draft.tag(), draft.kind(), 0, ""));
+                                customId, side.id(), side.isShared(), draft.tag(), draft.kind(), false));
                     }
-                })
-                .map(WriteGrant::new);
+                    return new WriteGrant(side);
+                });
     }
 
     /** The caller's private side that holds the write's document, if the tag still leads there. */
-    private Mono<PoolSide> whereItBegan(
-            Call call, WriteDraft draft, List<TagResolution> resolutions, List<EarlierDocument> earlier) {
+    private Mono<PoolSide> whereItBegan(Call call, Resolved write, List<EarlierDocument> earlier) {
         Caller caller = call.caller();
-        return Flux.fromIterable(resolutions)
+        List<Long> sides = under(write.draft(), earlier).stream()
+                .map(EarlierDocument::sideId)
+                .toList();
+        return Flux.fromIterable(write.resolutions())
                 .concatMap(resolution -> pools.sidesOf(caller.teamId(), resolution.pool(), caller.memberId()))
-                .flatMapIterable(sides -> sides)
-                .filter(side -> under(draft, earlier).stream().anyMatch(document -> document.sideId() == side.id()))
+                .flatMapIterable(all -> all)
+                .filter(side -> sides.contains(side.id()))
                 .next()
                 .doOnNext(call.audit()::reached);
     }
 
     private Mono<List<EarlierDocument>> earlier(Call call, List<WriteDraft> drafts) {
-        return history.under(
-                        call.caller().memberId(),
-                        drafts.stream()
-                                .flatMap(draft -> Stream.ofNullable(draft.customId()))
-                                .toList())
-                .<List<EarlierDocument>>map(ArrayList::new)
-                .publishOn(WriteThreads.forBytes(drafts.stream()
-                        .mapToLong(draft -> draft.content().length())
-                        .sum()));
+        List<String> customIds = drafts.stream()
+                .flatMap(draft -> Stream.ofNullable(draft.customId()))
+                .toList();
+        return history.under(call.caller().memberId(), customIds).map(ArrayList::new);
     }
 
-    private AccessRules.WriteFacts facts(WriteDraft draft, List<EarlierDocument> earlier) {
-        return AccessRules.factsOf(
-                draft,
-                under(draft, earlier),
-                document ->
-                        fingerprints.startsWith(draft.content(), document.lastLength(), document.lastFingerprint()));
+    private static AccessRules.WriteFacts facts(WriteDraft draft, List<EarlierDocument> earlier) {
+        return AccessRules.factsOf(draft, under(draft, earlier));
     }
 
     private static List<EarlierDocument> under(WriteDraft draft, List<EarlierDocument> earlier) {
         return earlier.stream()
                 .filter(document -> document.customId().equals(draft.customId()))
-                .toList();
-    }
-
-    private static List<EarlierDocument> transcriptsAmong(List<EarlierDocument> earlier) {
-        return earlier.stream()
-                .filter(document -> document.kind() == WriteKind.TRANSCRIPT)
                 .toList();
     }
 }

@@ -16,13 +16,13 @@ public class CustomIdHistory {
 
     private final DatabaseClient database;
 
-    /** In any team, quarantined or not. Of deleted documents, only transcripts are remembered. */
+    /** In any team, whether they are live, in quarantine or deleted. */
     public Mono<List<EarlierDocument>> under(UUID memberId, Collection<String> customIds) {
         if (customIds.isEmpty()) {
             return Mono.just(List.of());
         }
         return database.sql("""
-                        SELECT DISTINCT wanted AS custom_id, d.side_id, d.tag, d.kind, d.last_length, d.last_fingerprint,
+                        SELECT DISTINCT wanted AS custom_id, d.side_id, d.tag, d.kind, d.deleted_at IS NOT NULL AS deleted,
                             (SELECT member_id IS NULL FROM side WHERE id = d.side_id) AS shared
                         FROM unnest(:ids) wanted, LATERAL (
                             SELECT * FROM document WHERE member_id = :member AND custom_id = wanted AND deleted_at IS NULL

@@ -2,16 +2,6 @@ package dev.memgate.ledger;
 
 import dev.memgate.memory.WriteKind;
 
-/**
- * A document that a member has, or a transcript that they had, under a custom id.
- *
- * @param lastLength the length of its latest write, whose fingerprint follows
- */
+/** A document that a member has or had under a custom id. */
 public record EarlierDocument(
-        String customId,
-        long sideId,
-        boolean shared,
-        String tag,
-        WriteKind kind,
-        int lastLength,
-        String lastFingerprint) {}
+        String customId, long sideId, boolean shared, String tag, WriteKind kind, boolean deleted) {}

@@ -108,12 +108,12 @@ public class LedgerWriter {
                 .then();
     }
 
-    /** A transcript keeps its custom id as a hash, for {@link CustomIdHistory}. */
+    /** The custom id is kept as a hash, for {@link CustomIdHistory}. */
     public Mono<Void> markDeleted(Collection<String> documentIds, Instant now) {
         return forgetTurns(documentIds)
                 .then(database.sql("""
                         UPDATE document SET deleted_at = :now, metadata = '{}', custom_id = NULL,
-                            former_id_hash = CASE WHEN kind = 'TRANSCRIPT' THEN sha256(convert_to(custom_id, 'UTF8')) END
+                            former_id_hash = sha256(convert_to(custom_id, 'UTF8'))
                         WHERE id = ANY(:ids) AND deleted_at IS NULL""")
                         .bind("now", now)
                         .bind("ids", SqlParameters.texts(documentIds))

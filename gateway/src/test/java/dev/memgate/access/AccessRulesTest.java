@@ -72,24 +72,24 @@ class AccessRulesTest {
 
     @Test
     void whatAnEarlierDocumentMakesOfAWrite() {
-        List<String> writes = List.of("is an import", "resends it", "resends it as project", "is new text");
-        check("Earlier document", List.of(KINDS, List.of("own", "shared"), YES_NO, writes), facts -> {
+        List<String> writes = List.of("transcript", "unmarked note", "project note", "imported note");
+        check("Earlier document", List.of(KINDS, List.of("own", "shared"), YES_NO, YES_NO, writes), facts -> {
             var earlier = new EarlierDocument(
                     "id",
                     1,
                     facts.get(1).equals("shared"),
-                    yes(facts.get(2)) ? "main" : "other",
+                    yes(facts.get(3)) ? "main" : "other",
                     WriteKind.valueOf(facts.get(0).toUpperCase(Locale.ROOT)),
-                    1,
-                    "");
-            String write = facts.get(3);
-            Metadata metadata =
-                    write.endsWith("project") ? new Metadata(Map.of("sm_scope", "project")) : Metadata.EMPTY;
-            WriteDraft draft = write.endsWith("import")
-                    ? WriteDraft.copy("main", "id", "text", metadata, WriteKind.NOTE, null)
-                    : WriteDraft.text("main", "id", "text", metadata, IngestOptions.NONE);
-            AccessRules.WriteFacts known =
-                    AccessRules.factsOf(draft, List.of(earlier), document -> write.startsWith("resends"));
+                    yes(facts.get(2)));
+            WriteDraft draft = switch (facts.get(4)) {
+                case "transcript" -> WriteDraft.conversation("main", "id", "text", Metadata.EMPTY);
+                case "imported note" -> WriteDraft.copy("main", "id", "text", Metadata.EMPTY, WriteKind.NOTE, null);
+                case "project note" ->
+                    WriteDraft.text(
+                            "main", "id", "text", new Metadata(Map.of("sm_scope", "project")), IngestOptions.NONE);
+                default -> WriteDraft.text("main", "id", "text", Metadata.EMPTY, IngestOptions.NONE);
+            };
+            AccessRules.WriteFacts known = AccessRules.factsOf(draft, List.of(earlier));
             return List.of(known.transcript() ? "transcript" : "note", known.beganInPrivate() ? "yes" : "no");
         });
     }

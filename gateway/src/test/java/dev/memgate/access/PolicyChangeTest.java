@@ -85,12 +85,14 @@ class PolicyChangeTest {
     }
 
     @Test
-    void anUnmarkedAppendToASharedTranscriptIsPrivateOnceCapturesAre() {
+    void whatWasAppendedToASharedTranscriptWhileCapturesWerePrivateStaysPrivate() {
         team.policy(Map.of("captures", "shared"));
         send("log", word + " before", TRANSCRIPT);
         team.policy(Map.of("captures", "private"));
 
         ana.delivered(send("log", word + " after", Map.of()));
+        team.policy(Map.of("captures", "shared"));
+        ana.delivered(send("log", word + " before\n" + word + " after\nAnd more", TRANSCRIPT));
 
         assertThat(bo.everything(REPOSITORY, word)).contains("before").doesNotContain(word + " after");
     }
@@ -149,10 +151,19 @@ class PolicyChangeTest {
     @Test
     void pinningATagDoesNotPublishANoteThatIsSentAgain() {
         ana.append("main", "notes", word + " before");
+        ana.append("main", "notes", word + " between");
         team.policy(Map.of("pins", List.of(Map.of("pool", "all", "tags", List.of("main")))));
 
-        ana.delivered(ana.append("main", "notes", word + " before\n" + word + " after"));
-        ana.delivered(ana.append("main", "notes", word + " fresh"));
+        ana.delivered(ana.append("main", "notes", word + " before\n" + word + " between\n" + word + " after"));
+        ana.delivered(ana.add(Map.of(
+                "containerTag",
+                "main",
+                "customId",
+                "notes",
+                "content",
+                word + " fresh",
+                "metadata",
+                Map.of("sm_scope", "project"))));
 
         assertThat(bo.everything("main", word)).contains("fresh").doesNotContain(word + " before");
     }

@@ -15,6 +15,7 @@ import dev.memgate.testing.Admin;
 import dev.memgate.testing.Admin.TestTeam;
 import dev.memgate.testing.Agent;
 import dev.memgate.testing.Browser;
+import dev.memgate.testing.Client;
 import dev.memgate.testing.FakeUpstream;
 import dev.memgate.testing.Fault;
 import dev.memgate.testing.Gateway;
@@ -131,6 +132,7 @@ final class RouteRows {
     private List<Row> incidents() {
         Supplier<Object> quarantine = () -> Map.of("documentId", document(), "reason", REASON);
         Supplier<Object> purge = () -> Map.of("documentIds", List.of(document()), "reason", REASON);
+        Client owner = team.person("Quinn", "owner").api();
         return List.of(
                 row("POST /api/teams/{team}/traces", MANAGERS).body(() -> Map.of("text", "anything")),
                 row("GET /api/documents/{id}", OVERSEERS).id(this::document),
@@ -138,7 +140,12 @@ final class RouteRows {
                 row("GET /api/documents/{id}/exposure", OVERSEERS).id(this::document),
                 row("POST /api/quarantines", MANAGERS).body(quarantine),
                 row("GET /api/quarantines/{id}", OVERSEERS).id(() -> create("/api/quarantines", quarantine.get())),
-                row("DELETE /api/quarantines/{id}", MANAGERS).id(() -> create("/api/quarantines", quarantine.get())),
+                row("DELETE /api/quarantines/{id}", MANAGERS)
+                        .id(() -> owner.post("/api/quarantines", quarantine.get())
+                                .expect(200)
+                                .json()
+                                .path("id")
+                                .asString()),
                 row("GET /api/teams/{team}/quarantines", OVERSEERS),
                 row("POST /api/purges", MANAGERS).body(purge),
                 row("GET /api/purges/{id}", OVERSEERS).id(() -> create("/api/purges", purge.get())),

@@ -70,13 +70,13 @@ class DeliveryTest {
             assertThat(gateway.sql(
                             "SELECT encode(payload, 'escape') FROM outbox WHERE team_id = ? AND payload IS NOT NULL",
                             team.id()))
-                    .singleElement()
+                    .hasSize(2)
                     .asString()
                     .doesNotContain(word);
         }
 
         ana.delivered(kept);
-        assertThat(stored()).containsExactly(word + " kept");
+        eventually(() -> assertThat(stored()).containsExactly(word + " kept"));
         assertThat(gateway.sql("SELECT id FROM outbox WHERE team_id = ? AND payload IS NOT NULL", team.id()))
                 .isEmpty();
     }
