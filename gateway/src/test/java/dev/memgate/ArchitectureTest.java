@@ -21,7 +21,6 @@ import dev.memgate.ledger.DocumentHistories;
 import dev.memgate.ledger.VisibleDocuments;
 import dev.memgate.outbox.Outbox;
 import dev.memgate.pool.AdoptionTable;
-import dev.memgate.pool.DeliverySides;
 import dev.memgate.pool.WriteGrant;
 import dev.memgate.store.StoreReader;
 import dev.memgate.store.StoreWriter;
@@ -105,17 +104,6 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .areAssignableTo(StoreWriter.class)
-                .check(MAIN);
-    }
-
-    @Test
-    void onlyTheOutboxFindsASideWithoutACaller() {
-        noClasses()
-                .that()
-                .resideOutsideOfPackages("dev.memgate.outbox..", "dev.memgate.pool..")
-                .should()
-                .dependOnClassesThat()
-                .areAssignableTo(DeliverySides.class)
                 .check(MAIN);
     }
 

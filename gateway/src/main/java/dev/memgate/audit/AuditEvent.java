@@ -9,6 +9,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.memgate.http.RequestOrigin;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,9 +47,15 @@ public record AuditEvent(
             boolean shared,
             @Nullable Long sideId) {}
 
-    /** Of work that no request started. */
+    /** An event of the gateway's own work, which no request started. */
     public static AuditEvent ofGateway(String action, String outcome, Map<String, String> details) {
         return of(RequestOrigin.gateway(), AuditActor.GATEWAY, action, outcome, List.of(), details);
+    }
+
+    /** A change to one thing that no request asked for. */
+    public static AuditEvent ofBackgroundChange(
+            AuditActor actor, String action, UUID changed, Map<String, String> details) {
+        return of(RequestOrigin.gateway(), actor, action, OK, List.of(changed.toString()), details);
     }
 
     /** An event that touches no pool: a sign-in, an admin change, or a refusal of either. */

@@ -49,7 +49,7 @@ class AuditInbox {
     /** The highest id that is waiting, or nothing. */
     Mono<Long> newest() {
         return database.sql("SELECT id FROM audit_inbox WHERE NOT rejected ORDER BY id DESC LIMIT 1")
-                .map(row -> SqlColumns.number(row, "id"))
+                .mapValue(Long.class)
                 .one();
     }
 

@@ -10,9 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import lombok.extern.slf4j.Slf4j;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.reactive.TransactionalOperator;
@@ -21,9 +20,8 @@ import reactor.core.scheduler.Schedulers;
 
 /** Moves events from the inbox to the end of the chain and signs it. Any replica may; a lock makes them take turns. */
 @Component
+@Slf4j
 class AuditSealer {
-
-    private static final Logger log = LoggerFactory.getLogger(AuditSealer.class);
 
     /** A statement with many more holds up its event loop, and outgrows the buffers that Netty keeps. */
     private static final int BATCH = 400;

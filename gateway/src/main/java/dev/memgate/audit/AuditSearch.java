@@ -12,9 +12,8 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import lombok.RequiredArgsConstructor;
+import lombok.extern.slf4j.Slf4j;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
@@ -24,9 +23,9 @@ import tools.jackson.databind.node.ObjectNode;
 /** Finds sealed events, a segment at a time. Every call first seals what is waiting, so it sees what came before it. */
 @Component
 @RequiredArgsConstructor
+@Slf4j
 public class AuditSearch {
 
-    private static final Logger log = LoggerFactory.getLogger(AuditSearch.class);
     private static final Pattern CURSOR = Pattern.compile("(\\d{1,9})\\.(\\d{1,17})\\.(\\d{1,18})");
     private static final int STREAM_PAGE = 500;
 

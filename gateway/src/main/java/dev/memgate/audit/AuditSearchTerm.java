@@ -1,5 +1,6 @@
 package dev.memgate.audit;
 
+import dev.memgate.secret.Sha256;
 import java.nio.ByteBuffer;
 import java.util.Locale;
 
@@ -25,6 +26,6 @@ public enum AuditSearchTerm {
     /** The index key: the first 64 bits of a SHA-256, blind to letter case and outer spaces. */
     long key(String value) {
         String text = name() + ":" + value.strip().toLowerCase(Locale.ROOT);
-        return ByteBuffer.wrap(ChainLink.sha256(text)).getLong();
+        return ByteBuffer.wrap(Sha256.of(text)).getLong();
     }
 }

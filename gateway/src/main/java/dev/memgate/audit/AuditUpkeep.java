@@ -8,16 +8,14 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import lombok.extern.slf4j.Slf4j;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
 /** The audit log's background work. Each job is safe to run on every replica at once. */
 @Component
+@Slf4j
 class AuditUpkeep implements JobOwner {
-
-    private static final Logger log = LoggerFactory.getLogger(AuditUpkeep.class);
 
     private final AuditLog audit;
     private final AuditSealer sealer;

@@ -42,7 +42,7 @@ class ChainCheckpoints {
                         "SELECT line FROM audit_checkpoint WHERE type = :type AND seq <= :upTo ORDER BY seq DESC LIMIT 1")
                 .bind("type", type)
                 .bind("upTo", upTo)
-                .map(row -> SqlColumns.text(row, "line"))
+                .mapValue(String.class)
                 .one()
                 .mapNotNull(line -> {
                     ChainCheckpoint own = lastSigned;

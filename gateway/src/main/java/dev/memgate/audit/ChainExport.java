@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
+import dev.memgate.secret.Sha256;
 import java.security.MessageDigest;
 import java.time.Clock;
 import java.time.Instant;
@@ -83,7 +84,7 @@ public class ChainExport {
     /** Writes the rows as they are. The trailer vouches for the file; only the sealer's checkpoints vouch for events. */
     private final class Writer {
 
-        private final MessageDigest digest = ChainLink.sha256();
+        private final MessageDigest digest = Sha256.newDigest();
         private final ChainLink start;
         private final AuditSealer.Head head;
         private long written;

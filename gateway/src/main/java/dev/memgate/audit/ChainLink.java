@@ -1,9 +1,6 @@
 package dev.memgate.audit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import dev.memgate.secret.Sha256;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +9,6 @@ record ChainLink(long seq, String hash) {
 
     static final ChainLink START = new ChainLink(0, "0".repeat(64));
 
-    private static final ThreadLocal<MessageDigest> DIGESTS = ThreadLocal.withInitial(ChainLink::sha256);
     private static final String HASH_FIELD = ",\"hash\":\"";
 
     /** The link of the event that follows, given its body. */
@@ -41,21 +37,8 @@ record ChainLink(long seq, String hash) {
         return seq + "-" + hash;
     }
 
-    /** This thread's own, since sealing one event takes some twenty hashes. */
-    static byte[] sha256(String text) {
-        return DIGESTS.get().digest(text.getBytes(UTF_8));
-    }
-
-    static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every Java runtime has SHA-256", e);
-        }
-    }
-
     private String hashAfter(String opening) {
-        return HexFormat.of().formatHex(sha256(hash + opening));
+        return HexFormat.of().formatHex(Sha256.of(hash + opening));
     }
 
     /** A line up to its hash. A body that was mangled in the database is shown as it is, for the verifier to find. */

@@ -3,6 +3,7 @@ package dev.memgate.audit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.memgate.input.Json;
+import dev.memgate.secret.Sha256;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,7 @@ import tools.jackson.databind.JsonNode;
 /** Checks an export line by line, in constant memory, with nothing but the key that the export carries. */
 final class ExportVerifier {
 
-    private final MessageDigest digest = ChainLink.sha256();
+    private final MessageDigest digest = Sha256.newDigest();
     private @Nullable VerifyingKey key;
     private ChainLink start = ChainLink.START;
     private ChainLink last = ChainLink.START;

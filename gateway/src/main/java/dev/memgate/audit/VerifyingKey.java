@@ -2,6 +2,7 @@ package dev.memgate.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.memgate.secret.Sha256;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.PublicKey;
@@ -33,7 +34,7 @@ record VerifyingKey(PublicKey key) {
     }
 
     String fingerprint() {
-        return HexFormat.of().formatHex(ChainLink.sha256().digest(key.getEncoded()));
+        return HexFormat.of().formatHex(Sha256.newDigest().digest(key.getEncoded()));
     }
 
     boolean signed(String line) {

@@ -1,6 +1,5 @@
 package dev.memgate.backup;
 
-import dev.memgate.audit.AuditActor;
 import dev.memgate.audit.AuditEvent;
 import dev.memgate.audit.AuditLog;
 import dev.memgate.command.CommandContext;
@@ -9,7 +8,6 @@ import dev.memgate.database.DatabaseSettings;
 import dev.memgate.database.Migrations;
 import dev.memgate.database.PostgresServer;
 import dev.memgate.http.FailureReports;
-import dev.memgate.http.RequestOrigin;
 import dev.memgate.secret.GatewaySecret;
 import dev.memgate.secret.GivenSecrets;
 import dev.memgate.settings.BadSetting;
@@ -29,7 +27,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Map;
 import org.springframework.beans.factory.BeanFactory;
 
@@ -116,13 +113,8 @@ public record BackupCommands(Map<String, String> variables) {
 
     /** Migrates, and records the event. The work itself is done by now, so a failure here does not fail the command. */
     private void record(String action, BackupManifest manifest, PrintStream err) {
-        var event = AuditEvent.of(
-                RequestOrigin.gateway(),
-                AuditActor.GATEWAY,
-                action,
-                AuditEvent.OK,
-                List.of(),
-                Map.of("snapshot", manifest.time().toString()));
+        var event = AuditEvent.ofGateway(
+                action, AuditEvent.OK, Map.of("snapshot", manifest.time().toString()));
         try (var context = CommandContext.open(variables, AuditLog.class, SimpleMeterRegistry.class)) {
             context.getBean(AuditLog.class).record(event).block();
         } catch (RuntimeException failure) {

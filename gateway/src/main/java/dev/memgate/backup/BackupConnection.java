@@ -9,20 +9,19 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyManager;
 
 /** One connection for work that may take hours. Closing it undoes whatever was not committed. */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 final class BackupConnection implements AutoCloseable {
 
     private final Connection connection;
 
     interface RowReader<T> {
         T read(ResultSet row) throws SQLException;
-    }
-
-    private BackupConnection(Connection connection) {
-        this.connection = connection;
     }
 
     static BackupConnection connect(DatabaseAddress address) throws SQLException {

@@ -9,18 +9,16 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import lombok.extern.slf4j.Slf4j;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.ds.PGSimpleDataSource;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * One connection for one background thread, dropped on any failure and reopened on next use. It blocks rather than
  * sharing the pool's event loops, so that a busy gateway does not mistake its own delay for the server's.
  */
+@Slf4j
 final class BlockingConnection implements AutoCloseable {
-
-    private static final Logger log = LoggerFactory.getLogger(BlockingConnection.class);
 
     private final PGSimpleDataSource source;
     private final Duration timeout;

@@ -18,9 +18,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
+import lombok.extern.slf4j.Slf4j;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.r2dbc.core.DatabaseClient;
 import reactor.core.publisher.Mono;
 
@@ -44,9 +43,9 @@ import reactor.core.publisher.Mono;
  * <p>The feed is read on a thread and a connection of its own, so that a busy pool does not empty the caches. Its cursor
  * is a PostgreSQL snapshot, so transactions can commit in any order and take no common lock.
  */
+@Slf4j
 public final class ChangeFeed implements JobOwner, AutoCloseable {
 
-    private static final Logger log = LoggerFactory.getLogger(ChangeFeed.class);
     private static final Duration POLL = Duration.ofMillis(100);
     private static final long TRUST_NANOS = Duration.ofSeconds(3).toNanos();
 

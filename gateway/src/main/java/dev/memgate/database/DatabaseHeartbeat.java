@@ -5,30 +5,26 @@ import java.net.SocketTimeoutException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import lombok.RequiredArgsConstructor;
+import lombok.extern.slf4j.Slf4j;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Knows whether the database answers. A server that hangs, or a network that swallows packets, fails no call by itself,
  * and a time limit on each statement would have to outlast the slowest. So one trivial query is timed instead, and when
  * it goes unanswered every connection is cut.
  */
+@Slf4j
 public final class DatabaseHeartbeat implements AutoCloseable {
 
-    private static final Logger log = LoggerFactory.getLogger(DatabaseHeartbeat.class);
-
     /** What keeps the database from taking calls. */
+    @RequiredArgsConstructor
     public enum Trouble {
         SILENT("The gateway's database is not available."),
         DISK_FULL("The disk of the gateway's database is full."),
         READ_ONLY("The gateway's database is read-only.");
 
         public final String cause;
-
-        Trouble(String cause) {
-            this.cause = cause;
-        }
     }
 
     /** The series does not fit in the memory that it is given, so the server must write a small temporary file. */

@@ -15,13 +15,12 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import lombok.extern.slf4j.Slf4j;
 
 /** The PostgreSQL server in a home: made on first use, restarted if it dies, and stopped on close. */
+@Slf4j
 public final class EmbeddedPostgres implements PostgresServer {
 
-    private static final Logger log = LoggerFactory.getLogger(EmbeddedPostgres.class);
     private static final String DIRECTORY = "postgres";
     private static final String PASSWORD = DIRECTORY + "/password";
     private static final int PROBE_MILLIS = 5000;

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import lombok.RequiredArgsConstructor;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
 
@@ -14,6 +15,7 @@ import reactor.core.publisher.MonoSink;
  * Commits entries in groups. One commit runs at a time, and those that arrive meanwhile make up the next, so an idle
  * gateway waits for nothing and a busy one pays for one disk flush per group.
  */
+@RequiredArgsConstructor
 public final class GroupCommit<E> {
 
     static final int MAX_WAITING = 10_000;
@@ -23,19 +25,10 @@ public final class GroupCommit<E> {
     private final Set<Ticket> waiting = new LinkedHashSet<>();
     private boolean committing;
 
+    @RequiredArgsConstructor
     private final class Ticket {
         private final E entry;
         private final MonoSink<Void> outcome;
-
-        Ticket(E entry, MonoSink<Void> outcome) {
-            this.entry = entry;
-            this.outcome = outcome;
-        }
-    }
-
-    public GroupCommit(int maxGroup, Function<List<E>, Mono<Void>> commit) {
-        this.maxGroup = maxGroup;
-        this.commit = commit;
     }
 
     /** Completes once the entry is committed. Cancelling withdraws an entry that has not left yet. */

@@ -9,13 +9,11 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import lombok.extern.slf4j.Slf4j;
 
 /** Picks one replica for each job that must not run twice at once, by PostgreSQL advisory lock. */
+@Slf4j
 public final class JobLeadership implements JobElection, AutoCloseable {
-
-    private static final Logger log = LoggerFactory.getLogger(JobLeadership.class);
 
     /** The server ends the session of a leader that it has not heard from, which frees the locks for another. */
     private static final String KEEP_SESSION = "select set_config('idle_session_timeout', '30s', false) is not null";

@@ -13,12 +13,15 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.springframework.util.FileSystemUtils;
 import org.tukaani.xz.XZInputStream;
 
 /** The PostgreSQL programs that the jar carries, unpacked and ready to run. */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 final class PostgresPrograms {
 
     /** Keep in step with {@code postgres-binaries.version} in the POM, so that an upgrade unpacks afresh. */
@@ -30,11 +33,6 @@ final class PostgresPrograms {
 
     private final Path root;
     private final Path transcript;
-
-    private PostgresPrograms(Path root, Path transcript) {
-        this.root = root;
-        this.transcript = transcript;
-    }
 
     /** Unpacks beside the final place and then renames, so an interrupted start leaves nothing half made. */
     static PostgresPrograms unpackInto(Path directory) throws IOException {

@@ -4,13 +4,11 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import lombok.extern.slf4j.Slf4j;
 
 /** Repeats a blocking task on a thread of its own. */
+@Slf4j
 final class RepeatingThread implements AutoCloseable {
-
-    private static final Logger log = LoggerFactory.getLogger(RepeatingThread.class);
 
     private final Semaphore wakeUps = new Semaphore(0);
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();

@@ -34,7 +34,7 @@ class TableStatistics implements JobOwner {
 
     Mono<Void> refresh() {
         return database.sql(OUTGROWN)
-                .map(row -> SqlColumns.text(row, "name"))
+                .mapValue(String.class)
                 .all()
                 .collectList()
                 .filter(tables -> !tables.isEmpty())

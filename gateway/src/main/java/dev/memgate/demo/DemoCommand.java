@@ -2,14 +2,10 @@ package dev.memgate.demo;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.memgate.audit.AuditLog;
-import dev.memgate.command.CommandContext;
 import dev.memgate.command.JarCommand;
 import dev.memgate.http.PublicUrl;
+import dev.memgate.identity.LinkCommands;
 import dev.memgate.identity.SignInLinks;
-import dev.memgate.team.Members;
-import dev.memgate.team.Roles;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Map;
@@ -30,14 +26,7 @@ public final class DemoCommand {
             err.println("Usage: java -jar memgate.jar demo");
             return 2;
         }
-        try (var context = CommandContext.open(
-                variables,
-                SignInLinks.class,
-                Members.class,
-                Roles.class,
-                PublicUrl.class,
-                AuditLog.class,
-                SimpleMeterRegistry.class)) {
+        try (var context = LinkCommands.openContext(variables)) {
             if (isInUse(context.getBean(DatabaseClient.class))) {
                 err.println(
                         "This gateway is in use. The demo fills only an empty one: give it a MEMGATE_HOME of its own.");

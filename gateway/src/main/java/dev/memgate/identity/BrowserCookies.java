@@ -31,18 +31,15 @@ public class BrowserCookies {
             // A download checks its session again after its headers have gone out.
             return;
         }
-        exchange.getResponse()
-                .getCookies()
-                .set(
-                        fullName(name),
-                        ResponseCookie.from(fullName(name), value)
-                                .path("/")
-                                .maxAge(MAX_AGE)
-                                .httpOnly(true)
-                                .secure(tls)
-                                // Strict would withhold it when the provider sends the browser back.
-                                .sameSite("Lax")
-                                .build());
+        ResponseCookie cookie = ResponseCookie.from(fullName(name), value)
+                .path("/")
+                .maxAge(MAX_AGE)
+                .httpOnly(true)
+                .secure(tls)
+                // Strict would withhold it when the provider sends the browser back.
+                .sameSite("Lax")
+                .build();
+        exchange.getResponse().getCookies().set(cookie.getName(), cookie);
     }
 
     /** The prefix makes browsers refuse a cookie of this name from a sibling domain. */

@@ -1,6 +1,5 @@
 package dev.memgate.identity;
 
-import dev.memgate.database.SqlColumns;
 import dev.memgate.memory.Problem;
 import dev.memgate.team.Member;
 import dev.memgate.team.Members;
@@ -57,7 +56,7 @@ public class BrowserSessions {
                 .bind("begun", provider.isConfigured() ? now.minus(LIFETIME_WITH_PROVIDER) : Instant.EPOCH)
                 .bind("seen", now.minus(IDLE_LIMIT))
                 .bind("now", now)
-                .map(row -> SqlColumns.uuid(row, "member_id"))
+                .mapValue(UUID.class)
                 .one()
                 .flatMap(members::find)
                 .filter(Member::isActive)
@@ -67,16 +66,14 @@ public class BrowserSessions {
     /** Signs the browser in under a new cookie, so that one planted beforehand is worth nothing. */
     public Mono<Void> start(ServerWebExchange exchange, Member person) {
         if (person.suspended()) {
-            return Mono.error(Problem.of(SignInError.SUSPENDED, "Your access to this gateway is suspended."));
+            return Mono.error(Problem.of(IdentityError.SUSPENDED, "Your access to this gateway is suspended."));
         }
         String cookie = signed(Credentials.generate());
-        return forget(exchange)
-                .then(database.sql("INSERT INTO browser_session VALUES (:hash, :member, :now, :now)")
-                        .bind("hash", Credentials.hash(cookie))
-                        .bind("member", person.id())
-                        .bind("now", clock.instant())
-                        .then())
-                .doOnSuccess(done -> cookies.set(exchange, COOKIE, cookie));
+        var insert = database.sql("INSERT INTO browser_session VALUES (:hash, :member, :now, :now)")
+                .bind("hash", Credentials.hash(cookie))
+                .bind("member", person.id())
+                .bind("now", clock.instant());
+        return forget(exchange).then(insert.then()).doOnSuccess(done -> cookies.set(exchange, COOKIE, cookie));
     }
 
     public Mono<Void> end(ServerWebExchange exchange) {
@@ -113,7 +110,8 @@ public class BrowserSessions {
                 || given == null
                 || cookies.read(exchange, COOKIE) == null
                 || !Credentials.same(given, csrfToken(exchange))) {
-            throw Problem.of(SignInError.CSRF_REFUSED, "The request did not come from a current page of this gateway.");
+            throw Problem.of(
+                    IdentityError.CSRF_REFUSED, "The request did not come from a current page of this gateway.");
         }
     }
 

@@ -2,8 +2,8 @@ package dev.memgate.identity;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.memgate.secret.Sha256;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
@@ -25,11 +25,7 @@ public final class Credentials {
 
     /** What is stored in a credential's place. With that much randomness, a slow or salted hash would add nothing. */
     public static String hash(String credential) {
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(credential.getBytes(UTF_8)));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every Java runtime has SHA-256", e);
-        }
+        return HexFormat.of().formatHex(Sha256.of(credential));
     }
 
     /** Compares in a time that gives away neither the content nor the length of the expected value. */

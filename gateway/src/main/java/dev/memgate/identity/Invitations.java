@@ -105,6 +105,6 @@ public class Invitations {
 
     private static <T> Mono<T> spent() {
         return Mono.error(
-                Problem.of(SignInError.LINK_SPENT, "This invitation has been used or withdrawn, or has expired."));
+                Problem.of(IdentityError.LINK_SPENT, "This invitation has been used or withdrawn, or has expired."));
     }
 }

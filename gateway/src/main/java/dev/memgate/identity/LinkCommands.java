@@ -10,8 +10,10 @@ import dev.memgate.team.Roles;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.PrintStream;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
+import org.springframework.context.ConfigurableApplicationContext;
 import reactor.core.publisher.Mono;
 
 /** The jar commands that print a sign-in link. They need the gateway's settings, and work whether or not it is running. */
@@ -36,15 +38,20 @@ public final class LinkCommands {
         return id == null ? usage(SIGN_IN_LINK, err) : print(links -> links.forInvited(id), out, err);
     }
 
-    private static int print(Function<SignInLinks, Mono<String>> link, PrintStream out, PrintStream err) {
-        try (var context = CommandContext.open(
-                System.getenv(),
+    /** Starts what a command needs to make {@link SignInLinks}. The caller closes it. */
+    public static ConfigurableApplicationContext openContext(Map<String, String> variables) {
+        return CommandContext.open(
+                variables,
                 SignInLinks.class,
                 Members.class,
                 Roles.class,
                 PublicUrl.class,
                 AuditLog.class,
-                SimpleMeterRegistry.class)) {
+                SimpleMeterRegistry.class);
+    }
+
+    private static int print(Function<SignInLinks, Mono<String>> link, PrintStream out, PrintStream err) {
+        try (var context = openContext(System.getenv())) {
             String url = link.apply(context.getBean(SignInLinks.class)).block();
             if (url == null) {
                 err.println(

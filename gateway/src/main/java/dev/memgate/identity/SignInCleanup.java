@@ -4,6 +4,7 @@ import dev.memgate.jobs.Job;
 import dev.memgate.jobs.JobOwner;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
@@ -16,7 +17,11 @@ import reactor.core.publisher.Mono;
 @RequiredArgsConstructor
 class SignInCleanup implements JobOwner {
 
-    private static final List<String> TABLES = List.of("sign_in_attempt", "invitation", "device_grant", "device_guess");
+    private static final List<String> SWEEPS = List.of(
+            "DELETE FROM sign_in_attempt WHERE expires_at < :before",
+            "DELETE FROM invitation WHERE expires_at < :before",
+            "DELETE FROM device_grant WHERE expires_at < :before",
+            "DELETE FROM device_guess WHERE expires_at < :before");
     /** A device that polls a little late is told that its code expired, not that it never existed. */
     private static final Duration GRACE = Duration.ofMinutes(10);
 
@@ -35,10 +40,9 @@ class SignInCleanup implements JobOwner {
     }
 
     Mono<Void> sweep() {
-        return Flux.fromIterable(TABLES)
-                .concatMap(table -> database.sql("DELETE FROM " + table + " WHERE expires_at < :before")
-                        .bind("before", clock.instant().minus(GRACE))
-                        .then())
+        Instant before = clock.instant().minus(GRACE);
+        return Flux.fromIterable(SWEEPS)
+                .concatMap(sweep -> database.sql(sweep).bind("before", before).then())
                 .then(Mono.defer(sessions::sweep))
                 .then(database.sql(SWEEP_ACCESS_CHANGES).then());
     }

@@ -1,19 +1,16 @@
 package dev.memgate.identity;
 
+import dev.memgate.audit.AuditActor;
 import dev.memgate.audit.AuditEvent;
 import dev.memgate.audit.AuditLog;
-import dev.memgate.database.SqlColumns;
 import dev.memgate.http.PublicUrl;
-import dev.memgate.http.RequestOrigin;
 import dev.memgate.memory.Problem;
 import dev.memgate.team.Member;
 import dev.memgate.team.Members;
 import dev.memgate.team.OrganisationRole;
 import dev.memgate.team.Roles;
-import dev.memgate.team.TeamActors;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -65,7 +62,7 @@ public class SignInLinks {
                             SELECT FROM member WHERE issuer = :issuer AND subject = :subject AND suspended) AS awaits""")
                 .bind("issuer", Member.GATEWAY_ISSUER)
                 .bind("subject", Members.ADMINISTRATOR_SUBJECT)
-                .map(row -> SqlColumns.flag(row, "awaits"))
+                .mapValue(Boolean.class)
                 .one();
     }
 
@@ -88,29 +85,25 @@ public class SignInLinks {
         return database.sql(sql)
                 .bind("hash", Credentials.hash(code))
                 .bind("now", clock.instant())
-                .map(row -> SqlColumns.uuid(row, "member_id"))
+                .mapValue(UUID.class)
                 .all()
                 .takeLast(1)
                 .next()
                 .flatMap(members::find)
                 .switchIfEmpty(
-                        Mono.error(Problem.of(SignInError.LINK_SPENT, "This link has been used, or has expired.")));
+                        Mono.error(Problem.of(IdentityError.LINK_SPENT, "This link has been used, or has expired.")));
     }
 
     private Mono<String> make(Member person) {
         String code = Credentials.generate();
+        var event = AuditEvent.ofBackgroundChange(
+                AuditActor.named("operator"), "link.create", person.id(), Map.of("member", person.name()));
         return database.sql("INSERT INTO sign_in_link VALUES (:hash, :member, :expires)")
                 .bind("hash", Credentials.hash(code))
                 .bind("member", person.id())
                 .bind("expires", clock.instant().plus(LIFETIME))
                 .then()
-                .then(audit.recordInTransaction(AuditEvent.of(
-                        RequestOrigin.gateway(),
-                        TeamActors.of(null, null, "operator"),
-                        "link.create",
-                        AuditEvent.OK,
-                        List.of(person.id().toString()),
-                        Map.of("member", person.name()))))
+                .then(audit.recordInTransaction(event))
                 .thenReturn(publicUrl.origin() + "/auth/link?code=" + code);
     }
 }

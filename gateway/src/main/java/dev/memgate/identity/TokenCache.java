@@ -3,14 +3,12 @@ package dev.memgate.identity;
 import dev.memgate.database.ChangeFeed;
 import dev.memgate.database.ChangeTopic;
 import dev.memgate.database.FeedCache;
-import dev.memgate.database.SqlColumns;
 import dev.memgate.database.SqlParameters;
 import dev.memgate.http.DetachedWork;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -44,6 +42,7 @@ class TokenCache {
                 new FeedCache<>(hash -> changes.version(ChangeTopic.ACCESS), this::ask, 50_000, Duration.ofMinutes(1));
     }
 
+    /** Empty if no token has that hash. */
     Mono<TokenStatus> of(String hash) {
         return recent.get(hash);
     }
@@ -71,17 +70,16 @@ class TokenCache {
         waiting.drainTo(batch, MAX_BATCH);
         database.sql(Token.SELECT + "WHERE k.hash" + SqlParameters.isIn(":hashes"))
                 .bind("hashes", batch.stream().map(Lookup::hash).toArray(String[]::new))
-                .map(row -> Map.entry(SqlColumns.text(row, "hash"), TokenStatus.read(row)))
+                .mapProperties(TokenStatus.class)
                 .all()
-                .collectMap(Map.Entry::getKey, Map.Entry::getValue)
+                .collectMap(TokenStatus::hash)
                 .timeout(PATIENCE)
                 .doFinally(signal -> {
                     querying.set(false);
                     drain();
                 })
                 .subscribe(
-                        found -> batch.forEach(lookup ->
-                                lookup.answer().complete(found.getOrDefault(lookup.hash(), TokenStatus.UNKNOWN))),
+                        found -> batch.forEach(lookup -> lookup.answer().complete(found.get(lookup.hash()))),
                         failure -> batch.forEach(lookup -> lookup.answer().completeExceptionally(failure)));
     }
 }

@@ -1,45 +1,63 @@
 package dev.memgate.identity;
 
-import dev.memgate.database.SqlColumns;
+import static java.util.Objects.requireNonNull;
+
+import dev.memgate.audit.AuditActor;
 import dev.memgate.team.Role;
-import io.r2dbc.spi.Readable;
 import java.time.Instant;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
-/** Whether a token could be used when it was read: its caller, or the reason why not. */
-sealed interface TokenStatus {
+/**
+ * A token that the gateway has issued, with the standing of its holder when it was read.
+ *
+ * @param role null once the holder has left the token's team
+ */
+record TokenStatus(
+        String hash,
+        UUID id,
+        UUID teamId,
+        String teamName,
+        UUID memberId,
+        String memberName,
+        @Nullable String email,
+        @Nullable Role role,
+        String cli,
+        String machine,
+        Instant expiresAt,
+        @Nullable Instant revokedAt,
+        boolean suspended,
+        boolean lapsed) {
 
-    TokenStatus UNKNOWN = new Refused(IdentityError.TOKEN_UNKNOWN, "This gateway did not issue that token.");
+    record Refusal(IdentityError error, String reason) {}
 
-    record Good(Caller caller, Instant expiresAt) implements TokenStatus {}
-
-    record Refused(IdentityError error, String reason) implements TokenStatus {}
-
-    static TokenStatus read(Readable row) {
-        Token token = Token.read(row);
-        String role = row.get("role", String.class);
-        if (token.revokedAt() != null) {
-            return new Refused(IdentityError.TOKEN_REVOKED, "The token was revoked.");
+    /** Null if the token can be used at that time. */
+    @Nullable
+    Refusal refusalAt(Instant now) {
+        if (revokedAt != null) {
+            return new Refusal(IdentityError.TOKEN_REVOKED, "The token was revoked.");
         }
-        if (SqlColumns.flag(row, "suspended")) {
-            return new Refused(IdentityError.MEMBER_SUSPENDED, "The token's holder is suspended.");
+        if (suspended) {
+            return new Refusal(IdentityError.MEMBER_SUSPENDED, "The token's holder is suspended.");
         }
-        if (SqlColumns.flag(row, "lapsed")) {
-            return new Refused(
+        if (lapsed) {
+            return new Refusal(
                     IdentityError.SIGN_IN_LAPSED, "The identity provider no longer vouches for the token's holder.");
         }
         if (role == null) {
-            return new Refused(IdentityError.MEMBER_REMOVED, "The token's holder is no longer in its team.");
+            return new Refusal(IdentityError.MEMBER_REMOVED, "The token's holder is no longer in its team.");
         }
-        var caller = new Caller(
-                token.team().id(),
-                token.team().name(),
-                token.memberId(),
-                token.memberName(),
-                row.get("email", String.class),
-                Role.valueOf(role),
-                token.id(),
-                token.cli(),
-                token.machine());
-        return new Good(caller, token.expiresAt());
+        return now.isBefore(expiresAt)
+                ? null
+                : new Refusal(IdentityError.TOKEN_EXPIRED, "The token expired at %s.".formatted(expiresAt));
+    }
+
+    /** Only for a token that has no refusal. */
+    Caller caller() {
+        return new Caller(teamId, teamName, memberId, memberName, email, requireNonNull(role), id, cli, machine);
+    }
+
+    AuditActor actor() {
+        return new AuditActor(teamId, teamName, memberId, memberName, id, cli, machine);
     }
 }

@@ -1,5 +1,6 @@
 package dev.memgate.identity;
 
+import dev.memgate.audit.AuditActor;
 import dev.memgate.database.ChangeFeed;
 import dev.memgate.database.ChangeTopic;
 import dev.memgate.database.SqlColumns;
@@ -41,6 +42,7 @@ public class Tokens {
     public final class Presented {
         private final @Nullable String secret;
         private final @Nullable String hash;
+        private volatile @Nullable AuditActor refusedHolder;
 
         private Presented(@Nullable String secret) {
             this.secret = secret;
@@ -52,17 +54,31 @@ public class Tokens {
             if (secret == null) {
                 return Mono.error(refusal(IdentityError.TOKEN_MISSING, "The request carries no token."));
             }
-            return Mono.defer(() -> hash == null ? Mono.just(TokenStatus.UNKNOWN) : tokenCache.of(hash))
-                    .map(Tokens.this::admit);
+            return Mono.justOrEmpty(hash)
+                    .flatMap(tokenCache::of)
+                    .map(this::admit)
+                    .switchIfEmpty(Mono.error(
+                            () -> refusal(IdentityError.TOKEN_UNKNOWN, "This gateway did not issue that token.")));
+        }
+
+        /** Whose token {@link #check} has refused. Null if it has refused none, or one that the gateway never issued. */
+        public @Nullable AuditActor refusedHolder() {
+            return refusedHolder;
         }
 
         /** The caller, where the token is known to be good with no need to wait, as nearly all are. Otherwise null. */
         public @Nullable Caller ifKnownGood() {
-            return hash != null
-                            && tokenCache.ifKnown(hash) instanceof TokenStatus.Good good
-                            && clock.instant().isBefore(good.expiresAt())
-                    ? use(good)
-                    : null;
+            TokenStatus token = hash == null ? null : tokenCache.ifKnown(hash);
+            return token != null && token.refusalAt(clock.instant()) == null ? use(token) : null;
+        }
+
+        private Caller admit(TokenStatus token) {
+            TokenStatus.Refusal why = token.refusalAt(clock.instant());
+            if (why != null) {
+                refusedHolder = token.actor();
+                throw refusal(why.error(), why.reason());
+            }
+            return use(token);
         }
     }
 
@@ -70,20 +86,9 @@ public class Tokens {
         return new Presented(Credentials.bearer(authorizationHeader));
     }
 
-    private Caller admit(TokenStatus status) {
-        if (status instanceof TokenStatus.Refused refused) {
-            throw refusal(refused.error(), refused.reason());
-        }
-        var good = (TokenStatus.Good) status;
-        if (!clock.instant().isBefore(good.expiresAt())) {
-            throw refusal(IdentityError.TOKEN_EXPIRED, "The token expired at %s.".formatted(good.expiresAt()));
-        }
-        return use(good);
-    }
-
-    private Caller use(TokenStatus.Good good) {
-        lastUses.note(good.caller().tokenId(), clock.instant());
-        return good.caller();
+    private Caller use(TokenStatus token) {
+        lastUses.note(token.id(), clock.instant());
+        return token.caller();
     }
 
     private Problem refusal(IdentityError error, String reason) {
@@ -115,11 +120,6 @@ public class Tokens {
     }
 
     /** Newest first, revoked and expired ones included. */
-    public Flux<Token> ofTeam(UUID teamId) {
-        return where("k.team_id", teamId);
-    }
-
-    /** Newest first, revoked and expired ones included. */
     public Flux<Token> ofMember(UUID memberId) {
         return where("k.member_id", memberId);
     }
@@ -127,11 +127,11 @@ public class Tokens {
     private Flux<Token> where(String column, UUID id) {
         return database.sql(Token.SELECT + "WHERE " + column + " = :id ORDER BY k.created_at DESC, k.id")
                 .bind("id", id)
-                .map(Token::read)
+                .mapProperties(Token.class)
                 .all();
     }
 
-    /** For good. Revoking a token twice changes nothing. */
+    /** A revocation cannot be undone. Revoking a token twice changes nothing. */
     public Mono<Void> revoke(UUID id) {
         return database.sql("UPDATE token SET revoked_at = :now WHERE id = :id AND revoked_at IS NULL")
                 .bind("now", clock.instant())
@@ -148,7 +148,7 @@ public class Tokens {
                 .bind("now", clock.instant())
                 .bind("team", teamId)
                 .bind("member", memberId)
-                .map(row -> SqlColumns.uuid(row, "id"))
+                .mapValue(UUID.class)
                 .all()
                 .collectList()
                 .delayUntil(ids -> changes.announce(ChangeTopic.ACCESS));

@@ -6,9 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import lombok.RequiredArgsConstructor;
+import lombok.extern.slf4j.Slf4j;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
@@ -20,12 +19,12 @@ import reactor.core.publisher.Mono;
 /** Runs every {@link Job}. Runs of one job never overlap, and one that fails is logged and tried again after its pause. */
 @Component
 @RequiredArgsConstructor
+@Slf4j
 public class JobScheduler implements SmartLifecycle {
 
     /** It stops after the web server, so that the runs at shutdown see the last calls. */
     public static final int PHASE = 0;
 
-    private static final Logger log = LoggerFactory.getLogger(JobScheduler.class);
     private static final Duration SHUTDOWN_PATIENCE = Duration.ofSeconds(5);
 
     private final List<JobOwner> owners;

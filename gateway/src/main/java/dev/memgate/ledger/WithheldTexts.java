@@ -84,11 +84,6 @@ public class WithheldTexts {
                 .map(Answer::withheld);
     }
 
-    /** To be called after the commit of a removal that a store has confirmed. */
-    public void changed(long sideId) {
-        feed.hint(ChangeTopic.REMOVALS, sideId);
-    }
-
     private long version(PoolSide side) {
         return feed.version(ChangeTopic.REMOVALS, side.id()) + feed.version(ChangeTopic.QUARANTINES, side.teamId());
     }

@@ -1,5 +1,6 @@
 package dev.memgate.memory;
 
+import lombok.With;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,11 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param instant extract memories at once, which the upstream bills for
  */
 public record IngestOptions(
-        @Nullable String context, Metadata group, @Nullable String date, boolean searchOnly, boolean instant) {
+        @With @Nullable String context,
+        Metadata group,
+        @Nullable String date,
+        boolean searchOnly,
+        boolean instant) {
 
     public static final IngestOptions NONE = new IngestOptions(null, Metadata.EMPTY, null, false, false);
-
-    public IngestOptions withContext(@Nullable String other) {
-        return new IngestOptions(other, group, date, searchOnly, instant);
-    }
 }

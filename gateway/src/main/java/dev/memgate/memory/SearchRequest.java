@@ -1,10 +1,13 @@
 package dev.memgate.memory;
 
+import lombok.With;
+
 /**
  * A ranked search. Hits that score under the threshold are left out.
  *
  * @param describeSources false when the caller needs no more of a hit's document than its id
  */
+@With
 public record SearchRequest(
         String query,
         Mode mode,
@@ -31,47 +34,5 @@ public record SearchRequest(
 
     public static SearchRequest plain(String query, Mode mode, int limit, double threshold, MetadataFilter filter) {
         return new SearchRequest(query, mode, limit, threshold, filter, Rerank.NONE, false, false, false, true);
-    }
-
-    public SearchRequest withQuery(String other) {
-        return new SearchRequest(
-                other,
-                mode,
-                limit,
-                threshold,
-                filter,
-                rerank,
-                rewriteQuery,
-                includeRelated,
-                includeForgotten,
-                describeSources);
-    }
-
-    public SearchRequest withLimit(int other) {
-        return new SearchRequest(
-                query,
-                mode,
-                other,
-                threshold,
-                filter,
-                rerank,
-                rewriteQuery,
-                includeRelated,
-                includeForgotten,
-                describeSources);
-    }
-
-    public SearchRequest withFilter(MetadataFilter other) {
-        return new SearchRequest(
-                query,
-                mode,
-                limit,
-                threshold,
-                other,
-                rerank,
-                rewriteQuery,
-                includeRelated,
-                includeForgotten,
-                describeSources);
     }
 }

@@ -1,6 +1,7 @@
 package dev.memgate.memory;
 
 import java.util.Map;
+import lombok.With;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +16,7 @@ public record WriteDraft(
         @Nullable String customId,
         String content,
         Metadata metadata,
-        IngestOptions options,
+        @With IngestOptions options,
         @Nullable UploadedFile upload,
         WriteKind kind,
         boolean cumulative,
@@ -50,9 +51,5 @@ public record WriteDraft(
     /** The length of its metadata and group, which a batch can name once and have stored with every item. */
     public long labelLength() {
         return metadata.length() + options.group().length();
-    }
-
-    public WriteDraft withOptions(IngestOptions other) {
-        return new WriteDraft(tag, customId, content, metadata, other, upload, kind, cumulative, removals);
     }
 }

@@ -1,8 +1,10 @@
 package dev.memgate.operations;
 
 import dev.memgate.memory.ErrorCode;
+import lombok.RequiredArgsConstructor;
 
 /** What can be wrong with a request before any route has looked at it. */
+@RequiredArgsConstructor
 public enum HttpError implements ErrorCode {
     MALFORMED_REQUEST(400, "Check the URL's escapes and the headers."),
     METRICS_TOKEN_REQUIRED(401, "Send the value of MEMGATE_METRICS_TOKEN as a bearer token."),
@@ -12,11 +14,6 @@ public enum HttpError implements ErrorCode {
 
     private final int status;
     private final String advice;
-
-    HttpError(int status, String advice) {
-        this.status = status;
-        this.advice = advice;
-    }
 
     @Override
     public int status() {

@@ -1,16 +1,15 @@
 package dev.memgate.operations;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.memgate.database.DatabaseHeartbeat;
+import dev.memgate.identity.Credentials;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.settings.LogQueue;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import java.security.MessageDigest;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
@@ -30,7 +29,6 @@ import reactor.core.scheduler.Schedulers;
 @Order(Ordered.HIGHEST_PRECEDENCE + 2)
 class MetricsRoute implements WebFilter {
 
-    private static final String BEARER = "Bearer ";
     private static final String TEXT_FORMAT = "text/plain; version=0.0.4; charset=utf-8";
 
     private final PrometheusMeterRegistry registry;
@@ -58,7 +56,8 @@ class MetricsRoute implements WebFilter {
             return Mono.error(Problem.of(
                     CallError.UNKNOWN_ROUTE, "Metrics are off until " + MetricsSettings.VARIABLE + " is set."));
         }
-        if (!MessageDigest.isEqual(bearer(request).getBytes(UTF_8), token.getBytes(UTF_8))) {
+        String given = Credentials.bearer(request.getHeaders().getFirst(HttpHeaders.AUTHORIZATION));
+        if (given == null || !Credentials.same(given, token)) {
             return Mono.error(Problem.of(HttpError.METRICS_TOKEN_REQUIRED, "The metrics token is missing or wrong."));
         }
         ServerHttpResponse response = exchange.getResponse();
@@ -68,12 +67,5 @@ class MetricsRoute implements WebFilter {
         return response.writeWith(Mono.fromSupplier(() -> registry.scrape().getBytes(UTF_8))
                 .subscribeOn(Schedulers.boundedElastic())
                 .map(response.bufferFactory()::wrap));
-    }
-
-    private static String bearer(ServerHttpRequest request) {
-        String header = requireNonNullElse(request.getHeaders().getFirst(HttpHeaders.AUTHORIZATION), "");
-        return header.regionMatches(true, 0, BEARER, 0, BEARER.length())
-                ? header.substring(BEARER.length()).strip()
-                : "";
     }
 }

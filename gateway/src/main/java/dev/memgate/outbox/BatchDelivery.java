@@ -1,13 +1,13 @@
 package dev.memgate.outbox;
 
+import dev.memgate.database.ChangeFeed;
+import dev.memgate.database.ChangeTopic;
 import dev.memgate.ledger.PartReceipts;
 import dev.memgate.ledger.PartState;
-import dev.memgate.ledger.SideVersions;
-import dev.memgate.ledger.WithheldTexts;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
-import dev.memgate.pool.DeliverySides;
 import dev.memgate.pool.PoolSide;
+import dev.memgate.pool.Pools;
 import dev.memgate.pool.StoreNames;
 import dev.memgate.store.OutgoingPart;
 import dev.memgate.store.StoreFailure;
@@ -26,9 +26,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import lombok.RequiredArgsConstructor;
+import lombok.extern.slf4j.Slf4j;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.reactive.TransactionalOperator;
 import reactor.core.publisher.Mono;
@@ -37,21 +36,19 @@ import reactor.core.scheduler.Schedulers;
 /** Takes one batch of a side's changes to its store and records the result. */
 @Component
 @RequiredArgsConstructor
+@Slf4j
 class BatchDelivery {
-
-    private static final Logger log = LoggerFactory.getLogger(BatchDelivery.class);
 
     /** A suspect is tried at least this often, so that its document does not wait long for the verdict. */
     private static final Duration SUSPECTS_BACKOFF = Duration.ofSeconds(4);
 
-    private final OutboxQueue backlog;
-    private final DeliverySides sides;
+    private final OutboxQueue queue;
+    private final Pools pools;
     private final OutboxPayloads payloads;
     private final Stores stores;
     private final SuspectParts suspects;
     private final PartReceipts receipts;
-    private final WithheldTexts withheld;
-    private final SideVersions versions;
+    private final ChangeFeed feed;
     private final TransactionalOperator transactions;
     private final OutboxSettings settings;
     private final MeterRegistry meters;
@@ -59,9 +56,10 @@ class BatchDelivery {
 
     /** Gives false when nothing was due. Fails when the store or the database did, leaving the changes queued. */
     Mono<Boolean> deliver(PoolSide side, int batchSize) {
-        return backlog.next(side.id(), batchSize)
+        return queue.next(side.id(), batchSize)
                 // Once a pool has moved, its changes belong to a lane of its new store.
-                .filterWhen(batch -> sides.of(side.id()).map(now -> now.store().equals(side.store())))
+                .filterWhen(
+                        batch -> pools.find(side.id()).map(now -> now.store().equals(side.store())))
                 .defaultIfEmpty(List.of())
                 .flatMap(batch -> batch.isEmpty()
                         ? Mono.just(false)
@@ -71,7 +69,7 @@ class BatchDelivery {
     }
 
     private Mono<Void> send(PoolSide side, List<QueuedChange> batch) {
-        StoreWriter writer = stores.intake(side);
+        StoreWriter writer = stores.writer(side);
         QueuedChange first = batch.get(0);
         return switch (first.operation()) {
             case ADD -> withParts(batch, parts -> writer.add(side, parts).then(delivered(side, batch)));
@@ -95,7 +93,7 @@ class BatchDelivery {
     }
 
     private Mono<Void> withParts(List<QueuedChange> batch, Function<List<OutgoingPart>, Mono<Void>> action) {
-        return backlog.claim(batch).publishOn(Schedulers.boundedElastic()).flatMap(claimed -> {
+        return queue.claim(batch).publishOn(Schedulers.boundedElastic()).flatMap(claimed -> {
             List<OutgoingPart> parts = new ArrayList<>();
             for (QueuedChange change : batch) {
                 byte[] payload = claimed.get(change.id());
@@ -112,7 +110,7 @@ class BatchDelivery {
     }
 
     private Mono<Void> replace(PoolSide side, QueuedChange change, List<OutgoingPart> parts) {
-        StoreWriter writer = stores.intake(side);
+        StoreWriter writer = stores.writer(side);
         return writer.remove(side, List.of(change.target()))
                 .flatMap(outcomes -> outcomes.get(change.target()) == StoreWriter.Outcome.BUSY
                         ? waitForProcessing(change)
@@ -122,7 +120,7 @@ class BatchDelivery {
     private Mono<Void> relabel(PoolSide side, QueuedChange change, OutgoingPart part) {
         return receipts.byStoreId(List.of(change.target()))
                 .flatMapIterable(Map::keySet)
-                .concatMap(storeId -> stores.intake(side).relabel(side, storeId, part))
+                .concatMap(storeId -> stores.writer(side).relabel(side, storeId, part))
                 .single()
                 .flatMap(outcome -> isFinal(change, outcome)
                         ? finish(side, List.of(change), Mono.empty())
@@ -133,7 +131,7 @@ class BatchDelivery {
     private Mono<Void> findUploads(PoolSide side, List<QueuedChange> batch) {
         return receipts.unconfirmedUploads(QueuedChange.targets(batch))
                 .flatMapIterable(partIds -> partIds)
-                .concatMap(partId -> stores.intake(side)
+                .concatMap(partId -> stores.writer(side)
                         .findUpload(side, partId)
                         .flatMap(storeId -> receipts.storedAs(partId, storeId)))
                 .then();
@@ -141,7 +139,7 @@ class BatchDelivery {
 
     private Mono<Void> remove(PoolSide side, List<QueuedChange> batch) {
         return receipts.byStoreId(QueuedChange.targets(batch))
-                .flatMap(partIds -> stores.intake(side)
+                .flatMap(partIds -> stores.writer(side)
                         .remove(side, List.copyOf(partIds.keySet()))
                         .flatMap(outcomes -> {
                             Map<String, StoreWriter.Outcome> byPart = new HashMap<>();
@@ -152,7 +150,7 @@ class BatchDelivery {
                             batch.forEach(change ->
                                     (isFinal(change, byPart.get(change.target())) ? gone : later).add(change));
                             return finishRemoval(side, gone, receipts.deleted(QueuedChange.targets(gone)))
-                                    .then(backlog.postpone(later, settings.longestBackoff()));
+                                    .then(queue.postpone(later, settings.longestBackoff()));
                         }));
     }
 
@@ -166,7 +164,7 @@ class BatchDelivery {
     private Mono<Void> waitForProcessing(QueuedChange change) {
         return clock.instant().isAfter(change.createdAt().plus(settings.processingTimeout()))
                 ? bury(change, "The store did not finish processing the part, so it could not be changed.")
-                : backlog.postpone(List.of(change), settings.longestBackoff());
+                : queue.postpone(List.of(change), settings.longestBackoff());
     }
 
     private Mono<Void> delivered(PoolSide side, List<QueuedChange> batch) {
@@ -186,12 +184,12 @@ class BatchDelivery {
     private Mono<Void> finishRemoval(PoolSide side, List<QueuedChange> done, Mono<Void> receipt) {
         return done.isEmpty()
                 ? Mono.empty()
-                : finish(side, done, receipt).doOnSuccess(nothing -> withheld.changed(side.id()));
+                : finish(side, done, receipt).doOnSuccess(nothing -> feed.hint(ChangeTopic.REMOVALS, side.id()));
     }
 
     private Mono<Void> finish(PoolSide side, List<QueuedChange> done, Mono<Void> receipt) {
-        return transactions.transactional(backlog.erase(done).then(receipt)).doOnSuccess(nothing -> {
-            versions.changed(side.id());
+        return transactions.transactional(queue.erase(done).then(receipt)).doOnSuccess(nothing -> {
+            feed.hint(ChangeTopic.SIDE_CONTENTS, side.id());
             count(done.get(0), "delivered", done.size());
         });
     }
@@ -199,7 +197,7 @@ class BatchDelivery {
     /** A failure is final only if the request itself is to blame. An outage, however long, costs no change. */
     private Mono<Void> recover(PoolSide side, List<QueuedChange> batch, Throwable failure) {
         if (failure instanceof Problem problem && problem.error() == CallError.UPSTREAM_REFUSED) {
-            return batch.size() > 1 ? backlog.separate(batch) : bury(batch.get(0), problem.message());
+            return batch.size() > 1 ? queue.separate(batch) : bury(batch.get(0), problem.message());
         }
         if (StoreFailure.BREAKER_OPEN.is(failure)
                 || StoreFailure.CROWDED.is(failure)
@@ -213,17 +211,17 @@ class BatchDelivery {
         }
         count(batch.get(0), "postponed", batch.size());
         Mono<Void> later = verdict == SuspectParts.Verdict.SUSPECT
-                ? backlog.separate(batch)
-                        .then(backlog.postpone(
+                ? queue.separate(batch)
+                        .then(queue.postpone(
                                 batch, Collections.min(List.of(SUSPECTS_BACKOFF, settings.longestBackoff()))))
-                : backlog.postpone(batch, settings.longestBackoff());
+                : queue.postpone(batch, settings.longestBackoff());
         return later.then(Mono.error(failure));
     }
 
     private Mono<Void> bury(QueuedChange change, String reason) {
         Mono<Void> receipt = change.operation().carriesText() ? receipts.failed(change.target(), reason) : Mono.empty();
         return transactions
-                .transactional(backlog.bury(change, reason).then(receipt))
+                .transactional(queue.bury(change, reason).then(receipt))
                 .doOnSuccess(nothing -> {
                     count(change, "dead", 1);
                     log.warn("Change {} is a dead letter: {}", change.id(), reason);

@@ -94,7 +94,7 @@ public class DeadLetters {
     Mono<Void> unprocessed(PoolSide side, PartEntry part, String reason) {
         Mono<Optional<String>> text = part.isFile()
                 ? Mono.just(Optional.empty())
-                : stores.intake(side).copyToRequeue(side, part.id()).singleOptional();
+                : stores.writer(side).copyToRequeue(side, part.id()).singleOptional();
         return text.flatMap(content -> transactions.transactional(ledger.lock(List.of(part.documentId()))
                 .singleOrEmpty()
                 .publishOn(Schedulers.boundedElastic())

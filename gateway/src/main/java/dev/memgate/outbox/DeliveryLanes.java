@@ -20,17 +20,16 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import lombok.RequiredArgsConstructor;
+import lombok.extern.slf4j.Slf4j;
 import reactor.core.scheduler.Scheduler;
 
 /**
  * Takes turns among the sides of one store that have changes waiting. A side has one call in flight at most, which
  * keeps its changes in order, and teams take turns whatever their number of sides. Confined to one thread.
  */
+@Slf4j
 final class DeliveryLanes {
-
-    private static final Logger log = LoggerFactory.getLogger(DeliveryLanes.class);
 
     /** From this many calls in flight on, only a team that has none may start one. So slow teams hold up no other. */
     private static final int CALLS_FOR_ANY_TEAM = 6;
@@ -43,6 +42,7 @@ final class DeliveryLanes {
     /** Past this pace changes gather into batches, which cost far less each, and leave the machine to those who wait. */
     private static final int CALLS_PER_SECOND = 50;
 
+    @RequiredArgsConstructor
     private static final class Lane {
         final PoolSide side;
         /** Shrinks while calls fail, until a change that always makes the store fail travels alone. */
@@ -54,10 +54,6 @@ final class DeliveryLanes {
         Duration idle = Duration.ZERO;
 
         boolean wokenMeanwhile;
-
-        Lane(PoolSide side) {
-            this.side = side;
-        }
     }
 
     private final BatchDelivery delivery;

@@ -6,8 +6,8 @@ import dev.memgate.jobs.Job;
 import dev.memgate.jobs.JobElection;
 import dev.memgate.jobs.JobOwner;
 import dev.memgate.jobs.JobScheduler;
-import dev.memgate.pool.DeliverySides;
 import dev.memgate.pool.PoolSide;
+import dev.memgate.pool.Pools;
 import jakarta.annotation.PreDestroy;
 import java.time.Duration;
 import java.util.HashMap;
@@ -34,10 +34,10 @@ class DeliveryLoop implements JobOwner, SmartLifecycle {
 
     private static final Duration DRAIN = Duration.ofSeconds(5);
 
-    private final OutboxQueue backlog;
+    private final OutboxQueue queue;
     private final BatchDelivery delivery;
     private final ReceiptChecks checks;
-    private final DeliverySides sides;
+    private final Pools pools;
     private final JobElection leadership;
     private final ChangeFeed changes;
     private final OutboxSettings settings;
@@ -71,7 +71,7 @@ class DeliveryLoop implements JobOwner, SmartLifecycle {
         changes.listen(ChangeTopic.OUTBOX, sideId -> {
             if (mayDeliver()) {
                 // The poll makes up for a failure.
-                sides.of(sideId).onErrorComplete().subscribe(this::wake);
+                pools.find(sideId).onErrorComplete().subscribe(this::wake);
             }
         });
     }
@@ -86,10 +86,10 @@ class DeliveryLoop implements JobOwner, SmartLifecycle {
     }
 
     private Mono<Void> poll() {
-        return backlog.sidesWithWork()
+        return queue.sidesWithWork()
                 .collectList()
                 .flatMapIterable(ids -> ids)
-                .concatMap(sides::of)
+                .concatMap(pools::find)
                 .doOnNext(this::wake)
                 .then();
     }

@@ -2,12 +2,13 @@ package dev.memgate.outbox;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.memgate.database.ChangeFeed;
+import dev.memgate.database.ChangeTopic;
 import dev.memgate.database.SqlColumns;
 import dev.memgate.database.SqlParameters;
 import dev.memgate.input.Json;
 import dev.memgate.ledger.PartEntry;
 import dev.memgate.ledger.PartReceipts;
-import dev.memgate.ledger.SideVersions;
 import dev.memgate.memory.IngestOptions;
 import dev.memgate.memory.UploadedFile;
 import dev.memgate.pool.PoolSide;
@@ -53,14 +54,14 @@ public class Outbox {
     private final DatabaseClient database;
     private final OutboxPayloads payloads;
     private final PartReceipts receipts;
-    private final SideVersions versions;
+    private final ChangeFeed feed;
     private final DeliveryLoop deliveryLoop;
     private final Stores stores;
     private final Clock clock;
 
     /** Whether the store takes this kind of file, so that one which it cannot is refused rather than queued. */
     public boolean accepts(WriteGrant grant, UploadedFile upload) {
-        return stores.intake(grant.side()).accepts(upload);
+        return stores.writer(grant.side()).accepts(upload);
     }
 
     /** They will be delivered in this order. */
@@ -133,7 +134,7 @@ public class Outbox {
     }
 
     public void committed(PoolSide side) {
-        versions.changed(side.id());
+        feed.hint(ChangeTopic.SIDE_CONTENTS, side.id());
         deliveryLoop.announce(side);
     }
 

@@ -48,7 +48,7 @@ class OutboxQueue {
     Flux<Long> sidesWithWork() {
         return database.sql("SELECT DISTINCT side_id FROM outbox WHERE dead_reason IS NULL AND due_at <= :now")
                 .bind("now", clock.instant())
-                .map(row -> SqlColumns.number(row, "side_id"))
+                .mapValue(Long.class)
                 .all();
     }
 

@@ -8,9 +8,10 @@ import dev.memgate.jobs.JobOwner;
 import dev.memgate.ledger.LedgerWriter;
 import dev.memgate.ledger.PartEntry;
 import dev.memgate.ledger.PartReceipts;
-import dev.memgate.pool.DeliverySides;
 import dev.memgate.pool.Policies;
+import dev.memgate.pool.PoolMoves;
 import dev.memgate.pool.PoolSide;
+import dev.memgate.pool.Pools;
 import dev.memgate.pool.StoreNames;
 import dev.memgate.store.local.LocalStoreWriter;
 import dev.memgate.store.local.MovedParts;
@@ -42,9 +43,9 @@ class PoolMover implements JobOwner {
     private final PoolMoves moves;
     private final MovedParts movedParts;
     private final LocalStoreWriter local;
-    private final DeliverySides sides;
+    private final Pools pools;
     private final Policies policies;
-    private final OutboxQueue backlog;
+    private final OutboxQueue queue;
     private final LedgerWriter ledger;
     private final PartReceipts receipts;
     private final Outbox outbox;
@@ -62,7 +63,7 @@ class PoolMover implements JobOwner {
         return moves.sidesLeaving(clock.instant().minus(NOTICE))
                 .collectList()
                 .flatMapIterable(ids -> ids)
-                .concatMap(sides::of)
+                .concatMap(pools::find)
                 .filter(side -> !side.store().equals(StoreNames.LOCAL))
                 .concatMapDelayError(side -> release(side).then(send(side)))
                 .then();
@@ -80,7 +81,7 @@ class PoolMover implements JobOwner {
         return policies.of(side.teamId())
                 .map(policy -> Math.min(MAX_BACKLOG, (policy.policy().limits().backlog() + 1) / 2))
                 .zipWhen(
-                        most -> backlog.size(side.teamId(), most),
+                        most -> queue.size(side.teamId(), most),
                         (most, queued) -> Math.min(PARTS_PER_TURN, most - queued))
                 .flatMap(room -> movedParts.waiting(side, room).collectList())
                 .filter(ids -> !ids.isEmpty())

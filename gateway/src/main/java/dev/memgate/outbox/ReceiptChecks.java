@@ -3,14 +3,15 @@ package dev.memgate.outbox;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.memgate.database.ChangeFeed;
+import dev.memgate.database.ChangeTopic;
 import dev.memgate.http.DetachedWork;
 import dev.memgate.ledger.PartEntry;
 import dev.memgate.ledger.PartReceipts;
 import dev.memgate.ledger.PartState;
-import dev.memgate.ledger.SideVersions;
 import dev.memgate.memory.Problem;
-import dev.memgate.pool.DeliverySides;
 import dev.memgate.pool.PoolSide;
+import dev.memgate.pool.Pools;
 import dev.memgate.store.StoredPart;
 import dev.memgate.store.Stores;
 import java.time.Clock;
@@ -47,10 +48,10 @@ class ReceiptChecks {
     private record Done(PartState state, @Nullable Integer memories) {}
 
     private final PartReceipts receipts;
-    private final DeliverySides sides;
+    private final Pools pools;
     private final Stores stores;
     private final DeadLetters deadLetters;
-    private final SideVersions versions;
+    private final ChangeFeed feed;
     private final OutboxSettings settings;
     private final Clock clock;
 
@@ -61,7 +62,7 @@ class ReceiptChecks {
         return receipts.sidesToCheck(SIDES_PER_ROUND)
                 .collectList()
                 .flatMapIterable(ids -> ids)
-                .concatMap(sides::of)
+                .concatMap(pools::find)
                 .collect(Collectors.groupingBy(PoolSide::teamId, LinkedHashMap::new, Collectors.toList()))
                 .flatMap(byTeam -> Flux.fromIterable(byTeam.entrySet())
                         .flatMap(team -> checkTeam(team.getKey(), team.getValue()), TEAMS_AT_ONCE)
@@ -85,7 +86,7 @@ class ReceiptChecks {
         return receipts.toCheck(side.id(), PARTS_PER_CALL)
                 .collectList()
                 .filter(parts -> !parts.isEmpty())
-                .flatMap(parts -> stores.intake(side)
+                .flatMap(parts -> stores.writer(side)
                         .receipts(side, parts.stream().map(PartEntry::id).toList())
                         .flatMap(stored -> record(side, parts, stored))
                         .onErrorResume(
@@ -120,7 +121,7 @@ class ReceiptChecks {
                 .thenMany(Flux.fromIterable(others).concatMap(part -> recordUndone(side, part, byId.get(part.id()))))
                 .then()
                 // Whatever the store has made searchable since delivery is missing from cached answers.
-                .doOnSuccess(nothing -> versions.changed(side.id()));
+                .doOnSuccess(nothing -> feed.hint(ChangeTopic.SIDE_CONTENTS, side.id()));
     }
 
     private Mono<Void> recordUndone(PoolSide side, PartEntry part, @Nullable StoredPart stored) {

@@ -1,7 +1,7 @@
 package dev.memgate.personal;
 
 import dev.memgate.database.SqlColumns;
-import dev.memgate.incident.PartAnonymiser;
+import dev.memgate.ledger.LedgerErasure;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.team.Member;
@@ -84,7 +84,7 @@ public class ErasureRequests {
                             UNION
                             SELECT p.document_id FROM part p WHERE p.member_id = e.member_id AND (%s OR %s)
                         ) documents) AS remaining
-                        FROM erasure e WHERE member_id = :id""".formatted(UNDELETED, PartAnonymiser.NAMED, PartAnonymiser.QUEUED))
+                        FROM erasure e WHERE member_id = :id""".formatted(UNDELETED, LedgerErasure.NAMED, LedgerErasure.QUEUED))
                 .bind("id", personId)
                 .map(row -> new Erasure(
                         SqlColumns.flag(row, "delete_shared"),
@@ -111,7 +111,7 @@ public class ErasureRequests {
     private Mono<Void> refuseIf(String query, UUID personId, String why) {
         return database.sql("SELECT EXISTS (" + query + ") AS found")
                 .bind("id", personId)
-                .map(row -> SqlColumns.flag(row, "found"))
+                .mapValue(Boolean.class)
                 .one()
                 .flatMap(found -> found ? Mono.error(Problem.of(CallError.CONFLICT, why)) : Mono.empty());
     }

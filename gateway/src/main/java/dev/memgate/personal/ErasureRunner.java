@@ -71,7 +71,7 @@ class ErasureRunner implements JobOwner {
     private Flux<UUID> due() {
         return database.sql("SELECT member_id FROM erasure WHERE finished_at IS NULL AND due_at <= :now")
                 .bind("now", clock.instant())
-                .map(row -> SqlColumns.uuid(row, "member_id"))
+                .mapValue(UUID.class)
                 .all();
     }
 
@@ -155,19 +155,10 @@ class ErasureRunner implements JobOwner {
     }
 
     private Mono<Void> finish(UUID id) {
-        return identifiers
-                .removeAccess(id)
-                .then(identifiers.removeFromLedger(id))
-                .then(database.sql("UPDATE erasure SET finished_at = :now WHERE member_id = :id")
-                        .bind("now", clock.instant())
-                        .bind("id", id)
-                        .then())
-                .then(audit.recordInTransaction(AuditEvent.of(
-                        RequestOrigin.gateway(),
-                        AuditActor.GATEWAY,
-                        "erasure.finish",
-                        AuditEvent.OK,
-                        List.of(id.toString()),
-                        Map.of())));
+        var event = AuditEvent.ofBackgroundChange(AuditActor.GATEWAY, "erasure.finish", id, Map.of());
+        var finish = database.sql("UPDATE erasure SET finished_at = :now WHERE member_id = :id")
+                .bind("now", clock.instant())
+                .bind("id", id);
+        return identifiers.removeRemains(id).then(finish.then()).then(audit.recordInTransaction(event));
     }
 }

@@ -118,7 +118,7 @@ public class PersonalDataExport {
                             UNION SELECT document_id FROM part WHERE member_id = :id)
                         ORDER BY sequence""")
                 .bind("id", personId)
-                .map(row -> SqlColumns.text(row, "id"))
+                .mapValue(String.class)
                 .all()
                 .collectList()
                 .flatMapIterable(ids -> ids);

@@ -95,11 +95,6 @@ public class AdoptionTable {
         return end("suspended_at", adoption.side().teamId(), adoption.id());
     }
 
-    /** Newest first, undone ones too. */
-    public Flux<Adoption> ofTeam(UUID teamId) {
-        return select("a.team_id = :key ORDER BY a.created_at DESC, s.id DESC", teamId);
-    }
-
     /** Those of these namespaces that have not been undone, in any team. */
     public Flux<Adoption> of(Collection<String> namespaces) {
         return select(

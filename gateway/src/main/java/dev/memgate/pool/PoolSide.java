@@ -1,9 +1,12 @@
 package dev.memgate.pool;
 
 import java.util.UUID;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /** One namespace of one pool: its shared side, or one member's private side. */
+@RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class PoolSide {
 
     /** Starts the name of every namespace that a gateway makes. */
@@ -15,15 +18,6 @@ public final class PoolSide {
     private final String pool;
     private final String store;
     private final String namespace;
-
-    PoolSide(long id, UUID teamId, @Nullable UUID memberId, String pool, String store, String namespace) {
-        this.id = id;
-        this.teamId = teamId;
-        this.memberId = memberId;
-        this.pool = pool;
-        this.store = store;
-        this.namespace = namespace;
-    }
 
     public long id() {
         return id;

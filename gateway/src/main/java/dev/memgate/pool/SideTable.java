@@ -101,7 +101,7 @@ class SideTable {
                         .bind("member", SqlParameters.nullable(address.member(), UUID.class))
                         .bind("namespace", namespace)
                         .bind("upstream", upstream)
-                        .map(row -> SqlColumns.number(row, "id"))
+                        .mapValue(Long.class)
                         .one());
     }
 

@@ -3,20 +3,19 @@ package dev.memgate.secret;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.memgate.input.Json;
-import java.security.GeneralSecurityException;
 import java.util.Base64;
 import java.util.HexFormat;
-import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import org.springframework.security.crypto.encrypt.AesGcmBytesEncryptor;
 import org.springframework.security.crypto.encrypt.BytesEncryptor;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Derives a separate key for each purpose, by HKDF-SHA256 (RFC 5869). */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 public final class GatewaySecret {
-
-    private static final String HMAC = "HmacSHA256";
 
     private final byte[] extracted;
     /** Lasting keys from an earlier secret, in hex by purpose. */
@@ -24,11 +23,6 @@ public final class GatewaySecret {
 
     public GatewaySecret(String material) {
         this(hmac("memgate".getBytes(UTF_8), material.getBytes(UTF_8)), Json.object());
-    }
-
-    private GatewaySecret(byte[] extracted, JsonNode inherited) {
-        this.extracted = extracted;
-        this.inherited = inherited;
     }
 
     /**
@@ -72,12 +66,6 @@ public final class GatewaySecret {
     }
 
     private static byte[] hmac(byte[] key, byte[] message) {
-        try {
-            Mac mac = Mac.getInstance(HMAC);
-            mac.init(new SecretKeySpec(key, HMAC));
-            return mac.doFinal(message);
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("Every JVM has " + HMAC, e);
-        }
+        return Hmac.newMac(key).doFinal(message);
     }
 }

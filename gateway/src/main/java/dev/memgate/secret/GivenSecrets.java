@@ -6,7 +6,7 @@ import java.util.Optional;
 import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
 
-/** The secrets that the operator has supplied, before any database has had its say. */
+/** The secrets that the operator has supplied, not yet compared with the one that the database was written with. */
 @Component
 @RequiredArgsConstructor
 public final class GivenSecrets {

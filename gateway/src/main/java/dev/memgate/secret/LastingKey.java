@@ -1,6 +1,9 @@
 package dev.memgate.secret;
 
+import lombok.RequiredArgsConstructor;
+
 /** The keys that a rotation carries over, since what was made with them cannot be made again. None encrypts anything. */
+@RequiredArgsConstructor
 public enum LastingKey {
     /** The ledger keeps hashes of text that the gateway no longer has. */
     FINGERPRINTS("ledger fingerprints"),
@@ -8,8 +11,4 @@ public enum LastingKey {
     SESSION_SIGNATURES("sign-in-mac");
 
     final String purpose;
-
-    LastingKey(String purpose) {
-        this.purpose = purpose;
-    }
 }

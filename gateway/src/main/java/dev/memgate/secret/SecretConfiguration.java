@@ -7,8 +7,7 @@ import dev.memgate.database.DatabaseConfiguration.Visitor;
 import dev.memgate.database.UnpooledDatabase;
 import java.util.List;
 import java.util.Optional;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import lombok.extern.slf4j.Slf4j;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
@@ -17,9 +16,8 @@ import org.springframework.context.annotation.Configuration;
  * gateway that is also given the one that the data was written with rotates it.
  */
 @Configuration(proxyBeanMethods = false)
+@Slf4j
 public class SecretConfiguration {
-
-    private static final Logger log = LoggerFactory.getLogger(SecretConfiguration.class);
 
     @Bean
     GatewaySecret secret(

@@ -1,9 +1,6 @@
 package dev.memgate.secret;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.memgate.database.ConnectionCheck;
-import dev.memgate.database.SqlColumns;
 import dev.memgate.database.UnpooledDatabase;
 import dev.memgate.settings.BadSetting;
 import java.time.Duration;
@@ -15,7 +12,7 @@ import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 import reactor.util.retry.Retry;
 
-/** What the database knows of its secret. */
+/** The table that records which secret the data was written with. It holds fingerprints, and never a secret. */
 final class SecretTable {
 
     /** The connections of a gateway that has just stopped take a moment to end. */
@@ -80,7 +77,7 @@ final class SecretTable {
     private Mono<Void> excludeGateways(GatewaySecret secret) {
         return database.sql("select pg_try_advisory_xact_lock(secret_lock(:fingerprint)) as alone")
                 .bind("fingerprint", secret.fingerprint())
-                .map(row -> SqlColumns.flag(row, "alone"))
+                .mapValue(Boolean.class)
                 .one()
                 .filter(alone -> alone)
                 .switchIfEmpty(Mono.error(() -> new BadSetting(
@@ -101,10 +98,7 @@ final class SecretTable {
 
     private Mono<Recorded> select(String locking) {
         return database.sql("select fingerprint, retired, lasting_keys from secret_fingerprint" + locking)
-                .map(row -> new Recorded(
-                        SqlColumns.text(row, "fingerprint"),
-                        List.of(requireNonNull(row.get("retired", String[].class))),
-                        row.get("lasting_keys", String.class)))
+                .mapProperties(Recorded.class)
                 .one();
     }
 }

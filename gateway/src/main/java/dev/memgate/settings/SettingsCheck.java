@@ -10,8 +10,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import lombok.RequiredArgsConstructor;
+import lombok.extern.slf4j.Slf4j;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -20,23 +20,17 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.Environment;
 
 /** Checks every setting before any bean starts, so that mistakes are reported together and a failed start changes nothing. */
+@Slf4j
+@RequiredArgsConstructor
 final class SettingsCheck implements BeanFactoryPostProcessor {
-
-    private static final Logger log = LoggerFactory.getLogger(SettingsCheck.class);
 
     /** What Kubernetes puts into every pod for a Service named memgate, or memgate-something. */
     private static final Pattern SERVICE_LINK = Pattern.compile(
             "MEMGATE_(\\w+_)?(SERVICE_HOST=.*|SERVICE_PORT(_\\w+)?=\\d+|PORT=\\w+://.*|PORT_\\d+_(TCP|UDP|SCTP)\\w*=.*)");
 
-    private final boolean serving;
     private final Environment environment;
     private final Map<String, String> variables;
-
-    SettingsCheck(Environment environment, Map<String, String> variables, boolean serving) {
-        this.serving = serving;
-        this.environment = environment;
-        this.variables = variables;
-    }
+    private final boolean serving;
 
     @Override
     public void postProcessBeanFactory(ConfigurableListableBeanFactory beans) {

@@ -2,8 +2,10 @@ package dev.memgate.store;
 
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
+import lombok.RequiredArgsConstructor;
 
 /** The ways of being unavailable that delivery must tell from the rest. A client sees one error code for them all. */
+@RequiredArgsConstructor
 public enum StoreFailure {
     /** Status 500, which is how a store answers a request that it trips over. */
     INTERNAL_ERROR("Supermemory answered with an internal error."),
@@ -13,10 +15,6 @@ public enum StoreFailure {
     CROWDED("Too many calls are waiting for Supermemory.");
 
     private final String message;
-
-    StoreFailure(String message) {
-        this.message = message;
-    }
 
     public Problem toProblem() {
         return Problem.of(CallError.UPSTREAM_UNAVAILABLE, message);

@@ -1,7 +1,5 @@
 package dev.memgate.team;
 
-import dev.memgate.database.SqlColumns;
-import io.r2dbc.spi.Readable;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -39,24 +37,7 @@ public record Member(
         return issuer != null;
     }
 
-    /** Whether the name or email holds the text, which is {@linkplain NameRules#fold folded}. */
-    public boolean isNamedLike(String text) {
-        return NameRules.fold(name).contains(text)
-                || (email != null && NameRules.fold(email).contains(text));
-    }
-
     public boolean isActive() {
         return !suspended && !lapsed;
-    }
-
-    static Member read(Readable row) {
-        return new Member(
-                SqlColumns.uuid(row, "id"),
-                SqlColumns.text(row, "name"),
-                row.get("email", String.class),
-                row.get("issuer", String.class),
-                row.get("subject", String.class),
-                SqlColumns.flag(row, "suspended"),
-                SqlColumns.flag(row, "lapsed"));
     }
 }

@@ -15,7 +15,7 @@ import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** People and service accounts. */
+/** The table of people and service accounts. Their roles are in {@link Roles}. */
 @Component
 @RequiredArgsConstructor
 public class Members {
@@ -28,24 +28,16 @@ public class Members {
     public Mono<Member> find(UUID id) {
         return database.sql("SELECT * FROM member WHERE id = :id")
                 .bind("id", id)
-                .map(Member::read)
+                .mapProperties(Member.class)
                 .one();
     }
 
     public Mono<Map<UUID, String>> names(Collection<UUID> ids) {
         return database.sql("SELECT * FROM member WHERE id = ANY(:ids)")
                 .bind("ids", ids.toArray(UUID[]::new))
-                .map(Member::read)
+                .mapProperties(Member.class)
                 .all()
                 .collectMap(Member::id, Member::name);
-    }
-
-    /** By name, with those who were erased last. */
-    public Flux<Member> people() {
-        return database.sql("SELECT * FROM member WHERE issuer IS NOT NULL ORDER BY issuer = :erased, name, id")
-                .bind("erased", Member.ERASED_ISSUER)
-                .map(Member::read)
-                .all();
     }
 
     /** Finds or makes a service account. It has no access until it is given a role. */
@@ -56,7 +48,7 @@ public class Members {
                         RETURNING *""")
                 .bind("name", name)
                 .bind("team", team.id())
-                .map(Member::read)
+                .mapProperties(Member.class)
                 .one();
     }
 
@@ -64,6 +56,7 @@ public class Members {
     public Mono<Member> admit(IssuerAccount account) {
         String email = account.email();
         String vouched = email != null && account.emailVerified() ? RoleRule.foldEmail(email) : "";
+        String[] groups = account.groups().stream().map(RoleRule::foldGroup).toArray(String[]::new);
         return database.sql("""
                         INSERT INTO member (issuer, subject, name, email, vouched_email, provider_groups)
                         VALUES (:issuer, :subject, :name, nullif(:email, ''), nullif(:vouched, ''), :groups)
@@ -77,10 +70,8 @@ public class Members {
                 .bind("name", account.name())
                 .bind("email", requireNonNullElse(email, ""))
                 .bind("vouched", vouched)
-                .bind(
-                        "groups",
-                        account.groups().stream().map(RoleRule::foldGroup).toArray(String[]::new))
-                .map(Member::read)
+                .bind("groups", groups)
+                .mapProperties(Member.class)
                 .one()
                 .delayUntil(person -> vouched.isEmpty() ? Mono.empty() : claim(person, account.issuer(), vouched))
                 .delayUntil(person -> changes.announce(ChangeTopic.ACCESS));

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
+import org.springframework.r2dbc.core.DataClassRowMapper;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
@@ -26,6 +27,8 @@ public class Roles {
             SELECT m.*, t.id AS team_id, t.name AS team_name, s.role, s.by_rule
             FROM membership s JOIN member m ON m.id = s.member_id JOIN team t ON t.id = s.team_id
             """;
+
+    private static final DataClassRowMapper<Member> MEMBER = new DataClassRowMapper<>(Member.class);
 
     private final DatabaseClient database;
     private final ChangeFeed changes;
@@ -42,13 +45,6 @@ public class Roles {
                 .all()
                 .collect(Collectors.toCollection(() -> EnumSet.noneOf(OrganisationRole.class)))
                 .zipWhen(roles -> memberships, HeldRoles::new);
-    }
-
-    public Flux<Membership> in(Team team) {
-        return database.sql(MEMBERSHIPS + "WHERE s.team_id = :team ORDER BY m.name, m.id")
-                .bind("team", team.id())
-                .map(Roles::read)
-                .all();
     }
 
     public Mono<Membership> find(Team team, UUID memberId) {
@@ -141,7 +137,7 @@ public class Roles {
     private static Membership read(Readable row) {
         return new Membership(
                 new Team(SqlColumns.uuid(row, "team_id"), SqlColumns.text(row, "team_name")),
-                Member.read(row),
+                MEMBER.apply(row),
                 SqlColumns.choice(row, "role", Role.class),
                 SqlColumns.flag(row, "by_rule"));
     }

@@ -22,7 +22,8 @@ class StoresTest {
 
     @Test
     void aConfiguredUpstreamGetsNewPoolsAndTheirCalls() {
-        PoolSide side = Sides.fresh(UUID.randomUUID(), stores.forNewPool(StoreNames.DEFAULT));
+        PoolSide side = Sides.fresh(
+                UUID.randomUUID(), Gateway.shared().bean(StoreNames.class).forNewPool(StoreNames.DEFAULT));
 
         stores.reader(side).profile(side, MetadataFilter.NONE, List.of()).block();
 
@@ -35,7 +36,8 @@ class StoresTest {
 
         List<Mono<?>> calls = List.of(
                 stores.reader(side).profile(side, MetadataFilter.NONE, List.of()),
-                stores.intake(side).remove(side, List.of("p1")));
+                stores.reader(side).parts(side, List.of("p1"), true),
+                stores.writer(side).remove(side, List.of("p1")));
 
         assertThat(calls)
                 .allSatisfy(call -> assertThatThrownBy(call::block)

@@ -5,8 +5,7 @@ import dev.memgate.identity.ProviderSettings;
 import dev.memgate.identity.SignInLinks;
 import dev.memgate.settings.LogSettings;
 import lombok.RequiredArgsConstructor;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import lombok.extern.slf4j.Slf4j;
 import org.springframework.boot.context.event.ApplicationStartedEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Component;
@@ -15,9 +14,8 @@ import reactor.core.publisher.Mono;
 /** With no identity provider, each start shows the first admin the way in, until somebody has taken it. */
 @Component
 @RequiredArgsConstructor
+@Slf4j
 class AdminLinkNotice {
-
-    private static final Logger log = LoggerFactory.getLogger(AdminLinkNotice.class);
 
     private final ProviderSettings provider;
     private final DatabaseSettings database;

@@ -1,11 +1,11 @@
 package dev.memgate.admin.setup;
 
 import dev.memgate.admin.AdminSettings;
+import dev.memgate.audit.AuditActor;
 import dev.memgate.audit.AuditEvent;
 import dev.memgate.audit.AuditLog;
 import dev.memgate.database.DatabaseSettings;
 import dev.memgate.http.PublicUrl;
-import dev.memgate.http.RequestOrigin;
 import dev.memgate.identity.PluginSettings;
 import dev.memgate.identity.ProviderSettings;
 import dev.memgate.identity.Token;
@@ -20,7 +20,6 @@ import dev.memgate.team.Role;
 import dev.memgate.team.Roles;
 import dev.memgate.team.TeamActors;
 import dev.memgate.team.Teams;
-import java.util.List;
 import java.util.Map;
 import lombok.RequiredArgsConstructor;
 import org.springframework.boot.context.event.ApplicationStartedEvent;
@@ -85,13 +84,9 @@ class FirstRun {
     }
 
     private Mono<Void> record(Membership owner, Token.Issued issued) {
-        return audit.recordInTransaction(AuditEvent.of(
-                RequestOrigin.gateway(),
-                TeamActors.of(owner.team(), null, "first run"),
-                "token.issue",
-                AuditEvent.OK,
-                List.of(issued.id().toString()),
-                Map.of("member", owner.member().name(), "cli", ANY, "machine", ANY)));
+        var details = Map.of("member", owner.member().name(), "cli", ANY, "machine", ANY);
+        AuditActor actor = TeamActors.of(owner.team(), null, "first run");
+        return audit.recordInTransaction(AuditEvent.ofBackgroundChange(actor, "token.issue", issued.id(), details));
     }
 
     private String welcome(Token.Issued issued) {

@@ -30,9 +30,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
+import lombok.extern.slf4j.Slf4j;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.reactive.TransactionalOperator;
@@ -42,9 +41,9 @@ import reactor.core.publisher.Mono;
 /** Applies the teams file before the gateway takes its first request: in one transaction, so whole or not at all. */
 @Component
 @RequiredArgsConstructor
+@Slf4j
 class TeamsFileImport implements SmartInitializingSingleton {
 
-    private static final Logger log = LoggerFactory.getLogger(TeamsFileImport.class);
     private static final String VARIABLE = "MEMGATE_TEAMS_FILE";
     private static final int MAX_BYTES = 3_000_000;
     private static final String ACTOR = "teams file";

@@ -12,7 +12,7 @@ import dev.memgate.http.HttpReplies;
 import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
-import dev.memgate.outbox.PoolMoves;
+import dev.memgate.pool.PoolMoves;
 import dev.memgate.pool.TagKind;
 import dev.memgate.store.UpstreamNames;
 import dev.memgate.team.NameRules;

@@ -1,12 +1,14 @@
 package dev.memgate.identity.browser;
 
 import java.util.Map;
+import lombok.With;
 
 /**
  * What a route answers a browser with: a template to show, or an address to go to.
  *
  * @param formTarget a CSP source, besides the gateway, to which this page's form may end up sending the browser
  */
+@With
 public record BrowserReply(int status, String template, Map<String, ?> model, String location, String formTarget) {
 
     public static BrowserReply of(String template, Map<String, ?> model) {
@@ -20,14 +22,6 @@ public record BrowserReply(int status, String template, Map<String, ?> model, St
 
     public static BrowserReply redirect(String location) {
         return new BrowserReply(303, "", Map.of(), location, "");
-    }
-
-    public BrowserReply withStatus(int other) {
-        return new BrowserReply(other, template, model, location, formTarget);
-    }
-
-    public BrowserReply submittingTo(String source) {
-        return new BrowserReply(status, template, model, location, source);
     }
 
     @Override

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.memgate.audit.AuditActor;
 import dev.memgate.audit.AuditEvent;
 import dev.memgate.http.RequestOrigin;
-import dev.memgate.identity.SignInError;
+import dev.memgate.identity.IdentityError;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
 import dev.memgate.team.Member;
@@ -33,7 +33,7 @@ public record BrowserRequest(
     /** The visitor, who must be signed in. */
     public Member person() {
         if (visitor == null) {
-            throw Problem.of(SignInError.SIGN_IN_STALE, "You are no longer signed in.");
+            throw Problem.of(IdentityError.SIGN_IN_STALE, "You are no longer signed in.");
         }
         return visitor;
     }

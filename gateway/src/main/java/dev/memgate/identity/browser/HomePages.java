@@ -2,6 +2,7 @@ package dev.memgate.identity.browser;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.memgate.team.Member;
 import dev.memgate.team.Roles;
 import java.time.Duration;
 import lombok.RequiredArgsConstructor;
@@ -25,15 +26,17 @@ class HomePages {
 
     @GetMapping(SignInEntrance.HOME)
     Mono<Void> home(ServerWebExchange exchange) {
-        return pages.serve(
-                exchange,
-                "account.get",
-                visit -> Mono.justOrEmpty(visit.visitor())
-                        .flatMap(person -> roles.of(person.id())
-                                .map(rights -> rights.summary().isEmpty()
-                                        ? entrance.noTeam(person)
-                                        : BrowserReply.redirect(SignInEntrance.UI)))
-                        .defaultIfEmpty(BrowserReply.redirect("/auth/sign-in")));
+        return pages.serve(exchange, "account.get", this::leadOn);
+    }
+
+    private Mono<BrowserReply> leadOn(BrowserRequest visit) {
+        Member person = visit.visitor();
+        if (person == null) {
+            return Mono.just(BrowserReply.redirect("/auth/sign-in"));
+        }
+        return roles.of(person.id())
+                .map(held ->
+                        held.summary().isEmpty() ? entrance.noTeam(person) : BrowserReply.redirect(SignInEntrance.UI));
     }
 
     @GetMapping("/auth/style.css")

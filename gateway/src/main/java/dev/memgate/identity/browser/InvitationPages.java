@@ -39,34 +39,33 @@ class InvitationPages {
 
     @GetMapping("/auth/invitation")
     Mono<Void> show(ServerWebExchange exchange) {
-        return pages.serve(
-                exchange,
-                ACCEPT,
-                visit -> invitations
-                        .find(visit.code("code"))
-                        .map(invitation -> visit.visitor() == null && provider.isConfigured()
-                                ? entrance.signInThen("/auth/invitation?code=" + visit.code("code"))
-                                : BrowserReply.of(
-                                        "invitation",
-                                        Map.of(
-                                                "team", invitation.team().name(),
-                                                "role", NameRules.of(invitation.role()),
-                                                "code", visit.code("code")))));
+        return pages.serve(exchange, ACCEPT, visit -> find(visit).map(invitation -> offer(visit, invitation)));
     }
 
     @PostMapping("/auth/invitation")
     Mono<Void> accept(ServerWebExchange exchange) {
-        return pages.serve(
-                exchange,
-                ACCEPT,
-                visit -> invitations
-                        .find(visit.code("code"))
-                        .flatMap(invitation -> Mono.justOrEmpty(visit.visitor())
-                                .flatMap(person -> roles.find(invitation.team(), person.id()))
-                                .map(held -> BrowserReply.notice(
-                                        "You are already in " + held.team().name(),
-                                        "Your role has not changed, and the invitation is still unused."))
-                                .switchIfEmpty(Mono.defer(() -> join(visit, invitation)))));
+        return pages.serve(exchange, ACCEPT, visit -> find(visit).flatMap(invitation -> accept(visit, invitation)));
+    }
+
+    private Mono<Invitation> find(BrowserRequest visit) {
+        return invitations.find(visit.code("code"));
+    }
+
+    private BrowserReply offer(BrowserRequest visit, Invitation invitation) {
+        String code = visit.code("code");
+        if (visit.visitor() == null && provider.isConfigured()) {
+            return entrance.signInThen("/auth/invitation?code=" + code);
+        }
+        String role = NameRules.of(invitation.role());
+        return BrowserReply.of("invitation", Map.of("team", invitation.teamName(), "role", role, "code", code));
+    }
+
+    private Mono<BrowserReply> accept(BrowserRequest visit, Invitation invitation) {
+        String unchanged = "Your role has not changed, and the invitation is still unused.";
+        return Mono.justOrEmpty(visit.visitor())
+                .flatMap(person -> roles.find(invitation.team(), person.id()))
+                .map(held -> BrowserReply.notice("You are already in " + invitation.teamName(), unchanged))
+                .switchIfEmpty(Mono.defer(() -> join(visit, invitation)));
     }
 
     private Mono<BrowserReply> join(BrowserRequest visit, Invitation invitation) {
@@ -74,19 +73,14 @@ class InvitationPages {
                 ? Mono.just(visit.person())
                 : members.invited(NameRules.label(visit.fields(), "name"))
                         .delayUntil(person -> sessions.start(visit.exchange(), person));
+        var details = Map.of("role", NameRules.of(invitation.role()));
         return invitations
                 .spend(invitation)
                 .then(joiner)
                 .delayUntil(person -> roles.grant(invitation.team(), person.id(), invitation.role()))
-                .flatMap(person -> record(visit, person, invitation))
+                .map(person -> visit.event(TeamActors.of(invitation.team(), person), List.of(invitation.id()), details))
+                .flatMap(audit::recordInTransaction)
                 .as(transactions::transactional)
                 .thenReturn(BrowserReply.redirect(SignInEntrance.HOME));
-    }
-
-    private Mono<Void> record(BrowserRequest visit, Member person, Invitation invitation) {
-        return audit.recordInTransaction(visit.event(
-                TeamActors.of(invitation.team(), person),
-                List.of(invitation.id()),
-                Map.of("role", NameRules.of(invitation.role()))));
     }
 }

@@ -28,24 +28,22 @@ class LinkPages {
 
     @GetMapping("/auth/link")
     Mono<Void> show(ServerWebExchange exchange) {
-        return pages.serve(
-                exchange,
-                SignInPages.ACTION,
-                visit -> links.peek(visit.code("code"))
-                        .map(person ->
-                                BrowserReply.of("link", Map.of("name", person.name(), "code", visit.code("code")))));
+        return pages.serve(exchange, SignInPages.ACTION, visit -> {
+            String code = visit.code("code");
+            return links.peek(code).map(person -> BrowserReply.of("link", Map.of("name", person.name(), "code", code)));
+        });
     }
 
     @PostMapping("/auth/link")
     Mono<Void> redeem(ServerWebExchange exchange) {
-        return pages.serve(
-                exchange,
-                SignInPages.ACTION,
-                visit -> links.redeem(visit.code("code"))
-                        .delayUntil(person -> sessions.start(exchange, person))
-                        .flatMap(person -> audit.recordInTransaction(visit.event(
-                                TeamActors.of(null, person), List.of(), Map.of("issuer", Member.GATEWAY_ISSUER))))
-                        .as(transactions::transactional)
-                        .thenReturn(BrowserReply.redirect(SignInEntrance.HOME)));
+        return pages.serve(exchange, SignInPages.ACTION, visit -> {
+            var details = Map.of("issuer", Member.GATEWAY_ISSUER);
+            return links.redeem(visit.code("code"))
+                    .delayUntil(person -> sessions.start(exchange, person))
+                    .map(person -> visit.event(TeamActors.of(null, person), List.of(), details))
+                    .flatMap(audit::recordInTransaction)
+                    .as(transactions::transactional)
+                    .thenReturn(BrowserReply.redirect(SignInEntrance.HOME));
+        });
     }
 }

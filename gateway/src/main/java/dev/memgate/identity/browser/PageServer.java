@@ -9,7 +9,7 @@ import dev.memgate.http.FormFields;
 import dev.memgate.http.RequestIds;
 import dev.memgate.http.RequestOrigin;
 import dev.memgate.identity.BrowserSessions;
-import dev.memgate.identity.SignInError;
+import dev.memgate.identity.IdentityError;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.ErrorCode;
 import dev.memgate.memory.Problem;
@@ -69,20 +69,18 @@ public class PageServer {
         if (!request.getMethod().equals(HttpMethod.POST)) {
             return Mono.fromSupplier(() -> FormFields.query(request));
         }
+        String header = request.getHeaders().getFirst(BrowserSessions.CSRF_HEADER);
         return FormFields.body(request)
                 .doOnNext(form -> sessions.requireCsrfToken(
-                        exchange,
-                        form.has("csrf")
-                                ? form.raw("csrf").asString()
-                                : request.getHeaders().getFirst(BrowserSessions.CSRF_HEADER)));
+                        exchange, form.has("csrf") ? form.raw("csrf").asString() : header));
     }
 
-    /** A session can end while its form is held back. */
+    /** Checks the session again, since a slow sender could otherwise submit a form after it has ended. */
     private Mono<Member> confirm(ServerWebExchange exchange) {
         return exchange.getRequest().getMethod().equals(HttpMethod.POST)
                 ? sessions.person(exchange)
                         .switchIfEmpty(
-                                Mono.error(Problem.of(SignInError.SIGN_IN_STALE, "You are no longer signed in.")))
+                                Mono.error(Problem.of(IdentityError.SIGN_IN_STALE, "You are no longer signed in.")))
                 : Mono.empty();
     }
 
@@ -96,26 +94,15 @@ public class PageServer {
             exchange.getResponse().getHeaders().set(HttpHeaders.RETRY_AFTER, Long.toString(wait.toSeconds() + 1));
         }
         String advice = wait == null ? error.advice() : "Try again in %d min.".formatted(wait.toMinutes() + 1);
-        BrowserReply page = BrowserReply.of(
-                        "error",
-                        Map.of(
-                                "message",
-                                problem.message(),
-                                "advice",
-                                advice,
-                                "code",
-                                error.code(),
-                                "requestId",
-                                origin.requestId()))
-                .withStatus(error.status());
+        var model = Map.of(
+                "message", problem.message(), "advice", advice, "code", error.code(), "requestId", origin.requestId());
+        BrowserReply page = BrowserReply.of("error", model).withStatus(error.status());
         if (visitor == null) {
             audit.countUnauthenticated(origin, error.code());
             return Mono.just(page);
         }
-        return audit.record(
-                        AuditEvent.of(origin, TeamActors.of(null, visitor), action, error.code(), List.of(), Map.of()))
-                .onErrorComplete()
-                .thenReturn(page);
+        var event = AuditEvent.of(origin, TeamActors.of(null, visitor), action, error.code(), List.of(), Map.of());
+        return audit.record(event).onErrorComplete().thenReturn(page);
     }
 
     private Mono<Void> send(ServerWebExchange exchange, @Nullable Member visitor, BrowserReply page) {

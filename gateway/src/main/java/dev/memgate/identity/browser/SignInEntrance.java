@@ -30,7 +30,7 @@ public class SignInEntrance {
     private final PublicUrl publicUrl;
     private final ContactSettings settings;
 
-    /** Straight to the provider if there is one, since a plugin's clock is running; then back to the given path. */
+    /** Signs in and returns to the path. It goes straight to the provider if there is one, since a plugin may be waiting. */
     public BrowserReply signInThen(String next) {
         return BrowserReply.redirect(provider.isConfigured() ? providerUrl(next) : "/auth/sign-in");
     }
@@ -41,17 +41,10 @@ public class SignInEntrance {
     }
 
     public BrowserReply noTeam(Member person) {
-        return BrowserReply.of(
-                        "no-team",
-                        Map.of(
-                                "contact", contact(),
-                                "id", person.id(),
-                                "email", requireNonNullElse(person.email(), ""),
-                                "subject",
-                                        Member.GATEWAY_ISSUER.equals(person.issuer())
-                                                ? ""
-                                                : requireNonNull(person.subject())))
-                .withStatus(403);
+        String email = requireNonNullElse(person.email(), "");
+        String subject = Member.GATEWAY_ISSUER.equals(person.issuer()) ? "" : requireNonNull(person.subject());
+        var model = Map.of("contact", contact(), "id", person.id(), "email", email, "subject", subject);
+        return BrowserReply.of("no-team", model).withStatus(403);
     }
 
     String contact() {

@@ -14,7 +14,7 @@ import java.util.HexFormat;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
 
-/** Caps what somebody whom nobody has let in can make the database do. Counted by each replica. */
+/** Limits requests to the sign-in pages, so that a stranger cannot flood the database. Each replica counts its own. */
 @Component
 public class StrangerThrottle {
 

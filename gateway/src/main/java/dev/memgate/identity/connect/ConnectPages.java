@@ -28,6 +28,11 @@ class ConnectPages {
     /** Consent is not offered when the plugin would be gone before anybody could read the page and click. */
     private static final Duration TIME_TO_CLICK = Duration.ofSeconds(3);
 
+    private static final BrowserReply TOO_LATE = BrowserReply.notice(
+            "Run the login again",
+            "Claude Code waits only 25 seconds, and has stopped listening. You are signed in now, so the next try takes"
+                    + " one click.");
+
     private final PageServer pages;
     private final SignInEntrance entrance;
     private final TokenConsents consents;
@@ -39,54 +44,39 @@ class ConnectPages {
     @GetMapping({"/auth/connect", "/auth/agent-connect"})
     Mono<Void> ask(ServerWebExchange exchange) {
         return pages.serve(exchange, ACTION, visit -> {
-            PluginTokenRequest handshake = PluginTokenRequest.read(visit, clock.instant());
-            if (visit.visitor() == null) {
-                return Mono.just(entrance.signInThen(handshake.path()));
-            }
-            return consents.ifInATeam(
-                    visit.person(),
-                    teams -> Mono.just(
-                            handshake.isAbandonedAt(clock.instant().plus(TIME_TO_CLICK))
-                                    ? tooLate()
-                                    : consent(visit, handshake, teams)));
+            var request = PluginTokenRequest.read(visit, clock.instant());
+            return visit.visitor() == null
+                    ? Mono.just(entrance.signInThen(request.path()))
+                    : consents.ifInATeam(visit.person(), teams -> Mono.just(consent(visit, request, teams)));
         });
     }
 
     @PostMapping("/auth/connect")
     Mono<Void> answer(ServerWebExchange exchange) {
         return pages.serve(exchange, ACTION, visit -> {
-            PluginTokenRequest handshake = PluginTokenRequest.read(visit, clock.instant());
+            var request = PluginTokenRequest.read(visit, clock.instant());
             String machine = NameRules.label(visit.fields(), "machine");
             machines.remember(exchange, machine);
             return consents.chosen(visit)
-                    .flatMap(holder -> handshake.isAbandonedAt(clock.instant())
-                            ? Mono.just(tooLate())
-                            : consents.issue(RequestOrigin.of(exchange), holder, handshake.cli(), machine)
-                                    .as(transactions::transactional)
-                                    .map(issued -> BrowserReply.redirect(
-                                            handshake.callback().with(issued.secret(), publicUrl.origin()))));
+                    .filter(holder -> !request.isAbandonedAt(clock.instant()))
+                    .map(holder -> consents.issue(RequestOrigin.of(exchange), holder, request.cli(), machine))
+                    .flatMap(transactions::transactional)
+                    .map(issued -> BrowserReply.redirect(request.callback().with(issued.secret(), publicUrl.origin())))
+                    .defaultIfEmpty(TOO_LATE);
         });
     }
 
-    private BrowserReply consent(BrowserRequest visit, PluginTokenRequest handshake, List<Map<String, Object>> teams) {
-        return BrowserReply.of(
-                        "consent",
-                        Map.of(
-                                "cli", handshake.cli(),
-                                "machine",
-                                        handshake.machine().isEmpty()
-                                                ? machines.suggest(visit.exchange())
-                                                : handshake.machine(),
-                                "teams", teams,
-                                "callback", handshake.callback().url(),
-                                "started", handshake.started().getEpochSecond()))
-                .submittingTo(handshake.callback().cspSource());
-    }
-
-    private static BrowserReply tooLate() {
-        return BrowserReply.notice(
-                "Run the login again",
-                "Claude Code waits only 25 seconds, and has stopped listening. You are signed in now, so the next try takes"
-                        + " one click.");
+    private BrowserReply consent(BrowserRequest visit, PluginTokenRequest request, List<Map<String, Object>> teams) {
+        if (request.isAbandonedAt(clock.instant().plus(TIME_TO_CLICK))) {
+            return TOO_LATE;
+        }
+        var model = Map.of(
+                "cli", request.cli(),
+                "machine", request.machine().isEmpty() ? machines.suggest(visit.exchange()) : request.machine(),
+                "teams", teams,
+                "callback", request.callback().url(),
+                "started", request.started().getEpochSecond());
+        return BrowserReply.of("consent", model)
+                .withFormTarget(request.callback().cspSource());
     }
 }

@@ -110,12 +110,11 @@ class DeviceEndpoints {
 
     private ObjectNode granted(DeviceGrant grant, List<Token.Issued> issued) {
         Token.Issued first = issued.get(0);
+        Duration lifetime = Duration.between(clock.instant(), first.expiresAt());
         ObjectNode reply = Json.object()
                 .put("access_token", first.secret())
                 .put("token_type", "Bearer")
-                .put(
-                        "expires_in",
-                        Duration.between(clock.instant(), first.expiresAt()).toSeconds());
+                .put("expires_in", lifetime.toSeconds());
         ObjectNode byCli = reply.putObject("tokens");
         for (int i = 0; i < issued.size(); i++) {
             byCli.put(grant.clis().get(i), issued.get(i).secret());

@@ -2,7 +2,7 @@ package dev.memgate.identity.connect;
 
 import dev.memgate.database.SqlColumns;
 import dev.memgate.identity.Credentials;
-import dev.memgate.identity.SignInError;
+import dev.memgate.identity.IdentityError;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.team.Member;
@@ -45,7 +45,7 @@ class DeviceGrants {
                 .bind("address", address)
                 .bind("interval", INTERVAL.toSeconds())
                 .bind("expires", clock.instant().plus(LIFETIME))
-                .map(row -> SqlColumns.text(row, "user_code"))
+                .mapValue(String.class)
                 .one()
                 .switchIfEmpty(Mono.defer(() -> begin(deviceCode, clientId, scope, machine, address)));
     }
@@ -55,17 +55,14 @@ class DeviceGrants {
      * guesses sent at once, or to several replicas, cannot slip past the limit. Call it outside any transaction.
      */
     Mono<DeviceGrant> guess(Member person, String typed) {
+        var pending = database.sql("SELECT * FROM device_grant WHERE " + PENDING)
+                .bind("code", UserCodes.normalise(typed))
+                .bind("now", clock.instant());
+        var forgive = database.sql("UPDATE device_guess SET guesses = guesses - 1 WHERE member_id = :member");
         return countGuess(person)
-                .then(database.sql("SELECT * FROM device_grant WHERE " + PENDING)
-                        .bind("code", UserCodes.normalise(typed))
-                        .bind("now", clock.instant())
-                        .mapProperties(DeviceGrant.class)
-                        .one())
+                .then(pending.mapProperties(DeviceGrant.class).one())
                 .switchIfEmpty(unknownCode())
-                .delayUntil(
-                        grant -> database.sql("UPDATE device_guess SET guesses = guesses - 1 WHERE member_id = :member")
-                                .bind("member", person.id())
-                                .then());
+                .delayUntil(grant -> forgive.bind("member", person.id()).then());
     }
 
     private Mono<Void> countGuess(Member person) {
@@ -88,14 +85,12 @@ class DeviceGrants {
     }
 
     Mono<Void> approve(DeviceGrant grant, Membership holder, String machine) {
-        return decide(
-                grant,
-                database.sql(
-                                "UPDATE device_grant SET state = 'APPROVED', member_id = :member, team_id = :team, machine = :machine WHERE "
-                                        + PENDING)
-                        .bind("member", holder.member().id())
-                        .bind("team", holder.team().id())
-                        .bind("machine", machine));
+        var update = database.sql("""
+                UPDATE device_grant SET state = 'APPROVED', member_id = :member, team_id = :team, machine = :machine
+                WHERE\s""" + PENDING);
+        var values =
+                Map.of("member", holder.member().id(), "team", holder.team().id(), "machine", machine);
+        return decide(grant, update.bindValues(values));
     }
 
     Mono<Void> deny(DeviceGrant grant) {
@@ -136,6 +131,6 @@ class DeviceGrants {
     }
 
     private static <T> Mono<T> unknownCode() {
-        return Mono.error(Problem.of(SignInError.DEVICE_CODE_UNKNOWN, "That code is wrong, used or expired."));
+        return Mono.error(Problem.of(IdentityError.DEVICE_CODE_UNKNOWN, "That code is wrong, used or expired."));
     }
 }

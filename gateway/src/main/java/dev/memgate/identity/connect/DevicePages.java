@@ -5,6 +5,7 @@ import dev.memgate.identity.browser.BrowserReply;
 import dev.memgate.identity.browser.BrowserRequest;
 import dev.memgate.identity.browser.PageServer;
 import dev.memgate.identity.browser.SignInEntrance;
+import dev.memgate.team.Membership;
 import dev.memgate.team.NameRules;
 import dev.memgate.team.Team;
 import dev.memgate.team.TeamActors;
@@ -50,47 +51,47 @@ class DevicePages {
     @PostMapping(PATH)
     Mono<Void> find(ServerWebExchange exchange) {
         return pages.serve(
-                exchange,
-                "device.find",
-                visit -> consents.ifInATeam(
-                        visit.person(),
-                        teams -> guess(visit)
-                                .map(grant -> BrowserReply.of(
-                                        "device-consent",
-                                        Map.of(
-                                                "userCode", grant.userCode(),
-                                                "cli", grant.cli(),
-                                                "machine", grant.machine(),
-                                                "address", grant.address(),
-                                                "teams", teams)))));
+                exchange, "device.find", visit -> consents.ifInATeam(visit.person(), teams -> consent(visit, teams)));
     }
 
     @PostMapping(PATH + "/approve")
     Mono<Void> approve(ServerWebExchange exchange) {
         return pages.serve(exchange, "device.approve", visit -> {
             String machine = NameRules.label(visit.fields(), "machine");
+            String next = "Go back to your terminal. It gets its token in a few seconds.";
             return consents.chosen(visit)
-                    .flatMap(holder -> guess(visit)
-                            .flatMap(grant -> grants.approve(grant, holder, machine)
-                                    .then(record(visit, holder.team(), grant, machine))
-                                    .as(transactions::transactional)))
-                    .thenReturn(BrowserReply.notice(
-                            "Connected", "Go back to your terminal. It gets its token in a few seconds."));
+                    .flatMap(holder -> approve(visit, holder, machine))
+                    .thenReturn(BrowserReply.notice("Connected", next));
         });
     }
 
     @PostMapping(PATH + "/deny")
     Mono<Void> deny(ServerWebExchange exchange) {
-        return pages.serve(
-                exchange,
-                "device.deny",
-                visit -> consents.ifInATeam(
-                        visit.person(),
-                        teams -> guess(visit)
-                                .flatMap(grant -> grants.deny(grant)
-                                        .then(record(visit, null, grant, grant.machine()))
-                                        .as(transactions::transactional))
-                                .thenReturn(BrowserReply.notice("Denied", "That device gets no token."))));
+        return pages.serve(exchange, "device.deny", visit -> consents.ifInATeam(visit.person(), teams -> deny(visit)));
+    }
+
+    private Mono<BrowserReply> consent(BrowserRequest visit, List<Map<String, Object>> teams) {
+        return guess(visit)
+                .map(grant -> Map.of(
+                        "userCode", grant.userCode(),
+                        "cli", grant.cli(),
+                        "machine", grant.machine(),
+                        "address", grant.address(),
+                        "teams", teams))
+                .map(model -> BrowserReply.of("device-consent", model));
+    }
+
+    private Mono<Void> approve(BrowserRequest visit, Membership holder, String machine) {
+        return guess(visit)
+                .map(grant -> grants.approve(grant, holder, machine).then(record(visit, holder.team(), grant, machine)))
+                .flatMap(transactions::transactional);
+    }
+
+    private Mono<BrowserReply> deny(BrowserRequest visit) {
+        return guess(visit)
+                .map(grant -> grants.deny(grant).then(record(visit, null, grant, grant.machine())))
+                .flatMap(transactions::transactional)
+                .thenReturn(BrowserReply.notice("Denied", "That device gets no token."));
     }
 
     private Mono<DeviceGrant> guess(BrowserRequest visit) {
@@ -98,9 +99,7 @@ class DevicePages {
     }
 
     private Mono<Void> record(BrowserRequest visit, @Nullable Team team, DeviceGrant grant, String machine) {
-        return audit.recordInTransaction(visit.event(
-                TeamActors.of(team, visit.person()),
-                List.of(),
-                Map.of("cli", grant.cli(), "machine", machine, "deviceAddress", grant.address())));
+        var details = Map.of("cli", grant.cli(), "machine", machine, "deviceAddress", grant.address());
+        return audit.recordInTransaction(visit.event(TeamActors.of(team, visit.person()), List.of(), details));
     }
 }

@@ -23,7 +23,7 @@ class MachineNames {
 
     private final BrowserCookies cookies;
 
-    /** The name last confirmed in this browser. Else one with a random part, lest two laptops replace each other's token. */
+    /** The name last confirmed in this browser. Otherwise it has a random part, so that two laptops do not replace each other's token. */
     String suggest(ServerWebExchange exchange) {
         String remembered = remembered(exchange);
         if (!remembered.isEmpty()) {

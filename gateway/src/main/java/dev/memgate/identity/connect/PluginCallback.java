@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.memgate.http.FormFields;
-import dev.memgate.identity.SignInError;
+import dev.memgate.identity.IdentityError;
 import dev.memgate.memory.Problem;
 import java.net.URLEncoder;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 
 /**
  * The address on the person's own machine to which a new token is sent.
@@ -16,6 +18,7 @@ import java.util.regex.Pattern;
  * <p>It is matched whole against a narrow grammar and never parsed as a URL or resolved, so there is nothing on which this
  * check and a browser could disagree.
  */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 final class PluginCallback {
 
     private static final int MAX_LENGTH = 512;
@@ -29,11 +32,6 @@ final class PluginCallback {
     private final String url;
     private final String origin;
 
-    private PluginCallback(String url, String origin) {
-        this.url = url;
-        this.origin = origin;
-    }
-
     /** Throws a {@link Problem} unless the address is a loopback one. */
     static PluginCallback parse(String url) {
         Matcher parts = LOOPBACK.matcher(url);
@@ -42,7 +40,7 @@ final class PluginCallback {
                 || Integer.parseInt(requireNonNullElse(parts.group("port"), "80")) > MAX_PORT
                 || !isHarmless(requireNonNullElse(parts.group("query"), ""))) {
             throw Problem.of(
-                    SignInError.CALLBACK_REFUSED,
+                    IdentityError.CALLBACK_REFUSED,
                     "A token is sent only to your own machine: the callback must be a plain http://localhost or"
                             + " http://127.0.0.1 address.");
         }

@@ -27,12 +27,9 @@ record PluginTokenRequest(PluginCallback callback, String cli, String machine, I
         String cli = TokenConsents.cli(visit.code("client"));
         // Plugins send the host's name after their own: "opencode - laptop".
         String machine = NameRules.tidy(visit.code("hostname")).replaceFirst("(?i)^" + Pattern.quote(cli) + " - ", "");
-        String started = visit.code("started");
-        return new PluginTokenRequest(
-                callback,
-                cli,
-                machine,
-                EPOCH_SECONDS.matcher(started).matches() ? Instant.ofEpochSecond(Long.parseLong(started)) : now);
+        String given = visit.code("started");
+        Instant started = EPOCH_SECONDS.matcher(given).matches() ? Instant.ofEpochSecond(Long.parseLong(given)) : now;
+        return new PluginTokenRequest(callback, cli, machine, started);
     }
 
     /** Whether the plugin will have given up by then. */

@@ -1,5 +1,6 @@
 package dev.memgate.identity.connect;
 
+import dev.memgate.audit.AuditActor;
 import dev.memgate.audit.AuditEvent;
 import dev.memgate.audit.AuditLog;
 import dev.memgate.http.RequestOrigin;
@@ -96,12 +97,9 @@ class TokenConsents {
 
     private Mono<Void> record(
             RequestOrigin origin, String action, Membership holder, UUID tokenId, String cli, String machine) {
-        return audit.recordInTransaction(AuditEvent.of(
-                origin,
-                TeamActors.of(holder.team(), holder.member()),
-                action,
-                AuditEvent.OK,
-                List.of(tokenId.toString()),
-                Map.of("member", holder.member().name(), "cli", cli, "machine", machine)));
+        AuditActor actor = TeamActors.of(holder.team(), holder.member());
+        var details = Map.of("member", holder.member().name(), "cli", cli, "machine", machine);
+        return audit.recordInTransaction(
+                AuditEvent.of(origin, actor, action, AuditEvent.OK, List.of(tokenId.toString()), details));
     }
 }

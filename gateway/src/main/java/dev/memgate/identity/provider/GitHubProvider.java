@@ -3,8 +3,8 @@ package dev.memgate.identity.provider;
 import static java.util.Objects.requireNonNull;
 
 import dev.memgate.http.PublicUrl;
+import dev.memgate.identity.IdentityError;
 import dev.memgate.identity.ProviderSettings;
-import dev.memgate.identity.SignInError;
 import dev.memgate.memory.Problem;
 import dev.memgate.team.IssuerAccount;
 import dev.memgate.team.NameRules;
@@ -46,11 +46,9 @@ final class GitHubProvider implements IdentityProvider {
     GitHubProvider(ProviderSettings.GitHub settings, PublicUrl publicUrl) {
         this.settings = settings;
         this.publicUrl = publicUrl;
+        String url = settings.url();
         this.api = WebClient.builder()
-                .baseUrl(
-                        settings.url().equals("https://github.com")
-                                ? "https://api.github.com"
-                                : settings.url() + "/api/v3")
+                .baseUrl(url.equals("https://github.com") ? "https://api.github.com" : url + "/api/v3")
                 .defaultHeader(HttpHeaders.ACCEPT, "application/vnd.github+json")
                 .codecs(codecs -> codecs.defaultCodecs().maxInMemorySize(MAX_PAGE_BYTES))
                 .build();
@@ -102,29 +100,29 @@ final class GitHubProvider implements IdentityProvider {
 
     private Mono<IssuerAccount> account(String token) {
         Mono<Optional<String>> email = list(token, "/user/emails")
-                .filter(entry -> entry.path("primary").asBoolean(false)
-                        && entry.path("verified").asBoolean(false))
+                .filter(entry -> entry.path("primary").asBoolean(false))
+                .filter(entry -> entry.path("verified").asBoolean(false))
                 .map(entry -> entry.path("email").asString())
                 .next()
                 .singleOptional();
-        Mono<Set<String>> groups = Flux.concat(
-                        list(token, "/user/orgs")
-                                .map(organisation -> organisation.path("login").asString()),
-                        list(token, "/user/teams")
-                                .map(team -> team.at("/organization/login").asString() + "/"
-                                        + team.path("slug").asString()))
-                .collect(Collectors.toSet());
-        // The subject is the numeric id: a login can be given up, and then taken by somebody else.
+        Flux<String> organisations = list(token, "/user/orgs").map(GitHubProvider::login);
+        Flux<String> teams = list(token, "/user/teams")
+                .map(team -> login(team.path("organization")) + "/"
+                        + team.path("slug").asString());
+        Mono<Set<String>> groups = Flux.concat(organisations, teams).collect(Collectors.toSet());
         return get(token, "/user")
-                .flatMap(user -> email.zipWith(
-                        groups,
-                        (address, memberOf) -> new IssuerAccount(
-                                settings.url(),
-                                Long.toString(user.required("id").longValue()),
-                                NameRules.tidy(user.required("login").asString()),
-                                address.orElse(null),
-                                address.isPresent(),
-                                memberOf)));
+                .flatMap(user -> email.zipWith(groups, (address, memberOf) -> account(user, address, memberOf)));
+    }
+
+    private IssuerAccount account(JsonNode user, Optional<String> email, Set<String> groups) {
+        // The subject is the numeric id: a login can be given up, and then taken by somebody else.
+        String subject = Long.toString(user.required("id").longValue());
+        String name = NameRules.tidy(user.required("login").asString());
+        return new IssuerAccount(settings.url(), subject, name, email.orElse(null), email.isPresent(), groups);
+    }
+
+    private static String login(JsonNode organisation) {
+        return organisation.path("login").asString();
     }
 
     /** Counts pages and does not follow the Link header, so the token goes to no address that a reply names. */
@@ -132,7 +130,7 @@ final class GitHubProvider implements IdentityProvider {
         return Flux.range(1, MAX_PAGES)
                 .concatMap(page -> get(token, "%s?per_page=%d&page=%d".formatted(path, PAGE_SIZE, page)))
                 .concatWith(Mono.error(Problem.of(
-                        SignInError.PROVIDER_REFUSED, "GitHub lists more teams for you than the gateway reads.")))
+                        IdentityError.PROVIDER_REFUSED, "GitHub lists more teams for you than the gateway reads.")))
                 .takeUntil(page -> page.size() < PAGE_SIZE)
                 .concatMapIterable(JsonNode::values);
     }

@@ -1,8 +1,8 @@
 package dev.memgate.identity.provider;
 
+import dev.memgate.audit.AuditActor;
 import dev.memgate.audit.AuditEvent;
 import dev.memgate.audit.AuditLog;
-import dev.memgate.http.RequestOrigin;
 import dev.memgate.identity.BrowserSessions;
 import dev.memgate.jobs.Job;
 import dev.memgate.jobs.JobOwner;
@@ -10,14 +10,12 @@ import dev.memgate.team.HeldRoles;
 import dev.memgate.team.Member;
 import dev.memgate.team.Members;
 import dev.memgate.team.Roles;
-import dev.memgate.team.TeamActors;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import lombok.RequiredArgsConstructor;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import lombok.extern.slf4j.Slf4j;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.reactive.TransactionalOperator;
 import reactor.core.publisher.Flux;
@@ -26,11 +24,11 @@ import reactor.core.publisher.Mono;
 /** Asks the provider about each person every quarter of an hour, so that leavers and group changes show unprompted. */
 @Component
 @RequiredArgsConstructor
+@Slf4j
 public class LeaverChecks implements JobOwner {
 
-    private static final Logger log = LoggerFactory.getLogger(LeaverChecks.class);
     private static final int WORKERS = 4;
-    private static final String ACTOR = "identity provider";
+    private static final AuditActor ACTOR = AuditActor.named("identity provider");
 
     private final Optional<IdentityProvider> provider;
     private final ProviderGrants grants;
@@ -52,24 +50,24 @@ public class LeaverChecks implements JobOwner {
             return Mono.empty();
         }
         Mono<Boolean> checkOne = Mono.defer(grants::claim)
-                .delayUntil(
-                        due -> check(asked, due).doOnError(LeaverChecks::report).onErrorComplete())
+                .delayUntil(due -> members.find(due.memberId())
+                        .flatMap(person -> check(asked, due, person))
+                        .doOnError(LeaverChecks::report)
+                        .onErrorComplete())
                 .hasElement();
         return Flux.range(0, WORKERS)
                 .flatMap(worker -> checkOne.repeat().takeWhile(found -> found))
                 .then();
     }
 
-    private Mono<Void> check(IdentityProvider asked, ProviderGrants.Due due) {
-        return members.find(due.memberId())
-                .flatMap(person -> Mono.justOrEmpty(grants.open(due))
-                        // A grant from a former provider is never shown to this one.
-                        .filter(grant -> asked.issuer().equals(person.issuer()))
-                        .flatMap(asked::renew)
-                        .map(renewed -> renew(person, renewed))
-                        .defaultIfEmpty(Mono.defer(() -> lapse(person)))
-                        .flatMap(outcome ->
-                                grants.take(due).flatMap(taken -> outcome).as(transactions::transactional)));
+    private Mono<Void> check(IdentityProvider asked, ProviderGrants.Due due, Member person) {
+        return Mono.justOrEmpty(grants.open(due))
+                // A grant from a former provider is never shown to this one.
+                .filter(grant -> asked.issuer().equals(person.issuer()))
+                .flatMap(asked::renew)
+                .map(renewed -> renew(person, renewed))
+                .defaultIfEmpty(Mono.defer(() -> lapse(person)))
+                .flatMap(outcome -> transactions.transactional(grants.take(due).flatMap(taken -> outcome)));
     }
 
     private Mono<Void> renew(Member person, IdentityProvider.Renewed renewed) {
@@ -89,13 +87,7 @@ public class LeaverChecks implements JobOwner {
     }
 
     private Mono<Void> record(String action, Member person, Map<String, String> details) {
-        return audit.recordInTransaction(AuditEvent.of(
-                RequestOrigin.gateway(),
-                TeamActors.of(null, null, ACTOR),
-                action,
-                AuditEvent.OK,
-                List.of(person.id().toString()),
-                details));
+        return audit.recordInTransaction(AuditEvent.ofBackgroundChange(ACTOR, action, person.id(), details));
     }
 
     private static void report(Throwable failure) {

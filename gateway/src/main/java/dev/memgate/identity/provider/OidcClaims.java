@@ -1,7 +1,7 @@
 package dev.memgate.identity.provider;
 
+import dev.memgate.identity.IdentityError;
 import dev.memgate.identity.ProviderSettings;
-import dev.memgate.identity.SignInError;
 import dev.memgate.input.InputText;
 import dev.memgate.memory.Problem;
 import dev.memgate.team.IssuerAccount;
@@ -26,7 +26,7 @@ final class OidcClaims {
         String subject = text(names.subjectClaim());
         if (subject == null) {
             throw Problem.of(
-                    SignInError.PROVIDER_REFUSED,
+                    IdentityError.PROVIDER_REFUSED,
                     "The provider sent no %s claim, which MEMGATE_OIDC_SUBJECT_CLAIM names."
                             .formatted(names.subjectClaim()));
         }
@@ -49,7 +49,7 @@ final class OidcClaims {
         if (groups.isMissingNode() && overage) {
             // The address in _claim_sources is never fetched: a token must not be able to aim the gateway's requests.
             throw Problem.of(
-                    SignInError.GROUPS_OVERAGE,
+                    IdentityError.GROUPS_OVERAGE,
                     "You are in too many groups for the identity provider to list, so the gateway cannot tell your teams.");
         }
         return (groups.isArray() ? groups.valueStream() : Stream.of(groups))

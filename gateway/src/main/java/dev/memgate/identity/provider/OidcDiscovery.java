@@ -3,8 +3,8 @@ package dev.memgate.identity.provider;
 import static java.util.Objects.requireNonNull;
 
 import dev.memgate.http.PublicUrl;
+import dev.memgate.identity.IdentityError;
 import dev.memgate.identity.ProviderSettings;
-import dev.memgate.identity.SignInError;
 import dev.memgate.memory.Problem;
 import dev.memgate.team.NameRules;
 import java.net.URI;
@@ -62,7 +62,7 @@ final class OidcDiscovery {
         String published = String.valueOf(metadata.get("issuer"));
         if (!withoutSlash(published).equals(issuer)) {
             throw Problem.of(
-                    SignInError.PROVIDER_UNAVAILABLE,
+                    IdentityError.PROVIDER_UNAVAILABLE,
                     "The provider calls itself %s, which is not what MEMGATE_OIDC_ISSUER says."
                             .formatted(NameRules.tidy(published)));
         }

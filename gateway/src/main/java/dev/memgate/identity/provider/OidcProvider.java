@@ -12,9 +12,8 @@ import dev.memgate.input.Json;
 import dev.memgate.team.IssuerAccount;
 import java.time.Duration;
 import java.util.Map;
+import lombok.extern.slf4j.Slf4j;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.security.oauth2.client.authentication.OAuth2AuthorizationCodeAuthenticationToken;
 import org.springframework.security.oauth2.client.authentication.OAuth2LoginAuthenticationToken;
 import org.springframework.security.oauth2.client.endpoint.OAuth2RefreshTokenGrantRequest;
@@ -37,11 +36,11 @@ import org.springframework.security.oauth2.jwt.ReactiveJwtDecoder;
 import reactor.core.publisher.Mono;
 
 /** Any OpenID Connect provider. Spring Security redeems the code and checks the ID token, its nonce included. */
+@Slf4j
 final class OidcProvider implements IdentityProvider {
 
     static final String ID = "oidc";
 
-    private static final Logger log = LoggerFactory.getLogger(OidcProvider.class);
     private static final String GOOGLE = "https://accounts.google.com";
     private static final Duration PATIENCE = Duration.ofSeconds(15);
     /** A refresh request must name an access token, which is never sent. */
@@ -103,20 +102,23 @@ final class OidcProvider implements IdentityProvider {
 
     @Override
     public Mono<Renewed> renew(String grant) {
-        return discovery
-                .client()
-                .flatMap(client -> refreshes
-                        .getTokenResponse(new OAuth2RefreshTokenGrantRequest(
-                                client, NO_ACCESS_TOKEN, new OAuth2RefreshToken(grant, null)))
-                        .timeout(PATIENCE)
-                        .single()
-                        .onErrorComplete(failure -> failure instanceof OAuth2AuthorizationException refusal
-                                && refusal.getError().getErrorCode().equals(OAuth2ErrorCodes.INVALID_GRANT))
-                        .flatMap(response -> account(client, response)
-                                .singleOptional()
-                                .map(account -> new Renewed(
-                                        account.orElse(null),
-                                        requireNonNullElse(value(response.getRefreshToken()), grant)))));
+        return discovery.client().flatMap(client -> renew(client, grant));
+    }
+
+    private Mono<Renewed> renew(ClientRegistration client, String grant) {
+        var request = new OAuth2RefreshTokenGrantRequest(client, NO_ACCESS_TOKEN, new OAuth2RefreshToken(grant, null));
+        return refreshes
+                .getTokenResponse(request)
+                .timeout(PATIENCE)
+                .single()
+                .onErrorComplete(failure -> failure instanceof OAuth2AuthorizationException refusal
+                        && refusal.getError().getErrorCode().equals(OAuth2ErrorCodes.INVALID_GRANT))
+                .flatMap(response -> {
+                    String next = requireNonNullElse(value(response.getRefreshToken()), grant);
+                    return account(client, response)
+                            .map(account -> new Renewed(account, next))
+                            .defaultIfEmpty(new Renewed(null, next));
+                });
     }
 
     /** Never fails: the old refresh token may be spent by now, so the new one must be kept whatever else goes wrong. */

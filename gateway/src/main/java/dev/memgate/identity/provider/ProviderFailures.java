@@ -1,20 +1,19 @@
 package dev.memgate.identity.provider;
 
 import dev.memgate.http.FailureReports;
-import dev.memgate.identity.SignInError;
+import dev.memgate.identity.IdentityError;
 import dev.memgate.memory.Problem;
 import java.util.regex.Pattern;
+import lombok.extern.slf4j.Slf4j;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.security.oauth2.core.OAuth2AuthenticationException;
 import org.springframework.security.oauth2.core.OAuth2AuthorizationException;
 import org.springframework.security.oauth2.core.OAuth2Error;
 
 /** Puts a provider's refusals and outages in words. */
+@Slf4j
 public final class ProviderFailures {
 
-    private static final Logger log = LoggerFactory.getLogger(ProviderFailures.class);
     private static final Pattern ERROR_CODE = Pattern.compile("[a-z_]{1,64}");
 
     private ProviderFailures() {}
@@ -25,7 +24,7 @@ public final class ProviderFailures {
         }
         OAuth2Error error = oauthError(failure);
         Problem problem = error == null
-                ? Problem.of(SignInError.PROVIDER_UNAVAILABLE, "The identity provider did not answer as it should.")
+                ? Problem.of(IdentityError.PROVIDER_UNAVAILABLE, "The identity provider did not answer as it should.")
                 : refused(error.getErrorCode());
         log.atWarn()
                 .addKeyValue("requestId", requestId)
@@ -49,7 +48,7 @@ public final class ProviderFailures {
     /** Shows only the error's code: its description is free text, which may quote a token. */
     public static Problem refused(String code) {
         return Problem.of(
-                SignInError.PROVIDER_REFUSED, "The identity provider did not sign you in" + shown(code) + ".");
+                IdentityError.PROVIDER_REFUSED, "The identity provider did not sign you in" + shown(code) + ".");
     }
 
     private static String shown(String code) {

@@ -1,6 +1,5 @@
 package dev.memgate.identity.provider;
 
-import dev.memgate.database.SqlColumns;
 import dev.memgate.identity.SignInKeys;
 import java.time.Clock;
 import java.time.Duration;
@@ -51,7 +50,7 @@ public class ProviderGrants {
                         RETURNING member_id, sealed""")
                 .bind("now", now)
                 .bind("due", now.minus(RECHECK_AFTER))
-                .map(row -> new Due(SqlColumns.uuid(row, "member_id"), SqlColumns.text(row, "sealed")))
+                .mapProperties(Due.class)
                 .one();
     }
 
@@ -59,7 +58,7 @@ public class ProviderGrants {
         return keys.open(due.sealed());
     }
 
-    /** Deletes the grant. Empty if a sign-in has replaced it meanwhile, which makes the old one's fate moot. */
+    /** Deletes the grant. Empty if a sign-in has replaced it meanwhile, so that the provider's answer about the old one no longer counts. */
     Mono<Due> take(Due due) {
         return database.sql("DELETE FROM provider_grant WHERE member_id = :member AND sealed = :sealed RETURNING 1")
                 .bind("member", due.memberId())

@@ -2,10 +2,9 @@ package dev.memgate.identity.provider;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.memgate.identity.Credentials;
 import dev.memgate.identity.SignInKeys;
+import dev.memgate.secret.Sha256;
 import java.util.Base64;
-import java.util.HexFormat;
 import java.util.Map;
 import org.springframework.security.oauth2.client.registration.ClientRegistration;
 import org.springframework.security.oauth2.core.endpoint.OAuth2AuthorizationExchange;
@@ -61,8 +60,6 @@ public final class SignInChallenge {
     }
 
     private static String digest(String text) {
-        return Base64.getUrlEncoder()
-                .withoutPadding()
-                .encodeToString(HexFormat.of().parseHex(Credentials.hash(text)));
+        return Base64.getUrlEncoder().withoutPadding().encodeToString(Sha256.of(text));
     }
 }

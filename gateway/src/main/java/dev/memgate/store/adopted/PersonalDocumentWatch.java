@@ -3,7 +3,6 @@ package dev.memgate.store.adopted;
 import dev.memgate.audit.AuditActor;
 import dev.memgate.audit.AuditEvent;
 import dev.memgate.audit.AuditLog;
-import dev.memgate.http.RequestOrigin;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.Adoption;
@@ -66,13 +65,10 @@ public class PersonalDocumentWatch {
 
     /** For good, since deleting the document need not remove what was inferred from it. */
     private <T> Mono<T> suspend(Adoption adoption, String reason) {
-        var event = AuditEvent.of(
-                RequestOrigin.gateway(),
-                TeamActors.of(new Team(adoption.side().teamId(), adoption.team()), null, AuditActor.GATEWAY.member()),
-                "adoption.suspend",
-                AuditEvent.OK,
-                List.of(adoption.id().toString()),
-                Map.of("namespace", adoption.side().namespace(), "reason", reason));
+        var team = new Team(adoption.side().teamId(), adoption.team());
+        AuditActor gateway = TeamActors.of(team, null, AuditActor.GATEWAY.member());
+        var details = Map.of("namespace", adoption.side().namespace(), "reason", reason);
+        var event = AuditEvent.ofBackgroundChange(gateway, "adoption.suspend", adoption.id(), details);
         return adoptions
                 .suspend(adoption)
                 .flatMap(suspended -> audit.recordInTransaction(event))

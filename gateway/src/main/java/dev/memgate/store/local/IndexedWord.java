@@ -1,6 +1,7 @@
 package dev.memgate.store.local;
 
 import dev.memgate.pool.PoolSide;
+import dev.memgate.secret.Sha256;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,8 +21,8 @@ record IndexedWord(String stem, double weight, List<IndexedWord> pieces) {
         return Stream.concat(Stream.of(this), pieces.stream());
     }
 
-    /** The key under which a side indexes this word. */
+    /** The key under which a side indexes this word. It is stored, so the recipe must never change. */
     long term(PoolSide side) {
-        return ByteBuffer.wrap(SideHashes.digest(side, stem)).getLong();
+        return ByteBuffer.wrap(Sha256.of(side.id() + ":" + stem)).getLong();
     }
 }

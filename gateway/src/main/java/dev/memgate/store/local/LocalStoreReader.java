@@ -75,7 +75,7 @@ public final class LocalStoreReader implements StoreReader {
                 .collectList();
         Mono<Long> total = database.sql("SELECT count(*) AS total FROM " + listed)
                 .bindValues(parameters)
-                .map(row -> SqlColumns.number(row, "total"))
+                .mapValue(Long.class)
                 .one();
         return items.zipWhen(page -> total, Page::new);
     }

@@ -2,6 +2,7 @@ package dev.memgate.store.local;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.memgate.database.SqlParameters;
 import dev.memgate.input.InputText;
 import dev.memgate.input.Json;
 import dev.memgate.memory.CallError;
@@ -10,15 +11,18 @@ import dev.memgate.memory.ProvenanceStamp;
 import dev.memgate.memory.UploadedFile;
 import dev.memgate.memory.WriteKind;
 import dev.memgate.pool.PoolSide;
+import dev.memgate.secret.Sha256;
 import dev.memgate.store.OutgoingPart;
 import dev.memgate.store.StoreWriter;
 import dev.memgate.store.StoredPart;
 import java.time.Clock;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.r2dbc.core.DatabaseClient;
@@ -33,6 +37,8 @@ import reactor.core.scheduler.Schedulers;
 @Qualifier("local")
 @RequiredArgsConstructor
 public final class LocalStoreWriter implements StoreWriter {
+    private static final int ID_BYTES = 12;
+
     private static final String LOCK_SIDE = """
             INSERT INTO local_side VALUES (:side, 0) ON CONFLICT (side_id) DO UPDATE SET chunks = local_side.chunks""";
 
@@ -71,7 +77,7 @@ public final class LocalStoreWriter implements StoreWriter {
 
     private final DatabaseClient database;
     private final TransactionalOperator transactions;
-    private final LocalStoreReader store;
+    private final LocalStoreReader reader;
     private final Clock clock;
     private final WordAnalysis words = new WordAnalysis();
 
@@ -117,21 +123,19 @@ public final class LocalStoreWriter implements StoreWriter {
 
     @Override
     public Mono<Void> forget(PoolSide side, List<String> memoryIds) {
-        return withSideLocked(
-                        side,
-                        database.sql("UPDATE local_chunk SET forgotten = true WHERE side_id = :side AND id = ANY(:ids)")
-                                .bind("ids", memoryIds.toArray(String[]::new)))
+        var update = database.sql("UPDATE local_chunk SET forgotten = true WHERE side_id = :side AND id = ANY(:ids)");
+        return withSideLocked(side, update.bind("ids", SqlParameters.texts(memoryIds)))
                 .then();
     }
 
     @Override
     public Mono<List<StoredPart>> receipts(PoolSide side, List<String> partIds) {
-        return store.parts(side, partIds, false);
+        return reader.parts(side, partIds, false);
     }
 
     @Override
     public Mono<String> copyToRequeue(PoolSide side, String partId) {
-        return store.parts(side, List.of(partId), true)
+        return reader.parts(side, List.of(partId), true)
                 .mapNotNull(found -> found.isEmpty() ? null : found.get(0).content());
     }
 
@@ -142,22 +146,22 @@ public final class LocalStoreWriter implements StoreWriter {
     }
 
     private DatabaseClient.GenericExecuteSpec insertion(PoolSide side, OutgoingPart part, List<String> chunks) {
+        boolean note = !WriteKind.TRANSCRIPT.name().equals(part.metadata().text(ProvenanceStamp.KIND));
+        Stream<String> ids = IntStream.range(0, chunks.size()).mapToObj(i -> chunkId(side, part.id(), i));
+        Stream<String> terms = chunks.stream().map(chunk -> termsLiteral(side, chunk));
         return database.sql(ADD)
                 .bind("id", part.id())
-                .bind(
-                        "note",
-                        !WriteKind.TRANSCRIPT.name().equals(part.metadata().text(ProvenanceStamp.KIND)))
+                .bind("note", note)
                 .bind("metadata", Json.tree(part.metadata()).toString())
                 .bind("now", clock.instant())
-                .bind(
-                        "ids",
-                        IntStream.range(0, chunks.size())
-                                .mapToObj(i -> SideHashes.chunkId(side, part.id(), i))
-                                .toArray(String[]::new))
-                .bind(
-                        "terms",
-                        chunks.stream().map(chunk -> termsLiteral(side, chunk)).toArray(String[]::new))
+                .bind("ids", ids.toArray(String[]::new))
+                .bind("terms", terms.toArray(String[]::new))
                 .bind("contents", chunks.toArray(String[]::new));
+    }
+
+    /** Ids are stored, so the recipe must never change. */
+    private static String chunkId(PoolSide side, String partId, int position) {
+        return "mem_" + HexFormat.of().formatHex(Sha256.of(side.id() + ":" + position + ":" + partId), 0, ID_BYTES);
     }
 
     /** As text, because PostgreSQL has no array of arrays that differ in length. */

@@ -66,7 +66,7 @@ public final class MovedParts {
                         + condition + " ORDER BY l.seq LIMIT :limit")
                 .bind("side", side.id())
                 .bind("limit", limit)
-                .map(row -> SqlColumns.text(row, "id"))
+                .mapValue(String.class)
                 .all();
     }
 }

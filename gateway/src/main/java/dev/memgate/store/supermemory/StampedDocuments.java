@@ -60,7 +60,10 @@ final class StampedDocuments {
         if (partIds.isEmpty()) {
             return Mono.just(List.of());
         }
-        AtomicBoolean listsContent = upstreams.of(side).listsContent;
+        return Mono.defer(() -> withContent(side, partIds, upstreams.named(side.store()).listsContent));
+    }
+
+    private Mono<List<Row>> withContent(PoolSide side, List<String> partIds, AtomicBoolean listsContent) {
         Mono<List<Row>> oneByOne = find(side, partIds, BudgetLane.RECALL)
                 // Only now is it certain that the 400 was for the option.
                 .doOnNext(rows -> listsContent.set(false))
@@ -78,7 +81,7 @@ final class StampedDocuments {
 
     /** The count is optional in a list. Where finished documents lack it, one more call asks for them all. */
     Mono<List<Row>> withMemoryCounts(PoolSide side, List<Row> rows) {
-        AtomicBoolean countsMemories = upstreams.of(side).countsMemories;
+        AtomicBoolean countsMemories = upstreams.named(side.store()).countsMemories;
         List<String> uncounted = rows.stream()
                 .filter(row -> row.part().progress() == StoredPart.Progress.DONE
                         && row.part().memoryCount() == UNKNOWN)

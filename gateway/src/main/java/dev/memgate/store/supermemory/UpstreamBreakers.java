@@ -9,15 +9,14 @@ import io.github.resilience4j.micrometer.tagged.TaggedBulkheadMetrics;
 import io.github.resilience4j.micrometer.tagged.TaggedCircuitBreakerMetrics;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import lombok.extern.slf4j.Slf4j;
 
 /** Makes the circuit breakers and bulkheads. Only an {@link UpstreamOutage} counts against a breaker. */
+@Slf4j
 final class UpstreamBreakers {
 
     static final int MAX_WRITES = 64;
 
-    private static final Logger log = LoggerFactory.getLogger(UpstreamBreakers.class);
     private static final int TRIAL_CALLS = 3;
     private static final int LEAST_READS = 256;
     private static final int MOST_READS = 4096;

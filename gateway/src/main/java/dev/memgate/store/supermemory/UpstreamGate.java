@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import lombok.RequiredArgsConstructor;
 import reactor.core.publisher.Mono;
 
 /**
@@ -19,6 +20,7 @@ import reactor.core.publisher.Mono;
  * <p>The upstream's breaker, which the metrics show, counts only failures that look general. Even when it is open, it
  * refuses only teams whose own last call failed, and a call of another team that succeeds closes it.
  */
+@RequiredArgsConstructor
 final class UpstreamGate {
 
     /** How long a team's last call says anything about the upstream. */
@@ -48,11 +50,6 @@ final class UpstreamGate {
     private final Bulkhead all;
     private final Map<UUID, TeamGate> teams = new ConcurrentHashMap<>();
     private volatile long servedAt = System.nanoTime();
-
-    UpstreamGate(CircuitBreaker shared, Bulkhead all) {
-        this.shared = shared;
-        this.all = all;
-    }
 
     <T> Mono<T> pass(UUID teamId, Mono<T> call) {
         TeamGate team = teams.computeIfAbsent(teamId, id -> new TeamGate());

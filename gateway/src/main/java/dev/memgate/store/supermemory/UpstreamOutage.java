@@ -2,12 +2,14 @@ package dev.memgate.store.supermemory;
 
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
+import lombok.RequiredArgsConstructor;
 
 /** A failure that is the upstream's own, and so the only kind that counts against a breaker. */
 final class UpstreamOutage extends RuntimeException {
 
     private static final long serialVersionUID = 1L;
 
+    @RequiredArgsConstructor
     enum Kind {
         SERVER_ERROR("Supermemory answered with an error of its own."),
         TIMEOUT("Supermemory did not answer in time."),
@@ -15,10 +17,6 @@ final class UpstreamOutage extends RuntimeException {
         UNREADABLE("Supermemory's reply was not in the form that its API describes.");
 
         private final String message;
-
-        Kind(String message) {
-            this.message = message;
-        }
     }
 
     private final Kind kind;

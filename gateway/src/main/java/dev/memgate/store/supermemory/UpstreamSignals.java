@@ -16,17 +16,18 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import lombok.RequiredArgsConstructor;
+import lombok.extern.slf4j.Slf4j;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** What operators see of one upstream: metrics, and log lines that repeat at most once a minute. */
+@Slf4j
 final class UpstreamSignals {
 
-    private static final Logger log = LoggerFactory.getLogger(UpstreamSignals.class);
     private static final Duration QUIET = Duration.ofMinutes(1);
 
     /** Trouble that only the operator can end. */
+    @RequiredArgsConstructor
     enum Alert {
         KEY_REJECTED("Supermemory rejected the gateway's own key.", "Replace the key and restart the gateway."),
         CREDITS_SPENT("The organisation's Supermemory credits are spent.", "Add credits in the Supermemory console."),
@@ -39,11 +40,6 @@ final class UpstreamSignals {
 
         final String symptom;
         private final String remedy;
-
-        Alert(String symptom, String remedy) {
-            this.symptom = symptom;
-            this.remedy = remedy;
-        }
     }
 
     private record Ending(String operation, String outcome) {}

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.memgate.limit.RecallSettings;
 import dev.memgate.limit.SharedRedis;
 import dev.memgate.limit.UpstreamBudget;
+import dev.memgate.memory.CallError;
+import dev.memgate.memory.Problem;
 import dev.memgate.pool.PoolSide;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
@@ -57,18 +59,20 @@ final class Upstreams implements AutoCloseable {
         return Set.copyOf(byName.keySet());
     }
 
-    /** {@link Stores} sends only sides whose store is one of {@link #names}. */
-    Upstream of(PoolSide side) {
-        return named(side.store());
-    }
-
+    /** Throws for an upstream that has left the configuration while pools still live on it. */
     Upstream named(String name) {
-        return requireNonNull(byName.get(name));
+        Upstream upstream = byName.get(name);
+        if (upstream == null) {
+            throw Problem.of(
+                    CallError.STORE_NOT_CONFIGURED,
+                    "This pool lives on the store \"%s\", which is not configured.".formatted(name));
+        }
+        return upstream;
     }
 
     /** The call is built on subscription, so that a filter that cannot be translated fails the Mono. */
     <T> Mono<T> send(PoolSide side, Supplier<UpstreamRequest<T>> call) {
-        return Mono.defer(() -> of(side).send(side.teamId(), side.namespace(), call.get()));
+        return Mono.defer(() -> named(side.store()).send(side.teamId(), side.namespace(), call.get()));
     }
 
     @Override

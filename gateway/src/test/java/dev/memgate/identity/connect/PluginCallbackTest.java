@@ -3,7 +3,7 @@ package dev.memgate.identity.connect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.memgate.identity.SignInError;
+import dev.memgate.identity.IdentityError;
 import dev.memgate.memory.Problem;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -140,6 +140,7 @@ class PluginCallbackTest {
     void anyOtherIsRefused(String url) {
         assertThatThrownBy(() -> PluginCallback.parse(url), "%s", url)
                 .isInstanceOfSatisfying(
-                        Problem.class, problem -> assertThat(problem.error()).isEqualTo(SignInError.CALLBACK_REFUSED));
+                        Problem.class,
+                        problem -> assertThat(problem.error()).isEqualTo(IdentityError.CALLBACK_REFUSED));
     }
 }

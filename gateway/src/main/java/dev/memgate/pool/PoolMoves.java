@@ -1,8 +1,7 @@
-package dev.memgate.outbox;
+package dev.memgate.pool;
 
 import dev.memgate.database.ChangeFeed;
 import dev.memgate.database.ChangeTopic;
-import dev.memgate.database.SqlColumns;
 import dev.memgate.database.SqlParameters;
 import java.time.Clock;
 import java.time.Instant;
@@ -14,7 +13,7 @@ import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Moves pools from the local store to an upstream. They switch at once, and the {@link PoolMover} sends their text after. */
+/** Moves pools from the local store to an upstream. They switch at once, and the outbox sends their text after. */
 @Component
 @RequiredArgsConstructor
 public class PoolMoves {
@@ -77,13 +76,10 @@ public class PoolMoves {
     }
 
     /** The sides that the local store still holds text of, for moves that began before the time. */
-    Flux<Long> sidesLeaving(Instant before) {
+    public Flux<Long> sidesLeaving(Instant before) {
         return database.sql("""
                         SELECT s.id FROM move m JOIN pool p ON p.move_id = m.id JOIN side s ON s.pool_id = p.id
-                        WHERE m.created_at < :before AND EXISTS (SELECT FROM local_part WHERE side_id = s.id)""")
-                .bind("before", before)
-                .map(row -> SqlColumns.number(row, "id"))
-                .all();
+                        WHERE m.created_at < :before AND EXISTS (SELECT FROM local_part WHERE side_id = s.id)""").bind("before", before).mapValue(Long.class).all();
     }
 
     private Flux<Move> select(String column, UUID key) {
