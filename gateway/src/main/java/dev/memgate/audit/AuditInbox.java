@@ -5,10 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.memgate.database.SqlColumns;
 import dev.memgate.secret.GatewaySecret;
 import dev.memgate.secret.Hmac;
-import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.time.Instant;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.springframework.r2dbc.core.DatabaseClient;
@@ -36,7 +34,7 @@ class AuditInbox {
 
     Entry entry(AuditEvent event, Instant time) {
         String body = EventFormat.body(event, time);
-        return new Entry(body, tag(body));
+        return new Entry(body, hmac.hex(body));
     }
 
     Mono<Void> append(List<Entry> entries) {
@@ -89,10 +87,6 @@ class AuditInbox {
 
     private boolean isAuthentic(Entry entry) {
         return MessageDigest.isEqual(
-                tag(entry.body()).getBytes(UTF_8), entry.tag().getBytes(UTF_8));
-    }
-
-    private String tag(String body) {
-        return HexFormat.of().formatHex(hmac.of(ByteBuffer.wrap(body.getBytes(UTF_8))));
+                hmac.hex(entry.body()).getBytes(UTF_8), entry.tag().getBytes(UTF_8));
     }
 }

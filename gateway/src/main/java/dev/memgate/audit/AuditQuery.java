@@ -41,11 +41,9 @@ public record AuditQuery(
 
     /** Narrows the time range by whichever ends are given. */
     public AuditQuery between(@Nullable Instant from, @Nullable Instant to) {
-        return new AuditQuery(
-                terms,
-                anyOf,
-                from != null && from.isAfter(since) ? from : since,
-                to != null && to.isBefore(until) ? to : until);
+        Instant later = from != null && from.isAfter(since) ? from : since;
+        Instant earlier = to != null && to.isBefore(until) ? to : until;
+        return new AuditQuery(terms, anyOf, later, earlier);
     }
 
     static Long[] keys(List<Map.Entry<AuditSearchTerm, String>> terms) {

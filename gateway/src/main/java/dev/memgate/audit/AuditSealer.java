@@ -34,11 +34,13 @@ class AuditSealer {
     private final Clock clock;
     private final Counter tamperings;
 
-    /** The furthest that this process has sealed, which cutting the end off the tables does not take back. */
-    private final AtomicReference<Head> furthest = new AtomicReference<>(new Head(ChainLink.START, null));
+    /** The furthest that this process has sealed. If somebody cuts the end off the tables, sealing still goes on from here. */
+    private final AtomicReference<Head> furthest = new AtomicReference<>(Head.EMPTY);
 
     /** The end of the chain. The checkpoint is null when the chain is empty, or nothing genuine vouches for its end. */
     record Head(ChainLink link, @Nullable ChainCheckpoint checkpoint) {
+
+        static final Head EMPTY = new Head(ChainLink.START, null);
 
         static Head of(ChainCheckpoint checkpoint) {
             return new Head(checkpoint.link(), checkpoint);
@@ -79,12 +81,9 @@ class AuditSealer {
 
     /** Runs in a transaction during which nobody else changes the chain. */
     <T> Mono<T> exclusively(Mono<T> work) {
-        return database.sql("SET LOCAL lock_timeout = '10s'")
-                .then()
-                .then(database.sql("SELECT pg_advisory_xact_lock(hashtextextended('memgate.audit.chain', 0))")
-                        .then())
-                .then(work)
-                .as(transactions::transactional);
+        var patience = database.sql("SET LOCAL lock_timeout = '10s'");
+        var lock = database.sql("SELECT pg_advisory_xact_lock(hashtextextended('memgate.audit.chain', 0))");
+        return patience.then().then(lock.then()).then(work).as(transactions::transactional);
     }
 
     /** Empty when nothing was left to seal. */
@@ -99,15 +98,15 @@ class AuditSealer {
     }
 
     private Mono<Head> readHead() {
-        return Mono.zip(
-                        checkpoints
-                                .last(ChainCheckpoint.SEALED, Long.MAX_VALUE)
-                                .map(Head::of)
-                                .defaultIfEmpty(new Head(ChainLink.START, null)),
-                        segments.tip().defaultIfEmpty(ChainLink.START))
-                .map(found -> requireNonNull(furthest.get())
-                        .orFurther(found.getT1())
-                        .orFurther(new Head(found.getT2(), null)));
+        Mono<Head> signed = checkpoints
+                .last(ChainCheckpoint.SEALED, Long.MAX_VALUE)
+                .map(Head::of)
+                .defaultIfEmpty(Head.EMPTY);
+        Mono<Head> stored = segments.tip().map(link -> new Head(link, null)).defaultIfEmpty(Head.EMPTY);
+        return signed.zipWith(
+                stored,
+                (vouched, tip) ->
+                        requireNonNull(furthest.get()).orFurther(vouched).orFurther(tip));
     }
 
     private Mono<Head> extend(Head head, List<AuditInbox.Waiting> batch) {

@@ -8,6 +8,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Supplier;
 import lombok.extern.slf4j.Slf4j;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -35,14 +36,10 @@ class AuditUpkeep implements JobOwner {
         this.retention = retention;
         this.clock = clock;
         this.sealedAt = clock.instant();
-        Gauge.builder(
-                        "memgate.audit.seal.age",
-                        () -> Duration.between(sealedAt, clock.instant()).toSeconds())
-                .baseUnit("seconds")
-                .register(meters);
-        log.info(
-                "The audit key's fingerprint is {}",
-                checkpoints.key().verifyingKey().fingerprint());
+        Supplier<Number> age = () -> Duration.between(sealedAt, clock.instant()).toSeconds();
+        Gauge.builder("memgate.audit.seal.age", age).baseUnit("seconds").register(meters);
+        VerifyingKey key = checkpoints.key().verifyingKey();
+        log.info("The audit key's fingerprint is {}", key.fingerprint());
     }
 
     @Override

@@ -1,14 +1,13 @@
 package dev.memgate.audit;
 
-import dev.memgate.database.SqlColumns;
 import dev.memgate.secret.GatewaySecret;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
@@ -20,6 +19,8 @@ class ChainCheckpoints {
     private static final int SPACING = 1000;
 
     private static final int TAKEN_OVER_AT_ONCE = 500;
+
+    private record Row(long seq, String line) {}
 
     private final DatabaseClient database;
     private final SigningKey key;
@@ -61,9 +62,9 @@ class ChainCheckpoints {
                 .bind("type", ChainCheckpoint.SEALED)
                 .bind("after", after)
                 .bind("upTo", upTo)
-                .map(row -> Map.entry(SqlColumns.number(row, "seq"), SqlColumns.text(row, "line")))
+                .mapProperties(Row.class)
                 .all()
-                .collectMap(Map.Entry::getKey, Map.Entry::getValue);
+                .collectMap(Row::seq, Row::line);
     }
 
     /** Stores a checkpoint, in place of any close before it in the same run and segment. */
@@ -81,44 +82,46 @@ class ChainCheckpoints {
 
     /** States that the events up to a checkpoint are gone for their age, in place of all statements about them. */
     Mono<Void> drop(ChainCheckpoint last, Instant time) {
+        var statement = ChainCheckpoint.sign(ChainCheckpoint.DROPPED, last.link(), last.since(), time, key);
         return database.sql("DELETE FROM audit_checkpoint WHERE seq <= :upTo")
                 .bind("upTo", last.link().seq())
                 .then()
-                .then(insert(
-                        ChainCheckpoint.DROPPED,
-                        ChainCheckpoint.sign(ChainCheckpoint.DROPPED, last.link(), last.since(), time, key)));
+                .then(insert(ChainCheckpoint.DROPPED, statement));
     }
 
     /** Signs again each statement that the former key signed. A forged one stays as it is, and so still shows. */
     Mono<Void> takeOver(VerifyingKey former) {
-        return Flux.just(ChainCheckpoint.SEALED, ChainCheckpoint.DROPPED)
-                .concatMap(type -> database.sql("SELECT seq, line FROM audit_checkpoint WHERE type = :type")
-                        .bind("type", type)
-                        .map(row -> Map.entry(SqlColumns.number(row, "seq"), SqlColumns.text(row, "line")))
-                        .all()
-                        .collectList()
-                        .flatMapIterable(rows -> rows)
-                        .buffer(TAKEN_OVER_AT_ONCE)
-                        .concatMap(rows -> Mono.defer(() -> takeOver(type, rows, former))
-                                .subscribeOn(Schedulers.boundedElastic())))
+        return takeOver(ChainCheckpoint.SEALED, former).then(takeOver(ChainCheckpoint.DROPPED, former));
+    }
+
+    private Mono<Void> takeOver(String type, VerifyingKey former) {
+        return database.sql("SELECT seq, line FROM audit_checkpoint WHERE type = :type")
+                .bind("type", type)
+                .mapProperties(Row.class)
+                .all()
+                .buffer(TAKEN_OVER_AT_ONCE)
+                .collectList()
+                .flatMapIterable(pages -> pages)
+                .concatMap(rows ->
+                        Mono.defer(() -> signAgain(type, rows, former)).subscribeOn(Schedulers.boundedElastic()))
                 .then();
     }
 
-    private Mono<Void> takeOver(String type, List<Map.Entry<Long, String>> rows, VerifyingKey former) {
-        String[] lines = rows.parallelStream()
-                .map(row -> {
-                    ChainCheckpoint genuine = ChainCheckpoint.read(type, row.getValue(), former);
-                    return genuine == null
-                            ? row.getValue()
-                            : ChainCheckpoint.sign(type, genuine.link(), genuine.since(), genuine.time(), key)
-                                    .line();
-                })
-                .toArray(String[]::new);
+    private String signAgain(String type, String line, VerifyingKey former) {
+        ChainCheckpoint old = ChainCheckpoint.read(type, line, former);
+        return old == null
+                ? line
+                : ChainCheckpoint.sign(type, old.link(), old.since(), old.time(), key)
+                        .line();
+    }
+
+    private Mono<Void> signAgain(String type, List<Row> rows, VerifyingKey former) {
+        Stream<String> lines = rows.parallelStream().map(row -> signAgain(type, row.line(), former));
         return database.sql("""
                         UPDATE audit_checkpoint held SET line = signed.line
                         FROM unnest(:seqs, :lines) AS signed(seq, line) WHERE held.type = :type AND held.seq = signed.seq""")
-                .bind("seqs", rows.stream().map(Map.Entry::getKey).toArray(Long[]::new))
-                .bind("lines", lines)
+                .bind("seqs", rows.stream().map(Row::seq).toArray(Long[]::new))
+                .bind("lines", lines.toArray(String[]::new))
                 .bind("type", type)
                 .then();
     }

@@ -26,20 +26,13 @@ class ChainRekeying implements Rekeying {
         var from = new ChainCheckpoints(database, rotation.from());
         var to = new ChainCheckpoints(database, rotation.to());
         // Events that a killed gateway left waiting carry the old secret's tags.
+        var oldInbox = new AuditInbox(database, rotation.from());
+        var segments = new ChainSegments(database);
         var lastSealer = new AuditSealer(
-                database,
-                rotation.transactions(),
-                new AuditInbox(database, rotation.from()),
-                new ChainSegments(database),
-                from,
-                clock,
-                new SimpleMeterRegistry());
+                database, rotation.transactions(), oldInbox, segments, from, clock, new SimpleMeterRegistry());
         VerifyingKey former = from.key().verifyingKey();
-        var keys = Map.of(
-                "previousKey",
-                former.fingerprint(),
-                "key",
-                to.key().verifyingKey().fingerprint());
+        VerifyingKey next = to.key().verifyingKey();
+        var keys = Map.of("previousKey", former.fingerprint(), "key", next.fingerprint());
         var event = AuditEvent.ofGateway("secret.rotate", AuditEvent.OK, keys);
         var inbox = new AuditInbox(database, rotation.to());
         return lastSealer

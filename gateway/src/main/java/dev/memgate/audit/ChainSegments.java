@@ -6,6 +6,7 @@ import io.r2dbc.spi.Readable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import lombok.RequiredArgsConstructor;
@@ -53,10 +54,6 @@ class ChainSegments {
         return select("ORDER BY id DESC").collectList();
     }
 
-    private Mono<Segment> newest() {
-        return select("ORDER BY id DESC LIMIT 1").singleOrEmpty();
-    }
-
     /** The last event that the table holds. */
     Mono<ChainLink> tip() {
         return database.sql(
@@ -80,7 +77,9 @@ class ChainSegments {
     /** Adds events to the newest segment, or to a new one when that is full or old, and returns the one used. */
     Mono<Segment> append(List<Sealed> events, Instant now) {
         long firstSeq = events.get(0).link().seq();
-        return newest().flatMap(last -> last.lastSeq() - last.firstSeq() + 1 < MAX_EVENTS
+        return select("ORDER BY id DESC LIMIT 1")
+                .singleOrEmpty()
+                .flatMap(last -> last.lastSeq() - last.firstSeq() + 1 < MAX_EVENTS
                                 && now.isBefore(last.openedAt().plus(MAX_AGE))
                         ? Mono.just(last)
                         : open(last.id() + 1, firstSeq, now))
@@ -90,24 +89,21 @@ class ChainSegments {
     }
 
     Mono<Void> drop(Segment segment) {
-        return database.sql("DROP TABLE IF EXISTS audit_event_" + segment.id() + ", audit_receipt_" + segment.id())
-                .then()
-                .then(database.sql("DELETE FROM audit_segment WHERE id = :id")
-                        .bind("id", segment.id())
-                        .then());
+        var tables = database.sql("DROP TABLE IF EXISTS audit_event_%1$s, audit_receipt_%1$s".formatted(segment.id()));
+        var row = database.sql("DELETE FROM audit_segment WHERE id = :id").bind("id", segment.id());
+        return tables.then().then(row.then());
     }
 
     private Mono<Segment> open(int id, long firstSeq, Instant now) {
-        return Flux.just("audit_event", "audit_receipt")
-                .concatMap(table -> database.sql(
-                                "CREATE TABLE %1$s_%2$s PARTITION OF %1$s FOR VALUES IN (%2$s)".formatted(table, id))
-                        .then())
-                .then(database.sql(LIGHT_STATISTICS.formatted(id)).then())
-                .then(database.sql("INSERT INTO audit_segment VALUES (:id, :first, :first, :now, :now, :now)")
-                        .bind("id", id)
-                        .bind("first", firstSeq)
-                        .bind("now", now)
-                        .then())
+        String partition = "CREATE TABLE %1$s_%2$s PARTITION OF %1$s FOR VALUES IN (%2$s)";
+        var insert = database.sql("INSERT INTO audit_segment VALUES (:id, :first, :first, :now, :now, :now)")
+                .bindValues(Map.of("id", id, "first", firstSeq, "now", now));
+        return Flux.just(
+                        partition.formatted("audit_event", id),
+                        partition.formatted("audit_receipt", id),
+                        LIGHT_STATISTICS.formatted(id))
+                .concatMap(statement -> database.sql(statement).then())
+                .then(insert.then())
                 .thenReturn(new Segment(id, firstSeq, firstSeq, now, now, now));
     }
 

@@ -20,7 +20,7 @@ import tools.jackson.databind.ValueSerializer;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
 
-/** An event as the JSON that is stored, hashed and exported. Parts that do not apply are left out. */
+/** Writes an event as the JSON that is stored, hashed and exported. Parts that do not apply are left out. */
 final class EventFormat {
     private static final int MAX_TEXT_LENGTH = 1000;
 

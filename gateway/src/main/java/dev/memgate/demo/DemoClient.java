@@ -17,7 +17,6 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -58,21 +57,20 @@ final class DemoClient {
             throw new Failure("What answers at " + origin + " is not this gateway.", null);
         }
         csrfToken = field.group(1);
-        submit(
-                "/auth/link",
-                Map.of("code", FormFields.parse(URI.create(link).getRawQuery()).text("code", 1000)));
+        submit("/auth/link", Map.of("code", parameter(link, "code")));
         csrfToken = api("GET", "/me", Map.of()).path("csrfToken").asString();
     }
 
     /** Consents to a token of the administrator's own. The redirect that carries it is read, not followed. */
     String connect(String team, String cli, String machine) {
-        var reply = submit(
-                "/auth/connect",
-                Map.of("callback", "http://localhost:19876/callback", "client", cli, "team", team, "machine", machine));
-        return FormFields.parse(
-                        URI.create(reply.headers().firstValue("Location").orElseThrow())
-                                .getRawQuery())
-                .text("apikey", 100);
+        var form =
+                Map.of("callback", "http://localhost:19876/callback", "client", cli, "team", team, "machine", machine);
+        var headers = submit("/auth/connect", form).headers();
+        return parameter(headers.firstValue("Location").orElseThrow(), "apikey");
+    }
+
+    private static String parameter(String url, String name) {
+        return FormFields.parse(URI.create(url).getRawQuery()).text(name, 1000);
     }
 
     JsonNode api(String method, String path, Map<String, ?> body) {
@@ -100,11 +98,9 @@ final class DemoClient {
 
     private HttpResponse<String> browse(HttpRequest.Builder request) {
         if (!cookies.isEmpty()) {
-            request.header(
-                    "Cookie",
-                    cookies.entrySet().stream()
-                            .map(cookie -> cookie.getKey() + "=" + cookie.getValue())
-                            .collect(Collectors.joining("; ")));
+            var header = new StringJoiner("; ");
+            cookies.forEach((name, value) -> header.add(name + "=" + value));
+            request.header("Cookie", header.toString());
         }
         HttpResponse<String> reply = accepted(send(request));
         for (String cookie : reply.headers().allValues("Set-Cookie")) {
@@ -115,13 +111,8 @@ final class DemoClient {
     }
 
     private HttpRequest.Builder json(String method, String path, Map<String, ?> body) {
-        return request(path)
-                .header("Content-Type", "application/json")
-                .method(
-                        method,
-                        body.isEmpty()
-                                ? HttpRequest.BodyPublishers.noBody()
-                                : HttpRequest.BodyPublishers.ofString(Json.MAPPER.writeValueAsString(body)));
+        var content = HttpRequest.BodyPublishers.ofString(body.isEmpty() ? "" : Json.MAPPER.writeValueAsString(body));
+        return request(path).header("Content-Type", "application/json").method(method, content);
     }
 
     private HttpRequest.Builder request(String path) {

@@ -32,11 +32,11 @@ public final class DemoCommand {
                         "This gateway is in use. The demo fills only an empty one: give it a MEMGATE_HOME of its own.");
                 return 1;
             }
-            var visitor = new DemoClient(context.getBean(PublicUrl.class).origin());
+            var client = new DemoClient(context.getBean(PublicUrl.class).origin());
             SignInLinks links = context.getBean(SignInLinks.class);
-            visitor.requireGateway();
-            visitor.signIn(requireNonNull(links.forAdministrator().block()));
-            new DemoSamples(visitor).fill();
+            client.requireGateway();
+            client.signIn(requireNonNull(links.forAdministrator().block()));
+            new DemoSamples(client).fill();
             out.println("Made the sample teams and their traffic. This link signs you in, once:");
             out.println(links.forAdministrator().block());
             return 0;

@@ -8,7 +8,6 @@ import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.pool.Pools;
-import dev.memgate.pool.StoreNames;
 import dev.memgate.store.OutgoingPart;
 import dev.memgate.store.StoreFailure;
 import dev.memgate.store.StoreWriter;
@@ -57,39 +56,42 @@ class BatchDelivery {
     /** Gives false when nothing was due. Fails when the store or the database did, leaving the changes queued. */
     Mono<Boolean> deliver(PoolSide side, int batchSize) {
         return queue.next(side.id(), batchSize)
+                .filter(batch -> !batch.isEmpty())
                 // Once a pool has moved, its changes belong to a lane of its new store.
                 .filterWhen(
                         batch -> pools.find(side.id()).map(now -> now.store().equals(side.store())))
-                .defaultIfEmpty(List.of())
-                .flatMap(batch -> batch.isEmpty()
-                        ? Mono.just(false)
-                        : Mono.defer(() -> send(side, batch))
-                                .onErrorResume(failure -> recover(side, batch, failure))
-                                .thenReturn(true));
+                .delayUntil(
+                        batch -> Mono.defer(() -> send(side, batch)).onErrorResume(why -> recover(side, batch, why)))
+                .hasElement();
     }
 
     private Mono<Void> send(PoolSide side, List<QueuedChange> batch) {
         StoreWriter writer = stores.writer(side);
         QueuedChange first = batch.get(0);
+        List<String> targets = QueuedChange.targets(batch);
         return switch (first.operation()) {
             case ADD -> withParts(batch, parts -> writer.add(side, parts).then(delivered(side, batch)));
-            case UPLOAD ->
-                withParts(
-                        batch,
-                        parts -> writer.upload(side, parts.get(0), first.sentAt() != null)
-                                .flatMap(storeId -> receipts.storedAs(first.target(), storeId))
-                                .then(delivered(side, batch)));
+            case UPLOAD -> withParts(batch, parts -> upload(side, first, parts.get(0)));
             case REPLACE -> withParts(batch, parts -> replace(side, first, parts));
             case RELABEL ->
                 receipts.deliveredAt(first.target())
                         .map(first::countedFrom)
                         .defaultIfEmpty(first)
                         .flatMap(change -> withParts(batch, parts -> relabel(side, change, parts.get(0))));
-            case REMOVE -> findUploads(side, batch).then(remove(side, batch));
+            case REMOVE ->
+                findUploads(side, targets)
+                        .then(receipts.byStoreId(targets))
+                        .flatMap(partIds -> remove(side, batch, partIds));
             case FORGET ->
-                writer.forget(side, QueuedChange.targets(batch))
-                        .then(finishRemoval(side, batch, receipts.forgotten(side.id(), QueuedChange.targets(batch))));
+                writer.forget(side, targets).then(finishRemoval(side, batch, receipts.forgotten(side.id(), targets)));
         };
+    }
+
+    private Mono<Void> upload(PoolSide side, QueuedChange change, OutgoingPart part) {
+        return stores.writer(side)
+                .upload(side, part, change.sentAt() != null)
+                .flatMap(storeId -> receipts.storedAs(change.target(), storeId))
+                .then(delivered(side, List.of(change)));
     }
 
     private Mono<Void> withParts(List<QueuedChange> batch, Function<List<OutgoingPart>, Mono<Void>> action) {
@@ -128,30 +130,27 @@ class BatchDelivery {
     }
 
     /** A store gives a file an id of its own, which is not known where the reply to the upload was lost. */
-    private Mono<Void> findUploads(PoolSide side, List<QueuedChange> batch) {
-        return receipts.unconfirmedUploads(QueuedChange.targets(batch))
-                .flatMapIterable(partIds -> partIds)
-                .concatMap(partId -> stores.writer(side)
-                        .findUpload(side, partId)
-                        .flatMap(storeId -> receipts.storedAs(partId, storeId)))
+    private Mono<Void> findUploads(PoolSide side, List<String> partIds) {
+        StoreWriter writer = stores.writer(side);
+        return receipts.unconfirmedUploads(partIds)
+                .flatMapIterable(unconfirmed -> unconfirmed)
+                .concatMap(id -> writer.findUpload(side, id).flatMap(storeId -> receipts.storedAs(id, storeId)))
                 .then();
     }
 
-    private Mono<Void> remove(PoolSide side, List<QueuedChange> batch) {
-        return receipts.byStoreId(QueuedChange.targets(batch))
-                .flatMap(partIds -> stores.writer(side)
-                        .remove(side, List.copyOf(partIds.keySet()))
-                        .flatMap(outcomes -> {
-                            Map<String, StoreWriter.Outcome> byPart = new HashMap<>();
-                            partIds.forEach((storeId, partId) ->
-                                    byPart.put(partId, outcomes.getOrDefault(storeId, StoreWriter.Outcome.BUSY)));
-                            List<QueuedChange> gone = new ArrayList<>();
-                            List<QueuedChange> later = new ArrayList<>();
-                            batch.forEach(change ->
-                                    (isFinal(change, byPart.get(change.target())) ? gone : later).add(change));
-                            return finishRemoval(side, gone, receipts.deleted(QueuedChange.targets(gone)))
-                                    .then(queue.postpone(later, settings.longestBackoff()));
-                        }));
+    private Mono<Void> remove(PoolSide side, List<QueuedChange> batch, Map<String, String> partByStoreId) {
+        return stores.writer(side)
+                .remove(side, List.copyOf(partByStoreId.keySet()))
+                .flatMap(outcomes -> {
+                    Map<String, StoreWriter.Outcome> byPart = new HashMap<>();
+                    partByStoreId.forEach(
+                            (id, part) -> byPart.put(part, outcomes.getOrDefault(id, StoreWriter.Outcome.BUSY)));
+                    List<QueuedChange> gone = new ArrayList<>();
+                    List<QueuedChange> later = new ArrayList<>();
+                    batch.forEach(change -> (isFinal(change, byPart.get(change.target())) ? gone : later).add(change));
+                    return finishRemoval(side, gone, receipts.deleted(QueuedChange.targets(gone)))
+                            .then(queue.postpone(later, settings.longestBackoff()));
+                });
     }
 
     /** A store can deny having a part that it has just taken, or that is still on its way there. */
@@ -172,12 +171,11 @@ class BatchDelivery {
             suspects.delivered(side, batch);
             List<String> partIds = QueuedChange.targets(batch);
             Mono<Void> receipt = receipts.delivered(partIds, clock.instant().plus(settings.firstCheck()));
-            // The local store indexes a part as it takes it.
-            boolean local = side.store().equals(StoreNames.LOCAL);
-            return finish(
-                    side,
-                    batch,
-                    local ? receipt.then(receipts.processed(partIds, PartState.PROCESSED, null)) : receipt);
+            if (side.isLocal()) {
+                // The local store indexes a part as it takes it.
+                receipt = receipt.then(receipts.processed(partIds, PartState.PROCESSED, null));
+            }
+            return finish(side, batch, receipt);
         });
     }
 
@@ -188,7 +186,7 @@ class BatchDelivery {
     }
 
     private Mono<Void> finish(PoolSide side, List<QueuedChange> done, Mono<Void> receipt) {
-        return transactions.transactional(queue.erase(done).then(receipt)).doOnSuccess(nothing -> {
+        return queue.erase(done).then(receipt).as(transactions::transactional).doOnSuccess(nothing -> {
             feed.hint(ChangeTopic.SIDE_CONTENTS, side.id());
             count(done.get(0), "delivered", done.size());
         });
@@ -210,11 +208,10 @@ class BatchDelivery {
             return bury(batch.get(0), "The store failed on this part every time, while it took others.");
         }
         count(batch.get(0), "postponed", batch.size());
+        Duration longest = settings.longestBackoff();
         Mono<Void> later = verdict == SuspectParts.Verdict.SUSPECT
-                ? queue.separate(batch)
-                        .then(queue.postpone(
-                                batch, Collections.min(List.of(SUSPECTS_BACKOFF, settings.longestBackoff()))))
-                : queue.postpone(batch, settings.longestBackoff());
+                ? queue.separate(batch).then(queue.postpone(batch, Collections.min(List.of(SUSPECTS_BACKOFF, longest))))
+                : queue.postpone(batch, longest);
         return later.then(Mono.error(failure));
     }
 

@@ -68,17 +68,13 @@ public class DeadLetters {
     /** Queues the change again. Where no text is left to send, the part is watched again instead. Needs a transaction. */
     public Mono<Void> retry(UUID teamId, long id) {
         Instant now = clock.instant();
-        return take(
-                        "UPDATE outbox SET dead_reason = NULL, attempts = 0, created_at = now(), due_at = now()",
-                        teamId,
-                        id)
+        String requeue = "UPDATE outbox SET dead_reason = NULL, attempts = 0, created_at = now(), due_at = now()";
+        var delete = database.sql("DELETE FROM outbox WHERE id = :id").bind("id", id);
+        return take(requeue, teamId, id)
                 .filter(change -> change.operation().carriesText())
                 .flatMap(change -> change.bytes() > 0
                         ? receipts.accepted(List.of(change.target()))
-                        : database.sql("DELETE FROM outbox WHERE id = :id")
-                                .bind("id", id)
-                                .then()
-                                .then(receipts.delivered(List.of(change.target()), now)));
+                        : delete.then().then(receipts.delivered(List.of(change.target()), now)));
     }
 
     /** Erases the queued copy. The receipt goes on saying that the part failed. Needs a transaction. */

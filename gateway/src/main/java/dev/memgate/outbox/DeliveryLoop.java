@@ -38,7 +38,7 @@ class DeliveryLoop implements JobOwner, SmartLifecycle {
     private final BatchDelivery delivery;
     private final ReceiptChecks checks;
     private final Pools pools;
-    private final JobElection leadership;
+    private final JobElection election;
     private final ChangeFeed changes;
     private final OutboxSettings settings;
     private final Scheduler thread = Schedulers.newSingle("outbox", true);
@@ -122,6 +122,6 @@ class DeliveryLoop implements JobOwner, SmartLifecycle {
     }
 
     private boolean mayDeliver() {
-        return running && leadership.holds(JOB);
+        return running && election.holds(JOB);
     }
 }

@@ -17,16 +17,19 @@ import dev.memgate.store.OutgoingPart;
 import dev.memgate.store.Stores;
 import java.io.ByteArrayOutputStream;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 import tools.jackson.databind.node.ArrayNode;
 
@@ -100,13 +103,9 @@ public class Outbox {
 
         Flux<QueuedChange> withdrawn = database.sql("""
                         DELETE FROM outbox WHERE id IN (
-                            SELECT id FROM outbox WHERE document_id = ANY(:documents) AND target = ANY(:parts)
-                            ORDER BY id FOR UPDATE)
+                            SELECT id FROM outbox WHERE document_id = ANY(:documents) AND target = ANY(:parts) ORDER BY id FOR UPDATE)
                         RETURNING\s""" + QueuedChange.COLUMNS)
-                .bind(
-                        "documents",
-                        parts.stream().map(PartEntry::documentId).distinct().toArray(String[]::new))
-                .bind("parts", parts.stream().map(PartEntry::id).toArray(String[]::new))
+                .bindValues(idsOf(parts))
                 .map(QueuedChange::read)
                 .all();
         return withdrawn
@@ -114,10 +113,8 @@ public class Outbox {
                 .map(QueuedChange::target)
                 .collect(Collectors.toSet())
                 .flatMap(neverSent -> {
-                    List<String> sent = parts.stream()
-                            .map(PartEntry::id)
-                            .filter(id -> !neverSent.contains(id))
-                            .toList();
+                    var sent = new ArrayList<>(parts.stream().map(PartEntry::id).toList());
+                    sent.removeAll(neverSent);
                     return receipts.deleted(neverSent)
                             .then(queueRemovals(grant.side(), sent))
                             .then(receipts.deleting(sent));
@@ -133,6 +130,7 @@ public class Outbox {
                 .then();
     }
 
+    /** Tells the caches and the delivery loop that the side has changed. */
     public void committed(PoolSide side) {
         feed.hint(ChangeTopic.SIDE_CONTENTS, side.id());
         deliveryLoop.announce(side);
@@ -146,10 +144,7 @@ public class Outbox {
         return database.sql("SELECT target, payload FROM outbox WHERE side_id = :side AND document_id = ANY(:documents)"
                         + " AND target = ANY(:parts) AND payload IS NOT NULL AND operation IN ('ADD', 'REPLACE')")
                 .bind("side", side.id())
-                .bind(
-                        "documents",
-                        parts.stream().map(PartEntry::documentId).distinct().toArray(String[]::new))
-                .bind("parts", parts.stream().map(PartEntry::id).toArray(String[]::new))
+                .bindValues(idsOf(parts))
                 .map(row -> Map.entry(SqlColumns.text(row, "target"), requireNonNull(row.get("payload", byte[].class))))
                 .all()
                 .publishOn(Schedulers.boundedElastic())
@@ -176,13 +171,11 @@ public class Outbox {
                         row -> row.part.content().length() + row.part.metadata().length())
                 .sum();
         boolean large = text > LARGE_TEXT || rows.stream().anyMatch(row -> row.part.upload() != null);
+        Scheduler thread = large ? Schedulers.boundedElastic() : Schedulers.immediate();
         // A statement at a time, since a batch whose items inherit long guidance is much larger than its body.
         return Flux.fromIterable(rows)
                 .buffer(ROWS_AT_ONCE)
-                .concatMap(
-                        some -> Mono.defer(() -> insert(some))
-                                .subscribeOn(large ? Schedulers.boundedElastic() : Schedulers.immediate()),
-                        0)
+                .concatMap(some -> Mono.defer(() -> insert(some)).subscribeOn(thread), 0)
                 .then();
     }
 
@@ -217,6 +210,12 @@ public class Outbox {
                 .bind("payloads", Base64.getEncoder().encodeToString(sealed.toByteArray()))
                 .bind("now", clock.instant())
                 .then();
+    }
+
+    private static Map<String, String[]> idsOf(List<PartEntry> parts) {
+        Stream<String> documents = parts.stream().map(PartEntry::documentId).distinct();
+        Stream<String> ids = parts.stream().map(PartEntry::id);
+        return Map.of("documents", documents.toArray(String[]::new), "parts", ids.toArray(String[]::new));
     }
 
     private Map<String, Object> common(PoolSide side) {

@@ -6,11 +6,12 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
-import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 /** Publishes the depth and age of each team's backlog, and its dead letters. */
 @Component
@@ -33,33 +34,25 @@ class OutboxGauges implements JobOwner {
     /** While the database is down the gauges keep their last values, and readiness reports the outage. */
     @Override
     public List<Job> jobs() {
-        return List.of(Job.every(
-                        Duration.ofSeconds(5),
-                        "measure the outbox",
-                        () -> measure().collectList().doOnNext(this::publish))
+        return List.of(Job.every(Duration.ofSeconds(5), "measure the outbox", this::measure)
                 .firstAfter(Duration.ZERO));
     }
 
-    private Flux<Depth> measure() {
+    private Mono<List<Depth>> measure() {
         return database.sql("""
-                        SELECT t.name AS team, count(o.id) FILTER (WHERE dead_reason IS NULL) AS queued,
-                               count(dead_reason) AS dead,
-                               coalesce(extract(epoch FROM now() - min(o.created_at) FILTER (WHERE dead_reason IS NULL)), 0)::bigint AS oldest_seconds
-                        FROM team t LEFT JOIN outbox o ON o.team_id = t.id GROUP BY t.name""").mapProperties(Depth.class).all();
-    }
-
-    private void publish(List<Depth> depths) {
-        publish(queued, depths, Depth::queued);
-        publish(dead, depths, Depth::dead);
-        publish(age, depths, Depth::oldestSeconds);
+                        SELECT t.name AS team, count(o.id) FILTER (WHERE dead_reason IS NULL) AS queued, count(dead_reason) AS dead,
+                            coalesce(extract(epoch FROM now() - min(o.created_at) FILTER (WHERE dead_reason IS NULL)), 0)::bigint
+                                AS oldest_seconds
+                        FROM team t LEFT JOIN outbox o ON o.team_id = t.id GROUP BY t.name""").mapProperties(Depth.class).all().collectList().doOnNext(depths -> {
+            publish(queued, depths, Depth::queued);
+            publish(dead, depths, Depth::dead);
+            publish(age, depths, Depth::oldestSeconds);
+        });
     }
 
     private static void publish(MultiGauge gauge, List<Depth> depths, Function<Depth, Long> value) {
-        gauge.register(
-                depths.stream()
-                        .<MultiGauge.Row<?>>map(
-                                depth -> MultiGauge.Row.of(Tags.of("team", depth.team()), value.apply(depth)))
-                        .toList(),
-                true);
+        var rows = new ArrayList<MultiGauge.Row<?>>();
+        depths.forEach(depth -> rows.add(MultiGauge.Row.of(Tags.of("team", depth.team()), value.apply(depth))));
+        gauge.register(rows, true);
     }
 }

@@ -37,11 +37,12 @@ class OutboxQueue {
 
     /** How many changes a team has waiting, counted no further than the limit. */
     Mono<Integer> size(UUID teamId, int limit) {
-        return database.sql(
-                        "SELECT count(*) AS queued FROM (SELECT FROM outbox WHERE team_id = :team AND dead_reason IS NULL LIMIT :limit) some_rows")
+        return database.sql("""
+                        SELECT count(*)::integer
+                        FROM (SELECT FROM outbox WHERE team_id = :team AND dead_reason IS NULL LIMIT :limit) some_rows""")
                 .bind("team", teamId)
                 .bind("limit", limit)
-                .map(row -> (int) SqlColumns.number(row, "queued"))
+                .mapValue(Integer.class)
                 .one();
     }
 

@@ -1,8 +1,5 @@
 package dev.memgate.outbox;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.memgate.database.SqlColumns;
 import dev.memgate.jobs.HeavyWork;
 import dev.memgate.secret.Rekeying;
 import java.util.ArrayList;
@@ -38,7 +35,7 @@ class PayloadRekeying implements Rekeying {
 
     private static Mono<List<Queued>> page(DatabaseClient database, long after) {
         return database.sql("""
-                        SELECT id, side_id, target, payload FROM (
+                        SELECT id, side_id, target AS part_id, payload FROM (
                             SELECT *, sum(length(payload)) OVER (ORDER BY id) - length(payload) AS bytes_before
                             FROM (SELECT * FROM outbox WHERE id > :after AND payload IS NOT NULL
                                   ORDER BY id LIMIT :rows) next) measured
@@ -46,11 +43,7 @@ class PayloadRekeying implements Rekeying {
                 .bind("after", after)
                 .bind("rows", PAGE_ROWS)
                 .bind("bytes", PAGE_BYTES)
-                .map(row -> new Queued(
-                        SqlColumns.number(row, "id"),
-                        SqlColumns.number(row, "side_id"),
-                        SqlColumns.text(row, "target"),
-                        requireNonNull(row.get("payload", byte[].class))))
+                .mapProperties(Queued.class)
                 .all()
                 .collectList();
     }

@@ -12,7 +12,6 @@ import dev.memgate.pool.Policies;
 import dev.memgate.pool.PoolMoves;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.pool.Pools;
-import dev.memgate.pool.StoreNames;
 import dev.memgate.store.local.LocalStoreWriter;
 import dev.memgate.store.local.MovedParts;
 import java.time.Clock;
@@ -64,7 +63,7 @@ class PoolMover implements JobOwner {
                 .collectList()
                 .flatMapIterable(ids -> ids)
                 .concatMap(pools::find)
-                .filter(side -> !side.store().equals(StoreNames.LOCAL))
+                .filter(side -> !side.isLocal())
                 .concatMapDelayError(side -> release(side).then(send(side)))
                 .then();
     }
@@ -85,11 +84,11 @@ class PoolMover implements JobOwner {
                         (most, queued) -> Math.min(PARTS_PER_TURN, most - queued))
                 .flatMap(room -> movedParts.waiting(side, room).collectList())
                 .filter(ids -> !ids.isEmpty())
-                .flatMap(ids -> queue(side, ids).doOnSuccess(nothing -> outbox.committed(side)));
+                .flatMap(ids -> enqueue(side, ids).doOnSuccess(nothing -> outbox.committed(side)));
     }
 
     /** The documents are locked as a delete locks them, so one that is deleted meanwhile is never sent. */
-    private Mono<Void> queue(PoolSide side, List<String> partIds) {
+    private Mono<Void> enqueue(PoolSide side, List<String> partIds) {
         return ledger.lock(partIds.stream()
                         .map(id -> requireNonNull(PartEntry.documentOf(id)))
                         .toList())

@@ -86,16 +86,17 @@ class ReceiptChecks {
         return receipts.toCheck(side.id(), PARTS_PER_CALL)
                 .collectList()
                 .filter(parts -> !parts.isEmpty())
-                .flatMap(parts -> stores.writer(side)
-                        .receipts(side, parts.stream().map(PartEntry::id).toList())
-                        .flatMap(stored -> record(side, parts, stored))
-                        .onErrorResume(
-                                Problem.class,
-                                problem -> receipts.checkAgain(
-                                        parts.stream().map(PartEntry::id).toList(),
-                                        clock.instant()
-                                                .plus(requireNonNullElse(
-                                                        problem.retryAfter(), settings.firstCheck())))));
+                .flatMap(parts -> {
+                    List<String> ids = parts.stream().map(PartEntry::id).toList();
+                    return stores.writer(side)
+                            .receipts(side, ids)
+                            .flatMap(stored -> record(side, parts, stored))
+                            .onErrorResume(Problem.class, problem -> receipts.checkAgain(ids, retryTime(problem)));
+                });
+    }
+
+    private Instant retryTime(Problem problem) {
+        return clock.instant().plus(requireNonNullElse(problem.retryAfter(), settings.firstCheck()));
     }
 
     private Mono<Void> record(PoolSide side, List<PartEntry> parts, List<StoredPart> stored) {
@@ -107,18 +108,18 @@ class ReceiptChecks {
             StoredPart found = byId.get(part.id());
             if (found != null && found.progress() == StoredPart.Progress.DONE) {
                 boolean empty = found.memoryCount() == 0 && !part.searchOnly();
-                var outcome = new Done(
-                        empty ? PartState.EMPTY : PartState.PROCESSED,
-                        found.memoryCount() < 0 ? null : found.memoryCount());
+                Integer memories = found.memoryCount() < 0 ? null : found.memoryCount();
+                var outcome = new Done(empty ? PartState.EMPTY : PartState.PROCESSED, memories);
                 done.computeIfAbsent(outcome, key -> new ArrayList<>()).add(part.id());
             } else {
                 others.add(part);
             }
         }
-        return Flux.fromIterable(done.entrySet())
-                .concatMap(alike -> receipts.processed(
-                        alike.getValue(), alike.getKey().state(), alike.getKey().memories()))
-                .thenMany(Flux.fromIterable(others).concatMap(part -> recordUndone(side, part, byId.get(part.id()))))
+        var updates = new ArrayList<Mono<Void>>();
+        done.forEach((outcome, ids) -> updates.add(receipts.processed(ids, outcome.state(), outcome.memories())));
+        return Flux.concat(updates)
+                .thenMany(Flux.fromIterable(others))
+                .concatMap(part -> recordUndone(side, part, byId.get(part.id())))
                 .then()
                 // Whatever the store has made searchable since delivery is missing from cached answers.
                 .doOnSuccess(nothing -> feed.hint(ChangeTopic.SIDE_CONTENTS, side.id()));

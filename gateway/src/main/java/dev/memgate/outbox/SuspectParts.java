@@ -102,12 +102,8 @@ class SuspectParts {
     private void count(PoolSide side, List<QueuedChange> batch, boolean clean, @Nullable Instant workedAt) {
         var route = new Route(side.store(), batch.get(0).operation());
         Tally old = tallies.getOrDefault(route, Tally.NONE);
-        tallies.put(
-                route,
-                new Tally(
-                        old.clean() + (clean ? 1 : 0),
-                        old.doubts() + (clean ? 0 : 1),
-                        requireNonNullElse(workedAt, old.workedAt())));
+        Instant at = requireNonNullElse(workedAt, old.workedAt());
+        tallies.put(route, new Tally(old.clean() + (clean ? 1 : 0), old.doubts() + (clean ? 0 : 1), at));
     }
 
     private boolean hasPassed(Duration time, Instant since) {

@@ -64,18 +64,15 @@ public class WriteBudgets {
 
     /** Belongs in the transaction of the writes. Rows are locked in one order, so that two cannot deadlock. */
     public Mono<Void> spend(List<Charge> charges) {
+        List<Caller> callers = charges.stream().map(Charge::caller).toList();
         return database.sql("""
                         INSERT INTO write_usage
                         SELECT team, :day, member, sum(bytes) FROM unnest(:teams, :members, :bytes) AS charge (team, member, bytes)
                         GROUP BY team, member ORDER BY team, member
                         ON CONFLICT (team_id, day, member_id) DO UPDATE SET bytes = write_usage.bytes + excluded.bytes""")
                 .bind("day", today())
-                .bind(
-                        "teams",
-                        charges.stream().map(charge -> charge.caller.teamId()).toArray(UUID[]::new))
-                .bind(
-                        "members",
-                        charges.stream().map(charge -> charge.caller.memberId()).toArray(UUID[]::new))
+                .bind("teams", callers.stream().map(Caller::teamId).toArray(UUID[]::new))
+                .bind("members", callers.stream().map(Caller::memberId).toArray(UUID[]::new))
                 .bind("bytes", charges.stream().map(Charge::bytes).toArray(Long[]::new))
                 .then();
     }

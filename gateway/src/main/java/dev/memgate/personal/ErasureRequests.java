@@ -1,6 +1,5 @@
 package dev.memgate.personal;
 
-import dev.memgate.database.SqlColumns;
 import dev.memgate.ledger.LedgerErasure;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
@@ -48,7 +47,7 @@ public class ErasureRequests {
     private final IdentifierEraser identifiers;
     private final Clock clock;
 
-    /** How far one has come. The documents that remain are those that a store has yet to delete or relabel. */
+    /** How far an erasure has come. The documents that remain are those that a store has yet to delete or relabel. */
     public record Erasure(
             boolean deleteShared,
             Instant requestedAt,
@@ -57,22 +56,21 @@ public class ErasureRequests {
 
     /** Needs a transaction. A repeat can add their shared memories to what is deleted, and never takes them out. */
     public Mono<Erasure> request(UUID personId, boolean deleteShared) {
+        var record = database.sql("""
+                INSERT INTO erasure AS e (member_id, attempt, delete_shared, requested_at, due_at)
+                VALUES (:id, gen_random_uuid(), :shared, :now, :now)
+                ON CONFLICT (member_id) DO UPDATE SET attempt = excluded.attempt,
+                    delete_shared = e.delete_shared OR :shared, requested_at = :now, due_at = :now, finished_at = NULL""")
+                .bind("id", personId)
+                .bind("shared", deleteShared)
+                .bind("now", clock.instant());
         // One at a time, or two admins could each erase the other.
         return database.sql("SELECT pg_advisory_xact_lock(hashtextextended('erasure requests', 0))")
                 .then()
                 .then(members.find(personId))
                 .filter(person -> !person.isErased())
                 .flatMap(person -> check(person).then(identifiers.removeProfile(personId)))
-                .then(database.sql("""
-                                INSERT INTO erasure AS e (member_id, attempt, delete_shared, requested_at, due_at)
-                                VALUES (:id, gen_random_uuid(), :shared, :now, :now)
-                                ON CONFLICT (member_id) DO UPDATE
-                                SET attempt = excluded.attempt, delete_shared = e.delete_shared OR :shared,
-                                    requested_at = :now, due_at = :now, finished_at = NULL""")
-                        .bind("id", personId)
-                        .bind("shared", deleteShared)
-                        .bind("now", clock.instant())
-                        .then())
+                .then(record.then())
                 .then(find(personId));
     }
 
@@ -86,11 +84,7 @@ public class ErasureRequests {
                         ) documents) AS remaining
                         FROM erasure e WHERE member_id = :id""".formatted(UNDELETED, LedgerErasure.NAMED, LedgerErasure.QUEUED))
                 .bind("id", personId)
-                .map(row -> new Erasure(
-                        SqlColumns.flag(row, "delete_shared"),
-                        SqlColumns.instant(row, "requested_at"),
-                        row.get("finished_at", Instant.class),
-                        SqlColumns.number(row, "remaining")))
+                .mapProperties(Erasure.class)
                 .one();
     }
 

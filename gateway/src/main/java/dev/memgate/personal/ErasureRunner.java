@@ -1,7 +1,5 @@
 package dev.memgate.personal;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.memgate.access.Investigator;
 import dev.memgate.audit.AuditActor;
 import dev.memgate.audit.AuditEvent;
@@ -17,11 +15,11 @@ import dev.memgate.team.Team;
 import dev.memgate.team.TeamActors;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
@@ -36,7 +34,7 @@ class ErasureRunner implements JobOwner {
 
     private static final int DOCUMENTS_PER_TURN = 100;
 
-    /** An erasure waits while so many of its changes do, so that it does not fill the backlog that captures need. */
+    /** An erasure pauses while this many of its changes are queued, so that it never fills the backlog that captures need. */
     private static final int MAX_QUEUED = 1000;
 
     /** By then, calls that were under way when their access ended have committed, and have been counted. */
@@ -44,7 +42,7 @@ class ErasureRunner implements JobOwner {
 
     private static final StatedReason REASON = new StatedReason("Their author was erased.");
 
-    private record Batch(UUID purgeId, Team team, Set<String> documentIds) {}
+    private record Batch(UUID purgeId, UUID teamId, String teamName, Set<String> documents) {}
 
     private final DatabaseClient database;
     private final TransactionalOperator transactions;
@@ -61,18 +59,14 @@ class ErasureRunner implements JobOwner {
     }
 
     Mono<Void> turn() {
-        return Flux.defer(this::due)
+        return database.sql("SELECT member_id FROM erasure WHERE finished_at IS NULL AND due_at <= :now")
+                .bind("now", clock.instant())
+                .mapValue(UUID.class)
+                .all()
                 .collectList()
                 .flatMapIterable(ids -> ids)
                 .concatMapDelayError(id -> claim(id).flatMap(this::advance).as(transactions::transactional))
                 .then();
-    }
-
-    private Flux<UUID> due() {
-        return database.sql("SELECT member_id FROM erasure WHERE finished_at IS NULL AND due_at <= :now")
-                .bind("now", clock.instant())
-                .mapValue(UUID.class)
-                .all();
     }
 
     private Mono<UUID> claim(UUID id) {
@@ -111,7 +105,7 @@ class ErasureRunner implements JobOwner {
     /** Shared documents go first, since only those can still be recalled. Each team gets one purge for an attempt. */
     private Flux<Batch> nextBatches(UUID id) {
         return database.sql("""
-                        SELECT purge_id, t.id, t.name, array_agg(next.id) AS documents FROM (
+                        SELECT purge_id, t.id AS team_id, t.name AS team_name, array_agg(next.id) AS documents FROM (
                             SELECT d.id, d.team_id, purge_id
                             FROM erasure e, document d,
                                 LATERAL (SELECT md5(e.attempt::text || d.team_id::text)::uuid AS purge_id) theirs
@@ -122,32 +116,22 @@ class ErasureRunner implements JobOwner {
                             LIMIT %d) next
                         JOIN team t ON t.id = next.team_id GROUP BY purge_id, t.id""".formatted(ErasureRequests.UNDELETED, DOCUMENTS_PER_TURN))
                 .bind("id", id)
-                .map(row -> new Batch(
-                        SqlColumns.uuid(row, "purge_id"),
-                        new Team(SqlColumns.uuid(row, "id"), SqlColumns.text(row, "name")),
-                        Set.of(requireNonNull(row.get("documents", String[].class)))))
+                .mapProperties(Batch.class)
                 .all();
     }
 
     private Mono<Void> purge(Batch batch) {
-        var by = new Investigator(
-                batch.team(),
-                TeamActors.of(batch.team(), null, AuditActor.GATEWAY.member()),
-                RequestOrigin.gateway(),
-                true);
-        List<String> changed = Stream.concat(Stream.of(batch.purgeId().toString()), batch.documentIds().stream())
-                .toList();
-        return purges.extend(batch.purgeId(), by, batch.documentIds(), REASON)
-                .then(audit.recordInTransaction(AuditEvent.of(
-                        by.origin(),
-                        by.actor(),
-                        "purge.start",
-                        AuditEvent.OK,
-                        changed,
-                        Map.of("reason", REASON.text()))));
+        var team = new Team(batch.teamId(), batch.teamName());
+        AuditActor gateway = TeamActors.of(team, null, AuditActor.GATEWAY.member());
+        var by = new Investigator(team, gateway, RequestOrigin.gateway(), true);
+        var changed = new ArrayList<>(batch.documents());
+        changed.add(0, batch.purgeId().toString());
+        var details = Map.of("reason", REASON.text());
+        var event = AuditEvent.of(by.origin(), gateway, "purge.start", AuditEvent.OK, changed, details);
+        return purges.extend(batch.purgeId(), by, batch.documents(), REASON).then(audit.recordInTransaction(event));
     }
 
-    /** For a twentieth of its age and a minute at most, since a store can keep one waiting for days. */
+    /** Pauses an erasure for a twentieth of its age, a minute at most, since a store can keep it waiting for days. */
     private Mono<Void> rest(UUID id) {
         return database.sql("""
                         UPDATE erasure SET due_at = :now + least((:now - requested_at) / 20, interval '1 minute')

@@ -59,23 +59,19 @@ public class AdoptionTable {
             Destination to, String upstream, String namespace, int documents, Instant checkedTo, String by) {
         UUID id = UUID.randomUUID();
         UUID teamId = to.team().id();
-        return sides.makeAdopted(
-                        address(teamId, to.pool(), to.member()),
-                        stores.forNewPool(to.policy().store()),
-                        upstream,
-                        namespace)
-                .flatMap(side -> database.sql("""
-                                INSERT INTO adoption (id, team_id, side_id, namespace, documents, checked_to, created_by, created_at)
-                                VALUES (:id, :team, :side, :namespace, :documents, :checked, :by, :now)""")
-                        .bind("id", id)
-                        .bind("team", teamId)
-                        .bind("side", side)
-                        .bind("namespace", namespace)
-                        .bind("documents", documents)
-                        .bind("checked", checkedTo)
-                        .bind("by", by)
-                        .bind("now", clock.instant())
-                        .then())
+        var address = new SideTable.Address(teamId, to.pool(), to.member());
+        var insert = database.sql("""
+                INSERT INTO adoption (id, team_id, side_id, namespace, documents, checked_to, created_by, created_at)
+                VALUES (:id, :team, :side, :namespace, :documents, :checked, :by, :now)""")
+                .bind("id", id)
+                .bind("team", teamId)
+                .bind("namespace", namespace)
+                .bind("documents", documents)
+                .bind("checked", checkedTo)
+                .bind("by", by)
+                .bind("now", clock.instant());
+        return sides.makeAdopted(address, stores.forNewPool(to.policy().store()), upstream, namespace)
+                .flatMap(side -> insert.bind("side", side).then())
                 .onErrorMap(DuplicateKeyException.class, twice -> alreadyAdopted())
                 .then(changes.announce(ChangeTopic.SIDES, teamId))
                 .then(find(id));
@@ -122,8 +118,8 @@ public class AdoptionTable {
 
     private Mono<Map<SideTable.Address, List<Adoption>>> loadActive(UUID teamId) {
         return select("a.team_id = :key AND a.undone_at IS NULL AND a.suspended_at IS NULL ORDER BY s.id", teamId)
-                .collect(Collectors.groupingBy(
-                        each -> address(teamId, each.pool(), each.side().memberId())));
+                .collect(Collectors.groupingBy(each ->
+                        new SideTable.Address(teamId, each.pool(), each.side().memberId())));
     }
 
     private Mono<Adoption> end(String column, UUID teamId, UUID id) {
@@ -158,9 +154,5 @@ public class AdoptionTable {
                         SqlColumns.text(row, "created_by"),
                         SqlColumns.instant(row, "created_at")))
                 .all();
-    }
-
-    private static SideTable.Address address(UUID teamId, PoolName pool, @Nullable UUID member) {
-        return new SideTable.Address(teamId, pool, member);
     }
 }

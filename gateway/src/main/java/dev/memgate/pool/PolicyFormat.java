@@ -165,13 +165,7 @@ public final class PolicyFormat {
             pin.remotes().forEach(written.putArray("remotes")::add);
             pin.tags().forEach(written.putArray("tags")::add);
         }
-        Policy.Limits limits = policy.limits();
-        json.putObject("limits")
-                .put("recallPerMinute", limits.recallPerMinute())
-                .put("recallBurst", limits.recallBurst())
-                .put("teamRecallPerMinute", limits.teamRecallPerMinute())
-                .put("writeMegabytesPerDay", limits.writeMegabytesPerDay())
-                .put("backlog", limits.backlog());
+        json.set("limits", Json.MAPPER.valueToTree(policy.limits()));
         json.set("guards", policy.guards().toJson());
         return json;
     }

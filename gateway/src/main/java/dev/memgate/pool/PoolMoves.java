@@ -5,6 +5,7 @@ import dev.memgate.database.ChangeTopic;
 import dev.memgate.database.SqlParameters;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.Map;
 import java.util.UUID;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
@@ -45,29 +46,22 @@ public class PoolMoves {
     /** Belongs in a transaction. Empty when the team has no such pool on the local store. */
     public Mono<Move> start(UUID teamId, @Nullable String pool, String upstream, String by) {
         UUID id = UUID.randomUUID();
-        Object label = SqlParameters.nullable(pool, String.class);
+        var move = Map.of(
+                "id", id, "team", teamId, "pool", SqlParameters.nullable(pool, String.class), "upstream", upstream);
+        var record = database.sql("INSERT INTO move SELECT :id, :team, :pool, :upstream, count(*), :by, :now "
+                        + LOCAL_PARTS + "WHERE p.move_id = :id")
+                .bindValues(move)
+                .bind("by", by)
+                .bind("now", clock.instant());
         return database.sql("""
                         UPDATE pool SET store = :upstream, move_id = :id
                         WHERE team_id = :team AND store = 'local' AND label = coalesce(:pool, label)""")
-                .bind("upstream", upstream)
-                .bind("id", id)
-                .bind("team", teamId)
-                .bind("pool", label)
+                .bindValues(move)
                 .fetch()
                 .rowsUpdated()
                 .filter(pools -> pools > 0)
-                .flatMap(pools -> database.sql(
-                                "INSERT INTO move SELECT :id, :team, :pool, :upstream, count(*), :by, :now "
-                                        + LOCAL_PARTS + "WHERE p.move_id = :id")
-                        .bind("id", id)
-                        .bind("team", teamId)
-                        .bind("pool", label)
-                        .bind("upstream", upstream)
-                        .bind("by", by)
-                        .bind("now", clock.instant())
-                        .then()
-                        .then(changes.announce(ChangeTopic.POOLS))
-                        .then(select("id", id).single()));
+                .delayUntil(pools -> record.then().then(changes.announce(ChangeTopic.POOLS)))
+                .flatMap(pools -> select("id", id).single());
     }
 
     /** Newest first. */

@@ -1,6 +1,7 @@
 package dev.memgate.pool;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -20,11 +21,9 @@ public record SharedPool(
 
     /** The labels of the pools that the policy names, written to or not. */
     public static Set<String> namedBy(Policy policy) {
-        return Stream.of(
-                        Stream.ofNullable(policy.userPool()),
-                        Stream.ofNullable(policy.projectPool()),
-                        policy.pins().stream().map(Policy.Pin::pool))
-                .flatMap(names -> names)
+        Stream<String> teamWide =
+                Stream.of(policy.userPool(), policy.projectPool()).filter(Objects::nonNull);
+        return Stream.concat(teamWide, policy.pins().stream().map(Policy.Pin::pool))
                 .map(name -> PoolName.pinned(name).label())
                 .collect(Collectors.toSet());
     }

@@ -23,26 +23,25 @@ public class TagLinks {
 
     private static final int MAX_LINKS = 1000;
 
-    private record Member(UUID teamId, UUID memberId) {}
+    private record Holder(UUID team, UUID member) {}
 
     private final DatabaseClient database;
     private final ChangeFeed changes;
-    private final FeedCache<Member, Map<String, String>> byMember =
+    private final FeedCache<Holder, Map<String, String>> byMember =
             new FeedCache<>(this::version, this::load, 20_000, Duration.ofMinutes(30));
 
     /** Repository tags by path tag. */
     Mono<Map<String, String>> of(Caller caller) {
-        return byMember.get(new Member(caller.teamId(), caller.memberId()));
+        return byMember.get(new Holder(caller.teamId(), caller.memberId()));
     }
 
-    private long version(Member member) {
-        return changes.version(ChangeTopic.TAG_LINKS, member.memberId());
+    private long version(Holder holder) {
+        return changes.version(ChangeTopic.TAG_LINKS, holder.member());
     }
 
-    private Mono<Map<String, String>> load(Member member) {
+    private Mono<Map<String, String>> load(Holder holder) {
         return database.sql("SELECT tag, repository_tag FROM tag_link WHERE team_id = :team AND member_id = :member")
-                .bind("team", member.teamId())
-                .bind("member", member.memberId())
+                .bindProperties(holder)
                 .map(row -> Map.entry(SqlColumns.text(row, "tag"), SqlColumns.text(row, "repository_tag")))
                 .all()
                 .collectMap(Map.Entry::getKey, Map.Entry::getValue);

@@ -3,11 +3,11 @@ package dev.memgate.report;
 import dev.memgate.team.Team;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
@@ -73,6 +73,7 @@ public class CallCounts {
 
     /** Rows are locked in one order, so that replicas cannot deadlock. */
     Mono<Void> write() {
+        Stream<Integer> steps = Stream.of(ChartRange.values()).map(ChartRange::stepSeconds);
         return sums.write(database.sql("""
                         INSERT INTO call_count AS old
                         SELECT step, to_timestamp(extract(epoch FROM r.minute)::bigint / step * step), "teamId", measure, sum(value)
@@ -80,12 +81,7 @@ public class CallCounts {
                                 AS r ("teamId" uuid, minute timestamptz, measure text, value bigint),
                             unnest(:steps) AS step
                         GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4
-                        ON CONFLICT (step_seconds, start, team_id, measure) DO UPDATE SET count = old.count + excluded.count""")
-                .bind(
-                        "steps",
-                        Arrays.stream(ChartRange.values())
-                                .map(ChartRange::stepSeconds)
-                                .toArray(Integer[]::new)));
+                        ON CONFLICT (step_seconds, start, team_id, measure) DO UPDATE SET count = old.count + excluded.count""").bind("steps", steps.toArray(Integer[]::new)));
     }
 
     Mono<Void> prune(Instant now) {

@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
@@ -83,18 +84,15 @@ public class TagReports {
     }
 
     public Mono<Explanation> explain(Membership member, Policy policy, String tag) {
+        UUID id = member.member().id();
         return database.sql(
-                        "SELECT repository_tag FROM tag_link WHERE team_id = :team AND member_id = :member AND tag = :tag")
-                .bind("team", member.team().id())
-                .bind("member", member.member().id())
-                .bind("tag", tag)
+                        "SELECT repository_tag FROM tag_link WHERE team_id = :team AND member_id = :id AND tag = :tag")
+                .bindValues(Map.of("team", member.team().id(), "id", id, "tag", tag))
                 .mapValue(String.class)
                 .one()
                 .singleOptional()
-                .map(link -> explain(
-                        member.role(),
-                        policy,
-                        TagResolution.forReading(member.member().id(), policy, tag, link.orElse(null))));
+                .map(link -> TagResolution.forReading(id, policy, tag, link.orElse(null)))
+                .map(reads -> explain(member.role(), policy, reads));
     }
 
     private static Explanation explain(Role role, Policy policy, List<TagResolution> reads) {

@@ -69,13 +69,10 @@ public class TeamDirectory {
 
     /** By name: all of them, or else those in which the roles give a place. */
     public Flux<Team> teams(boolean all, HeldRoles roles, PageRange range) {
+        Stream<UUID> ids = roles.memberships().stream().map(held -> held.team().id());
         return database.sql("SELECT id, name FROM team WHERE :all OR id = ANY(:ids) ORDER BY name" + range.sql())
                 .bind("all", all)
-                .bind(
-                        "ids",
-                        roles.memberships().stream()
-                                .map(held -> held.team().id())
-                                .toArray(UUID[]::new))
+                .bind("ids", ids.toArray(UUID[]::new))
                 .mapProperties(Team.class)
                 .all();
     }

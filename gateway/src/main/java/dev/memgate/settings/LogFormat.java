@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.slf4j.event.KeyValuePair;
 import org.springframework.boot.logging.structured.StructuredLogFormatter;
 
 /**
@@ -34,16 +35,11 @@ final class LogFormat {
 
         @Override
         public String format(ILoggingEvent event) {
-            String logger = event.getLoggerName();
-            var line = new StringBuilder("%s %-5s %s: %s"
-                    .formatted(
-                            time(event),
-                            event.getLevel(),
-                            logger.substring(logger.lastIndexOf('.') + 1),
-                            event.getFormattedMessage()));
-            fields(event)
-                    .forEach((key, value) ->
-                            line.append(' ').append(key).append('=').append(value));
+            String logger =
+                    event.getLoggerName().substring(event.getLoggerName().lastIndexOf('.') + 1);
+            var line = new StringBuilder(
+                    "%s %-5s %s: %s".formatted(time(event), event.getLevel(), logger, event.getFormattedMessage()));
+            fields(event).forEach((key, value) -> line.append(' ' + key + '=' + value));
             return CONTROL.matcher(line).replaceAll(" ") + "\n";
         }
     }
@@ -69,17 +65,14 @@ final class LogFormat {
     private static Map<String, Object> fields(ILoggingEvent event) {
         var fields = new LinkedHashMap<String, Object>();
         if (event.getKeyValuePairs() != null) {
-            event.getKeyValuePairs()
-                    .forEach(pair -> fields.put(
-                            pair.key, pair.value instanceof Number ? pair.value : String.valueOf(pair.value)));
+            for (KeyValuePair pair : event.getKeyValuePairs()) {
+                fields.put(pair.key, pair.value instanceof Number ? pair.value : String.valueOf(pair.value));
+            }
         }
         if (event.getThrowableProxy() != null) {
+            var causes = Stream.iterate(event.getThrowableProxy(), Objects::nonNull, IThrowableProxy::getCause);
             fields.put(
-                    "exception",
-                    Stream.iterate(event.getThrowableProxy(), Objects::nonNull, IThrowableProxy::getCause)
-                            .limit(CAUSES)
-                            .map(LogFormat::describe)
-                            .collect(Collectors.joining(" < ")));
+                    "exception", causes.limit(CAUSES).map(LogFormat::describe).collect(Collectors.joining(" < ")));
         }
         return fields;
     }

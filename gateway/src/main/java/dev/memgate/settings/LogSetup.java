@@ -16,15 +16,13 @@ final class LogSetup implements ApplicationListener<ApplicationEnvironmentPrepar
     public void onApplicationEvent(ApplicationEnvironmentPreparedEvent event) {
         ConfigurableEnvironment environment = event.getEnvironment();
         LogSettings settings = Binder.get(environment).bindOrCreate("memgate.log", LogSettings.class);
-        Class<?> format =
-                settings.format() == LogSettings.Format.JSON ? LogFormat.JsonLines.class : LogFormat.TextLines.class;
-        environment
-                .getPropertySources()
-                .addLast(new MapPropertySource(
-                        "log",
-                        Map.of(
-                                "logging.level.dev.memgate", settings.level().name(),
-                                "logging.structured.format.console", format.getName())));
+        Class<?> format = settings.isCollected() ? LogFormat.JsonLines.class : LogFormat.TextLines.class;
+        Map<String, Object> properties = Map.of(
+                "logging.level.dev.memgate",
+                settings.level().name(),
+                "logging.structured.format.console",
+                format.getName());
+        environment.getPropertySources().addLast(new MapPropertySource("log", properties));
     }
 
     @Override

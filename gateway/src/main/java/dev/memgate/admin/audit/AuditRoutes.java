@@ -14,9 +14,11 @@ import dev.memgate.admin.TimeFields;
 import dev.memgate.audit.AuditQuery;
 import dev.memgate.audit.AuditSearch;
 import dev.memgate.audit.AuditSearchTerm;
+import dev.memgate.audit.ChainCheck;
 import dev.memgate.audit.ChainExport;
 import dev.memgate.audit.EventCsv;
 import dev.memgate.identity.Tokens;
+import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.team.NameRules;
 import dev.memgate.team.Teams;
@@ -28,10 +30,12 @@ import java.util.TreeMap;
 import java.util.UUID;
 import lombok.RequiredArgsConstructor;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Searching and exporting the audit log. */
+/** Searching, exporting and verifying the audit log. */
 @RestController
 @RequiredArgsConstructor
 class AuditRoutes {
@@ -52,6 +56,7 @@ class AuditRoutes {
 
     private final AuditSearch search;
     private final ChainExport export;
+    private final ChainCheck check;
     private final Teams teams;
     private final Tokens tokens;
 
@@ -63,10 +68,10 @@ class AuditRoutes {
     @GetMapping("/api/audit/events")
     @Allowed(to = SIGNED_IN, action = "audit.search")
     Mono<Void> events(ApiCall call) {
-        JsonFields fields = filtersAnd(call, "cursor", "limit");
-        String cursor = fields.optionalText("cursor", 100);
-        int limit = fields.integer("limit", 1, 500, 50);
-        return scoped(call, fields)
+        JsonFields filters = filtersAnd(call, "cursor", "limit");
+        String cursor = filters.optionalText("cursor", 100);
+        int limit = filters.integer("limit", 1, 500, 50);
+        return scoped(call, filters)
                 .flatMap(scoped -> search.page(scoped.query(), cursor, limit)
                         .flatMap(page -> call.reply(new ScopedPage(scoped.scope(), page))));
     }
@@ -92,6 +97,17 @@ class AuditRoutes {
                 .flatMap(text -> StreamedReplies.file(call, StreamedReplies.JSON_LINES, "memgate-audit.jsonl", text));
     }
 
+    /** Verifies the chain without downloading it. */
+    @PostMapping("/api/audit/verification")
+    @Allowed(
+            to = {ADMIN, AUDITOR},
+            action = "audit.verify")
+    Mono<Void> verify(ApiCall call) {
+        Flux<String> lines = Flux.defer(check::run).map(progress -> Json.MAPPER.writeValueAsString(progress) + "\n");
+        return call.record(AuditedChange.of())
+                .then(Mono.defer(() -> StreamedReplies.stream(call, StreamedReplies.JSON_LINES, lines)));
+    }
+
     private static JsonFields filtersAnd(ApiCall call, String... others) {
         var known = new ArrayList<>(FILTERS.keySet());
         Collections.addAll(known, "tokenId", "sourceMismatch", "since", "until");
@@ -99,13 +115,13 @@ class AuditRoutes {
         return call.query().only(known.toArray(String[]::new));
     }
 
-    private Mono<Scoped> scoped(ApiCall call, JsonFields fields) {
-        return ofToken(fields).flatMap(start -> scoped(call, fields, narrowed(start, fields)));
+    private Mono<Scoped> scoped(ApiCall call, JsonFields filters) {
+        return ofToken(filters).flatMap(start -> scoped(call, filters, narrowed(start, filters)));
     }
 
     /** An id that is no token's finds only calls, since a browser session stands in for a token in those from the UI. */
-    private Mono<AuditQuery> ofToken(JsonFields fields) {
-        String given = fields.optionalText("tokenId", MAX_FILTER_LENGTH);
+    private Mono<AuditQuery> ofToken(JsonFields filters) {
+        String given = filters.optionalText("tokenId", MAX_FILTER_LENGTH);
         return given == null
                 ? Mono.just(AuditQuery.ALL)
                 : Mono.justOrEmpty(NameRules.id(given.strip()))
@@ -114,12 +130,12 @@ class AuditRoutes {
                         .defaultIfEmpty(AuditQuery.ALL.with(AuditSearchTerm.TOKEN, given));
     }
 
-    private Mono<Scoped> scoped(ApiCall call, JsonFields fields, AuditQuery query) {
+    private Mono<Scoped> scoped(ApiCall call, JsonFields filters, AuditQuery query) {
         if (call.is(ADMIN) || call.is(AUDITOR)) {
             return Mono.just(new Scoped("all", query));
         }
         UUID self = requireNonNull(call.requester().person()).id();
-        return Mono.justOrEmpty(fields.optionalText("team", MAX_FILTER_LENGTH))
+        return Mono.justOrEmpty(filters.optionalText("team", MAX_FILTER_LENGTH))
                 .flatMap(teams::named)
                 .filter(team -> call.manages(team.id()))
                 .map(team -> new Scoped(
@@ -127,15 +143,15 @@ class AuditRoutes {
                 .defaultIfEmpty(new Scoped("own", query.with(AuditSearchTerm.MEMBER, self.toString())));
     }
 
-    private static AuditQuery narrowed(AuditQuery start, JsonFields fields) {
-        Instant since = TimeFields.read(fields, "since");
-        Instant until = TimeFields.read(fields, "until");
+    private static AuditQuery narrowed(AuditQuery start, JsonFields filters) {
+        Instant since = TimeFields.read(filters, "since");
+        Instant until = TimeFields.read(filters, "until");
         TimeFields.requireOrder(since, until);
         AuditQuery query = start.between(since, until);
         for (Map.Entry<String, AuditSearchTerm> filter : FILTERS.entrySet()) {
-            String value = fields.optionalText(filter.getKey(), MAX_FILTER_LENGTH);
+            String value = filters.optionalText(filter.getKey(), MAX_FILTER_LENGTH);
             query = value == null ? query : query.with(filter.getValue(), value);
         }
-        return fields.flag("sourceMismatch", false) ? query.with(AuditSearchTerm.SOURCE_MISMATCH, "true") : query;
+        return filters.flag("sourceMismatch", false) ? query.with(AuditSearchTerm.SOURCE_MISMATCH, "true") : query;
     }
 }

@@ -40,7 +40,7 @@ class OwnCallRoutes {
             Map.of("team", TEAM, "tokenId", TOKEN, "action", ACTION, "outcome", OUTCOME);
     private static final String REMOVED = "removed.";
 
-    /** What a person did in the browser is among their events too. So many pages are read to get past it. */
+    /** A person's events include what they did in the browser. Up to this many pages are read to find an agent's call. */
     private static final int MAX_READS = 10;
 
     private record OwnCall(
@@ -67,13 +67,7 @@ class OwnCallRoutes {
             query = value == null ? query : query.with(filter.getValue(), value);
         }
         return agentCalls(person, query, fields.optionalText("cursor", 100), limit, MAX_READS)
-                .flatMap(page -> deliveries
-                        .byRequest(person.id(), changed(page))
-                        .map(byRequest -> new OwnCalls(
-                                page.events().stream()
-                                        .map(event -> view(event, byRequest))
-                                        .toList(),
-                                page.next())))
+                .zipWhen(page -> deliveries.byRequest(person.id(), changed(page)), OwnCallRoutes::view)
                 .flatMap(call::reply);
     }
 
@@ -103,7 +97,12 @@ class OwnCallRoutes {
                 .collect(Collectors.toSet());
     }
 
-    private static OwnCall view(ObjectNode event, Map<String, Collection<DeliveryReports.Delivery>> byRequest) {
+    private static OwnCalls view(AuditSearch.Page page, Map<String, Collection<DeliveryReports.Delivery>> byRequest) {
+        return new OwnCalls(
+                page.events().stream().map(event -> ownCall(event, byRequest)).toList(), page.next());
+    }
+
+    private static OwnCall ownCall(ObjectNode event, Map<String, Collection<DeliveryReports.Delivery>> byRequest) {
         var removals = new LinkedHashMap<String, Integer>();
         event.path("details").forEachEntry((key, count) -> {
             if (key.startsWith(REMOVED)) {

@@ -9,6 +9,7 @@ import dev.memgate.http.RequestOrigin;
 import dev.memgate.input.InputText;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.Policies;
+import dev.memgate.pool.Policy;
 import dev.memgate.pool.PolicyFormat;
 import dev.memgate.pool.PolicyHistory;
 import dev.memgate.pool.StoreNames;
@@ -93,13 +94,15 @@ class TeamsFileImport implements SmartInitializingSingleton {
         if (declared.policy() != null) {
             managed.add(declared.name());
         }
-        return teams.ensure(declared.name())
-                .flatMap(team -> policies.stored(team.id())
-                        .flatMap(before -> policies.put(
-                                        team.id(), requireNonNullElse(declared.policy(), before.policy()))
-                                .filter(after -> after.version() != before.version()))
-                        .delayUntil(after -> history.keepCurrent(team.id(), ACTOR))
-                        .flatMap(after -> record(team, "team.put", PolicyFormat.summary(after))));
+        return teams.ensure(declared.name()).flatMap(team -> applyPolicy(team, declared.policy()));
+    }
+
+    private Mono<Void> applyPolicy(Team team, @Nullable Policy declared) {
+        return policies.stored(team.id())
+                .flatMap(before -> policies.put(team.id(), requireNonNullElse(declared, before.policy()))
+                        .filter(after -> after.version() != before.version()))
+                .delayUntil(after -> history.keepCurrent(team.id(), ACTOR))
+                .flatMap(after -> record(team, "team.put", PolicyFormat.summary(after)));
     }
 
     private Mono<Void> applyRules(Set<RoleRule> rules) {

@@ -73,17 +73,19 @@ class MemberRoutes {
     private Mono<Void> grant(ApiCall call, Mono<Member> member) {
         return call.body()
                 .map(body -> Role.read(body.only("role")))
-                .flatMap(role -> call.change(
-                        member.flatMap(found -> roles.grant(call.team(), found.id(), role))
-                                .doOnNext(result -> {
-                                    if (result.role() != role) {
-                                        throw heldByRule(result);
-                                    }
-                                }),
-                        result -> AuditedChange.of(result.member().id())
-                                .with("member", result.member().name())
-                                .with("role", NameRules.of(role))))
-                .flatMap(result -> call.reply(view(result)));
+                .map(role -> member.flatMap(found -> grant(call.team(), found, role)))
+                .flatMap(grant -> call.change(grant, MemberRoutes::describe))
+                .flatMap(held -> call.reply(view(held)));
+    }
+
+    private Mono<Membership> grant(Team team, Member member, Role role) {
+        return roles.grant(team, member.id(), role)
+                .flatMap(held -> held.role() == role ? Mono.just(held) : Mono.error(heldByRule(held)));
+    }
+
+    private static AuditedChange describe(Membership held) {
+        Member member = held.member();
+        return AuditedChange.of(member.id()).with("member", member.name()).with("role", NameRules.of(held.role()));
     }
 
     @DeleteMapping("/api/teams/{team}/members/{id}")

@@ -107,10 +107,8 @@ class PeopleRoutes {
     @DeleteMapping("/api/people/{id}/suspension")
     @Allowed(to = ADMIN, action = "person.reinstate")
     Mono<Void> reinstate(ApiCall call) {
-        return call.change(
-                        person(call).delayUntil(person -> members.setSuspended(person.id(), false)),
-                        PeopleRoutes::describe)
-                .then(call.noContent());
+        Mono<Member> reinstatement = person(call).delayUntil(person -> members.setSuspended(person.id(), false));
+        return call.change(reinstatement, PeopleRoutes::describe).then(call.noContent());
     }
 
     private Mono<Member> person(ApiCall call) {

@@ -57,13 +57,12 @@ class PersonalDataRoutes {
         return person(call)
                 .delayUntil(id -> call.record(AuditedChange.of(id)))
                 .delayUntil(id -> tally.settle())
-                .flatMap(id -> StreamedReplies.file(
-                        call,
-                        StreamedReplies.JSON_LINES,
-                        "person-" + id + ".jsonl",
-                        personalData
-                                .of(id, teamId -> investigators.of(call, teamId, "team"))
-                                .map(line -> line + "\n")));
+                .flatMap(id -> {
+                    var lines = personalData
+                            .of(id, team -> investigators.of(call, team, "team"))
+                            .map(line -> line + "\n");
+                    return StreamedReplies.file(call, StreamedReplies.JSON_LINES, "person-" + id + ".jsonl", lines);
+                });
     }
 
     @PutMapping("/api/people/{id}/erasure")

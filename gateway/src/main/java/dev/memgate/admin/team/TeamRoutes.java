@@ -109,10 +109,9 @@ class TeamRoutes {
             String tag =
                     body.only("tag", "pool").text("tag", TagKind.MAX_TAG_LENGTH).strip();
             String pool = NameRules.handle(body.text("pool", NameRules.MAX_LABEL_LENGTH), "pool");
-            return save(
-                    call,
-                    call.team().name(),
-                    team -> policies.stored(team.id()).map(stored -> PolicyFormat.withPin(stored.policy(), pool, tag)));
+            Mono<Policy> pinned =
+                    policies.stored(call.team().id()).map(old -> PolicyFormat.withPin(old.policy(), pool, tag));
+            return save(call, call.team().name(), team -> pinned);
         });
     }
 

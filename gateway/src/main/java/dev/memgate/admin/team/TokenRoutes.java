@@ -91,11 +91,10 @@ class TokenRoutes {
                         || (person != null && person.id().equals(token.memberId())))
                 .switchIfEmpty(Mono.error(ApiCall.notFound("token")))
                 .delayUntil(token -> tokens.revoke(token.id()));
-        return call.change(
-                        revocation,
-                        token -> describe(token.id(), token.memberName(), token.cli(), token.machine())
-                                .in(token.team()))
-                .then(call.noContent());
+        Mono<AuditedChange> change =
+                revocation.map(token -> describe(token.id(), token.memberName(), token.cli(), token.machine())
+                        .in(token.team()));
+        return call.change(change, described -> described).then(call.noContent());
     }
 
     private static AuditedChange describe(UUID tokenId, String holder, String cli, String machine) {

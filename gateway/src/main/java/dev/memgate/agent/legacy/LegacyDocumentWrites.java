@@ -52,9 +52,8 @@ class LegacyDocumentWrites {
 
     Mono<AgentReply> add(AgentRequest request) {
         JsonFields body = request.json();
-        return captures.add(
-                        request.call(), FIELDS.draft(ContainerTags.one(body), body, Metadata.EMPTY, IngestOptions.NONE))
-                .map(LegacyDocumentWrites::acknowledge);
+        WriteDraft draft = FIELDS.draft(ContainerTags.one(body), body, Metadata.EMPTY, IngestOptions.NONE);
+        return captures.add(request.call(), draft).map(LegacyDocumentWrites::acknowledge);
     }
 
     Mono<AgentReply> batch(AgentRequest request) {

@@ -12,6 +12,7 @@ import java.util.Set;
 import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
 
+/** The routes of Supermemory's older API, under {@code /v3} and {@code /v4}. */
 @Component
 @RequiredArgsConstructor
 class LegacyDoor implements AgentDoor {

@@ -167,12 +167,9 @@ class LegacyMemoryRoutes {
                     CallError.UNSUPPORTED, memory.path("forgetAfter"), "cannot be honoured by the upstream");
         }
         String date = WriteFields.date(memory.object("temporalContext"), "documentDate");
-        return WriteDraft.text(
-                tag,
-                null,
-                WriteFields.content(memory, contentKey),
-                WriteFields.metadata(memory, "metadata"),
-                new IngestOptions(null, Metadata.EMPTY, date, false, true));
+        var instantly = new IngestOptions(null, Metadata.EMPTY, date, false, true);
+        String content = WriteFields.content(memory, contentKey);
+        return WriteDraft.text(tag, null, content, WriteFields.metadata(memory, "metadata"), instantly);
     }
 
     /** Where something was taken out of the draft, the reply does not repeat what was sent. */

@@ -89,21 +89,22 @@ class LegacySearchRoutes {
         Mono<List<SearchHit>> hits = within == null
                 ? recall.search(request.call(), ContainerTags.forReading(body), search)
                 : recall.searchWithin(request.call(), within, search);
-        return hits.flatMap(found -> {
-            Map<String, List<SearchHit>> groups = found.stream()
-                    .collect(Collectors.groupingBy(
-                            hit -> LegacySearchShapes.source(hit).id(), LinkedHashMap::new, Collectors.toList()));
-            Mono<Map<String, String>> texts = withContent && !groups.isEmpty()
-                    ? catalogue.texts(request.call(), List.copyOf(groups.keySet()))
-                    : Mono.just(Map.of());
-            return texts.map(byId -> each(
-                            groups.entrySet(),
-                            group -> LegacySearchShapes.group(
-                                    group.getValue(),
-                                    withSummary,
-                                    withContent ? new Content(byId.get(group.getKey())) : null)))
-                    .map(results -> AgentReply.ok(results(request, results)));
-        });
+        return hits.flatMap(found -> grouped(request, found, withSummary, withContent))
+                .map(results -> AgentReply.ok(results(request, results)));
+    }
+
+    private Mono<List<LegacySearchShapes.DocumentHits>> grouped(
+            AgentRequest request, List<SearchHit> hits, boolean withSummary, boolean withContent) {
+        Map<String, List<SearchHit>> groups = hits.stream()
+                .collect(Collectors.groupingBy(
+                        hit -> LegacySearchShapes.source(hit).id(), LinkedHashMap::new, Collectors.toList()));
+        Mono<Map<String, String>> texts = withContent && !groups.isEmpty()
+                ? catalogue.texts(request.call(), List.copyOf(groups.keySet()))
+                : Mono.just(Map.of());
+        return texts.map(byId -> each(groups.entrySet(), group -> {
+            Content text = withContent ? new Content(byId.get(group.getKey())) : null;
+            return LegacySearchShapes.group(group.getValue(), withSummary, text);
+        }));
     }
 
     Mono<AgentReply> profile(AgentRequest request) {
@@ -121,17 +122,13 @@ class LegacySearchRoutes {
             return recall.profile(request.call(), tag, filter, buckets)
                     .map(profile -> briefing(profile, sections, null));
         }
-        var search = SearchRequest.plain(
-                query,
-                SearchRequest.Mode.MEMORIES,
-                ReadFields.DEFAULT_LIMIT,
-                body.fraction("threshold", MEMORY_THRESHOLD),
-                filter);
-        return recall.briefing(request.call(), tag, buckets, search)
-                .map(found -> briefing(
-                        found.profile(),
-                        sections,
-                        results(request, each(found.hits(), hit -> LegacySearchShapes.hit(hit, false, false)))));
+        double threshold = body.fraction("threshold", MEMORY_THRESHOLD);
+        var search =
+                SearchRequest.plain(query, SearchRequest.Mode.MEMORIES, ReadFields.DEFAULT_LIMIT, threshold, filter);
+        return recall.briefing(request.call(), tag, buckets, search).map(found -> {
+            var hits = each(found.hits(), hit -> LegacySearchShapes.hit(hit, false, false));
+            return briefing(found.profile(), sections, results(request, hits));
+        });
     }
 
     private static int limit(JsonFields body) {

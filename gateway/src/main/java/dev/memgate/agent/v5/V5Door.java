@@ -18,6 +18,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
+/** The routes of Supermemory's v5 API, whose namespaces are tags to the gateway. */
 @Component
 @RequiredArgsConstructor
 class V5Door implements AgentDoor {

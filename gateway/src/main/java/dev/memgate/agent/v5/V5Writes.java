@@ -34,6 +34,9 @@ import reactor.core.publisher.Mono;
 class V5Writes {
 
     private static final WriteFields FIELDS = new WriteFields("id", "supportingContext", "group", "date");
+    private static final String[] FILE_FIELDS = {
+        "supportingContext", "metadata", "group", "date", "taskType", "dreaming", "fileType", "mimeType"
+    };
     private static final int MAX_DOCUMENT_IDS = 100;
     private static final int MAX_MEMORY_IDS = 500;
     private static final int MAX_MATCHES = 100;
@@ -52,10 +55,8 @@ class V5Writes {
     Mono<AgentReply> add(AgentRequest request) {
         JsonFields body = request.json()
                 .only("content", "id", "supportingContext", "metadata", "group", "date", "taskType", "dreaming");
-        return captures.add(
-                        request.call(),
-                        FIELDS.draft(request.path("namespace"), body, Metadata.EMPTY, IngestOptions.NONE))
-                .map(V5Writes::acknowledge);
+        WriteDraft draft = FIELDS.draft(request.path("namespace"), body, Metadata.EMPTY, IngestOptions.NONE);
+        return captures.add(request.call(), draft).map(V5Writes::acknowledge);
     }
 
     Mono<AgentReply> batch(AgentRequest request) {
@@ -74,19 +75,8 @@ class V5Writes {
     Mono<AgentReply> file(AgentRequest request) {
         Captures.requireUploads(request.call());
         return request.form()
-                .flatMap(form -> {
-                    JsonFields fields = form.fields();
-                    fields.only(
-                            "supportingContext",
-                            "metadata",
-                            "group",
-                            "date",
-                            "taskType",
-                            "dreaming",
-                            "fileType",
-                            "mimeType");
-                    return captures.add(request.call(), FIELDS.file(request.path("namespace"), form));
-                })
+                .doOnNext(form -> form.fields().only(FILE_FIELDS))
+                .flatMap(form -> captures.add(request.call(), FIELDS.file(request.path("namespace"), form)))
                 .map(V5Writes::acknowledge);
     }
 

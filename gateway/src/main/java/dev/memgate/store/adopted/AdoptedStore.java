@@ -20,15 +20,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import lombok.RequiredArgsConstructor;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
-/** Reads adopted sides. Their documents bear no stamps, so the ledger supplies them, and the rest works as ever. */
+/** Reads adopted sides. Their documents bear no stamps, so this adds them from the ledger, and callers need not tell the difference. */
 @Component
 @Qualifier("adopted")
+@RequiredArgsConstructor
 final class AdoptedStore implements StoreReader {
 
     private static final int AT_ONCE = 4;
@@ -37,21 +40,10 @@ final class AdoptedStore implements StoreReader {
     /** Up to so many documents are fetched singly. More are first looked for in the list. */
     private static final int FEW = 2;
 
-    private final StoreReader upstream;
+    private final @Qualifier("supermemory") StoreReader upstream;
     private final UpstreamNamespaces namespaces;
     private final AdoptedDocuments ledger;
     private final PersonalDocumentWatch watch;
-
-    AdoptedStore(
-            @Qualifier("supermemory") StoreReader upstream,
-            UpstreamNamespaces namespaces,
-            AdoptedDocuments ledger,
-            PersonalDocumentWatch watch) {
-        this.upstream = upstream;
-        this.namespaces = namespaces;
-        this.ledger = ledger;
-        this.watch = watch;
-    }
 
     @Override
     public Mono<List<SearchHit>> search(PoolSide side, SearchRequest search) {
@@ -60,14 +52,18 @@ final class AdoptedStore implements StoreReader {
                 ? search
                 : search.withFilter(within.rest()).withLimit(MAX_HITS);
         return watch.over(side, upstream.search(side, asked), Mono.just(List.of()))
-                .flatMap(hits -> attribution(
-                                side, hits.stream().map(SearchHit::passage).toList())
-                        .map(attribution -> hits.stream()
-                                .filter(hit -> attribution.admits(hit.passage()))
-                                .map(hit -> new SearchHit(attribution.stamp(hit.passage()), hit.score()))
-                                .filter(hit -> within.covers(hit.passage()))
-                                .limit(search.limit())
-                                .toList()));
+                .flatMap(hits -> stampedHits(side, hits))
+                .map(hits -> hits.filter(hit -> within.covers(hit.passage()))
+                        .limit(search.limit())
+                        .toList());
+    }
+
+    private Mono<Stream<SearchHit>> stampedHits(PoolSide side, List<SearchHit> hits) {
+        List<Passage> passages = hits.stream().map(SearchHit::passage).toList();
+        return attribution(side, passages)
+                .map(attribution -> hits.stream()
+                        .filter(hit -> attribution.admits(hit.passage()))
+                        .map(hit -> new SearchHit(attribution.stamp(hit.passage()), hit.score())));
     }
 
     @Override
@@ -101,21 +97,17 @@ final class AdoptedStore implements StoreReader {
     @Override
     public Mono<List<StoredPart>> parts(PoolSide side, List<String> partIds, boolean includeContent) {
         Mono<List<StoredPart>> parts = ledger.ofParts(side, partIds)
-                .flatMap(ids -> held(side, ids, includeContent)
-                        .map(held -> {
-                            StoredPart body = held.body();
-                            return new StoredPart(
-                                    requireNonNull(ids.get(held.id())),
-                                    body.progress(),
-                                    body.title(),
-                                    body.type(),
-                                    body.summary(),
-                                    includeContent ? body.content() : null,
-                                    body.memoryCount());
-                        })
-                        .collectList());
+                .flatMapMany(ids -> held(side, ids, includeContent)
+                        .map(held -> asPart(held.body(), requireNonNull(ids.get(held.id())), includeContent)))
+                .collectList();
         // The ledger does not know these documents' sizes, so any of them may be slow to screen.
         return watch.over(side, parts, Mono.just(List.of())).publishOn(Schedulers.boundedElastic());
+    }
+
+    private static StoredPart asPart(StoredPart body, String partId, boolean includeContent) {
+        String content = includeContent ? body.content() : null;
+        return new StoredPart(
+                partId, body.progress(), body.title(), body.type(), body.summary(), content, body.memoryCount());
     }
 
     /** No filter finds documents by id. Those of one request are usually neighbours, so a page or two holds them. */

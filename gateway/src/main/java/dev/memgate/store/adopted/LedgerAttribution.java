@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 record LedgerAttribution(boolean shared, Map<String, String> partIds) {
 
     static List<String> sourceIds(List<Passage> passages) {
-        return passages.stream()
-                .flatMap(passage -> Stream.concat(
-                        Stream.of(passage), passage.related().stream().map(Passage.Related::memory)))
+        Stream<Passage> related =
+                passages.stream().flatMap(passage -> passage.related().stream()).map(Passage.Related::memory);
+        return Stream.concat(passages.stream(), related)
                 .flatMap(passage -> Stream.ofNullable(passage.source()))
                 .map(Passage.Source::id)
                 .distinct()
@@ -51,14 +51,13 @@ record LedgerAttribution(boolean shared, Map<String, String> partIds) {
     }
 
     private static Passage rebuilt(Passage passage, @Nullable String partId, List<Passage.Related> related) {
-        Metadata stamps = partId == null
-                ? Metadata.EMPTY
-                : new Metadata(Map.of(
-                        ProvenanceStamp.PART,
-                        partId,
-                        ProvenanceStamp.DOCUMENT,
-                        requireNonNull(PartEntry.documentOf(partId))));
-        Passage.Source source = passage.source();
+        Metadata stamps = Metadata.EMPTY;
+        Passage.Source source = null;
+        if (partId != null) {
+            String documentId = requireNonNull(PartEntry.documentOf(partId));
+            stamps = new Metadata(Map.of(ProvenanceStamp.PART, partId, ProvenanceStamp.DOCUMENT, documentId));
+            source = passage.source() == null ? null : renamed(passage.source(), partId);
+        }
         return new Passage(
                 passage.id(),
                 passage.kind(),
@@ -68,16 +67,13 @@ record LedgerAttribution(boolean shared, Map<String, String> partIds) {
                 passage.traits(),
                 passage.createdAt(),
                 passage.updatedAt(),
-                source == null || partId == null
-                        ? null
-                        : new Passage.Source(
-                                partId,
-                                source.title(),
-                                source.type(),
-                                source.summary(),
-                                OldClientMarks.plain(source.metadata()),
-                                source.createdAt(),
-                                source.updatedAt()),
+                source,
                 related);
+    }
+
+    private static Passage.Source renamed(Passage.Source old, String partId) {
+        Metadata metadata = OldClientMarks.plain(old.metadata());
+        return new Passage.Source(
+                partId, old.title(), old.type(), old.summary(), metadata, old.createdAt(), old.updatedAt());
     }
 }

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 /**
  * Scores the chunks of one side against one query, from 0 to 1.
  *
- * <p>The scale is absolute, since plugins apply fixed thresholds and the pipeline merges sides by score. BM25 would
+ * <p>The scale is absolute, since plugins apply fixed thresholds and recall merges sides by score. BM25 would
  * not do: its scores grow with the pool and the query, and in a pool of two documents every term looks common.
  */
 final class ChunkRanking {

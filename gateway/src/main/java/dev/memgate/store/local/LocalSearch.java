@@ -106,24 +106,20 @@ final class LocalSearch {
 
     /** In a prompt with a long paste, the question comes before it or after it. */
     private static List<IndexedWord> bothEnds(List<IndexedWord> words) {
-        return words.size() <= MAX_WORDS
-                ? words
-                : Stream.concat(
-                                words.stream().limit(MAX_WORDS / 2),
-                                words.stream().skip(words.size() - MAX_WORDS / 2))
-                        .toList();
+        if (words.size() <= MAX_WORDS) {
+            return words;
+        }
+        var ends = new ArrayList<>(words);
+        ends.subList(MAX_WORDS / 2, words.size() - MAX_WORDS / 2).clear();
+        return ends;
     }
 
     /** Empty when no chunk holds any of the words. */
     private Mono<ChunkRanking> ranking(PoolSide side, List<IndexedWord> query) {
+        Stream<Long> terms = query.stream().flatMap(IndexedWord::withPieces).map(word -> word.term(side));
         return database.sql(STATISTICS)
                 .bind("side", side.id())
-                .bind(
-                        "terms",
-                        query.stream()
-                                .flatMap(IndexedWord::withPieces)
-                                .map(word -> word.term(side))
-                                .toArray(Long[]::new))
+                .bind("terms", terms.toArray(Long[]::new))
                 .map(row -> new Statistic(
                         SqlColumns.number(row, "term"),
                         SqlColumns.number(row, "chunks"),
@@ -167,14 +163,12 @@ final class LocalSearch {
         List<Long> others =
                 weighed.stream().filter(term -> !leads.contains(term)).toList();
         String size = "cardinality(c.terms) AS size";
-        return database.sql(SHORTLISTED.formatted(
-                        HOLDING.formatted(size, "c.terms @> ARRAY[lead.term]", passes),
-                        // A copy, or a long array would be read from storage again for each term.
-                        HOLDING.formatted(
-                                "c.terms || CAST('{}' AS bigint[]) AS terms",
-                                "c.terms && :round AND c.terms && :others",
-                                passes),
-                        HOLDING.formatted(size, "c.terms && :slightLeads", passes)))
+        String withLead = HOLDING.formatted(size, "c.terms @> ARRAY[lead.term]", passes);
+        // A copy, or a long array would be read from storage again for each term.
+        String copy = "c.terms || CAST('{}' AS bigint[]) AS terms";
+        String withOthers = HOLDING.formatted(copy, "c.terms && :round AND c.terms && :others", passes);
+        String withSlightLead = HOLDING.formatted(size, "c.terms && :slightLeads", passes);
+        return database.sql(SHORTLISTED.formatted(withLead, withOthers, withSlightLead))
                 .bindValues(filter.parameters())
                 .bind("side", side.id())
                 .bind("forgotten", search.includeForgotten())

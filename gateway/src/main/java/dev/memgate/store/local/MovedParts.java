@@ -47,17 +47,13 @@ public final class MovedParts {
                                  SELECT FROM forgotten_memory WHERE side_id = :side AND memory_id = c.id)) AS content""")
                 .bind("side", side.id())
                 .bind("id", partId)
-                .map(row -> new OutgoingPart(
-                        partId,
-                        SqlColumns.text(row, "content"),
-                        Json.storedMetadata(SqlColumns.json(row, "metadata")),
-                        new IngestOptions(
-                                null,
-                                Metadata.EMPTY,
-                                SqlColumns.instant(row, "created_at").toString(),
-                                SqlColumns.flag(row, "search_only"),
-                                false),
-                        null))
+                .map(row -> {
+                    String date = SqlColumns.instant(row, "created_at").toString();
+                    var options =
+                            new IngestOptions(null, Metadata.EMPTY, date, SqlColumns.flag(row, "search_only"), false);
+                    Metadata metadata = Json.storedMetadata(SqlColumns.json(row, "metadata"));
+                    return new OutgoingPart(partId, SqlColumns.text(row, "content"), metadata, options, null);
+                })
                 .one();
     }
 

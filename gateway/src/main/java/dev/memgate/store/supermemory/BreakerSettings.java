@@ -16,11 +16,7 @@ record BreakerSettings(
         @DefaultValue("20") int window, @DefaultValue("5s") Duration openFor) {
 
     BreakerSettings {
-        if (window < 2 || window > 10_000) {
-            throw new BadSetting("MEMGATE_BREAKER_WINDOW", "must be from 2 to 10000");
-        }
-        if (openFor.toMillis() < 1) {
-            throw new BadSetting("MEMGATE_BREAKER_OPEN_FOR", "must be at least 1ms");
-        }
+        BadSetting.unless(window >= 2 && window <= 10_000, "MEMGATE_BREAKER_WINDOW", "must be from 2 to 10000");
+        BadSetting.unless(openFor.toMillis() >= 1, "MEMGATE_BREAKER_OPEN_FOR", "must be at least 1ms");
     }
 }

@@ -1,6 +1,8 @@
 package dev.memgate.store.supermemory;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.springframework.http.HttpMethod.GET;
+import static org.springframework.http.HttpMethod.POST;
 
 import dev.memgate.input.Json;
 import dev.memgate.limit.BudgetLane;
@@ -9,14 +11,13 @@ import dev.memgate.memory.ProvenanceStamp;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.store.StoredPart;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpMethod;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -32,16 +33,9 @@ final class StampedDocuments {
     record Row(String upstreamId, StoredPart part) {
 
         Row with(@Nullable String content, int memoryCount) {
-            return new Row(
-                    upstreamId,
-                    new StoredPart(
-                            part.id(),
-                            part.progress(),
-                            part.title(),
-                            part.type(),
-                            part.summary(),
-                            content,
-                            memoryCount));
+            var changed = new StoredPart(
+                    part.id(), part.progress(), part.title(), part.type(), part.summary(), content, memoryCount);
+            return new Row(upstreamId, changed);
         }
     }
 
@@ -70,13 +64,8 @@ final class StampedDocuments {
                 .flatMapIterable(rows -> rows)
                 .flatMapSequential(row -> fetchContent(side, row), GETS_AT_ONCE)
                 .collectList();
-        return !listsContent.get()
-                ? oneByOne
-                : upstreams.send(
-                        side,
-                        () -> list(partIds, BudgetLane.RECALL, true)
-                                .carryingContent()
-                                .ifStatus(400, oneByOne));
+        var atOnce = list(partIds, BudgetLane.RECALL, true).carryingContent().ifStatus(400, oneByOne);
+        return listsContent.get() ? upstreams.send(side, atOnce) : oneByOne;
     }
 
     /** The count is optional in a list. Where finished documents lack it, one more call asks for them all. */
@@ -91,47 +80,35 @@ final class StampedDocuments {
             return Mono.just(rows);
         }
         Mono<List<Row>> noSuchRoute = Mono.just(rows).doOnNext(same -> countsMemories.set(false));
-        return upstreams.send(
-                side,
-                () -> new UpstreamRequest<>(
-                                "counts",
-                                BudgetLane.RECEIPT,
-                                HttpMethod.POST,
-                                "/list/documents/memory-counts",
-                                reply -> counted(rows, reply))
-                        .with(Json.object().set("ids", Json.MAPPER.valueToTree(uncounted)))
-                        .ifStatus(400, noSuchRoute)
-                        .ifStatus(404, noSuchRoute));
+        String path = "/list/documents/memory-counts";
+        var call = new UpstreamRequest<>("counts", BudgetLane.RECEIPT, POST, path, reply -> counted(rows, reply))
+                .with(Json.object().set("ids", Json.MAPPER.valueToTree(uncounted)));
+        return upstreams.send(side, call.ifStatus(400, noSuchRoute).ifStatus(404, noSuchRoute));
     }
 
     private static List<Row> counted(List<Row> rows, JsonNode reply) {
-        Map<String, Integer> counts = V5ReplyParser.items(reply, "counts")
-                .collect(Collectors.toMap(
-                        count -> V5ReplyParser.text(count, "id"),
-                        count -> count.required("memoryCount").intValue(),
+        var counts = new HashMap<String, Integer>();
+        V5ReplyParser.items(reply, "counts")
+                .forEach(count -> counts.merge(
+                        V5ReplyParser.text(count, "id"),
+                        count.required("memoryCount").intValue(),
                         Math::max));
         return rows.stream()
-                .map(row -> row.with(
-                        null,
-                        counts.getOrDefault(
-                                row.upstreamId(),
-                                counts.getOrDefault(row.part().id(), row.part().memoryCount()))))
+                .map(row -> {
+                    int byPartId =
+                            counts.getOrDefault(row.part().id(), row.part().memoryCount());
+                    return row.with(null, counts.getOrDefault(row.upstreamId(), byPartId));
+                })
                 .toList();
     }
 
     private Mono<Row> fetchContent(PoolSide side, Row row) {
-        return upstreams.send(
-                side,
-                () -> new UpstreamRequest<>(
-                                "document",
-                                BudgetLane.RECALL,
-                                HttpMethod.GET,
-                                "/document/" + UpstreamRequest.segment(row.upstreamId()),
-                                reply -> row.with(
-                                        V5ReplyParser.optionalText(reply.asObject(), "content"),
-                                        row.part().memoryCount()))
-                        .carryingContent()
-                        .ifMissing(Mono.empty()));
+        String path = "/document/" + UpstreamRequest.segment(row.upstreamId());
+        Function<JsonNode, Row> reader = reply -> row.with(
+                V5ReplyParser.optionalText(reply.asObject(), "content"),
+                row.part().memoryCount());
+        var call = new UpstreamRequest<>("document", BudgetLane.RECALL, GET, path, reader);
+        return upstreams.send(side, call.carryingContent().ifMissing(Mono.empty()));
     }
 
     private static UpstreamRequest<List<Row>> list(List<String> partIds, BudgetLane lane, boolean includeContent) {
@@ -141,12 +118,9 @@ final class StampedDocuments {
         if (includeContent) {
             body.putObject("include").put("content", true);
         }
-        return new UpstreamRequest<>(
-                        lane == BudgetLane.RECEIPT ? "receipts" : "parts",
-                        lane,
-                        HttpMethod.POST,
-                        "/list/documents?limit=100&order=asc",
-                        reply -> rows(reply, partIds))
+        String operation = lane == BudgetLane.RECEIPT ? "receipts" : "parts";
+        String path = "/list/documents?limit=100&order=asc";
+        return new UpstreamRequest<>(operation, lane, POST, path, reply -> rows(reply, partIds))
                 .with(body)
                 .ifMissing(Mono.just(List.of()));
     }

@@ -1,5 +1,8 @@
 package dev.memgate.store.supermemory;
 
+import static org.springframework.http.HttpMethod.GET;
+import static org.springframework.http.HttpMethod.POST;
+
 import dev.memgate.input.Json;
 import dev.memgate.limit.BudgetLane;
 import dev.memgate.memory.CallError;
@@ -12,7 +15,6 @@ import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
 import lombok.RequiredArgsConstructor;
-import org.springframework.http.HttpMethod;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.JsonNode;
@@ -32,19 +34,7 @@ final class SupermemoryNamespaces implements UpstreamNamespaces {
     public Mono<Page<Summary>> list(String upstream, String text, int page) {
         String path = "/namespaces?page=" + (page + 1L) + "&limit=" + MAX_PAGE
                 + (text.isEmpty() ? "" : "&q=" + UpstreamRequest.segment(text));
-        var call = new UpstreamRequest<>(
-                "namespaces",
-                BudgetLane.WRITE,
-                HttpMethod.GET,
-                path,
-                reply -> page(
-                        reply,
-                        "namespaces",
-                        row -> new Summary(
-                                V5ReplyParser.text(row, "namespace"),
-                                row.path("documentCount").asLong(0),
-                                row.path("memoryCount").asLong(0),
-                                V5ReplyParser.time(row, "updatedAt", "createdAt"))));
+        var call = new UpstreamRequest<>("namespaces", BudgetLane.WRITE, GET, path, SupermemoryNamespaces::summaries);
         return Mono.defer(() -> upstreams.named(upstream).send(ORGANISATION, null, call));
     }
 
@@ -57,15 +47,12 @@ final class SupermemoryNamespaces implements UpstreamNamespaces {
     public Mono<Page<Held>> documentsWithContent(Place place, int page, int size) {
         Mono<Page<Held>> bare = documents(place, page, size);
         ObjectNode body = Json.object().set("include", Json.object().put("content", true));
-        return send(
-                        place,
-                        listing(place, oldestFirst(page, size), body)
-                                .carryingContent()
-                                .ifStatus(400, bare))
+        var call =
+                listing(place, oldestFirst(page, size), body).carryingContent().ifStatus(400, bare);
+        return send(place, call)
                 .onErrorResume(
-                        failure -> failure instanceof Problem problem
-                                && problem.error() == CallError.UPSTREAM_REPLY_TOO_LARGE,
-                        failure -> bare);
+                        Problem.class,
+                        problem -> problem.error() == CallError.UPSTREAM_REPLY_TOO_LARGE ? bare : Mono.error(problem));
     }
 
     @Override
@@ -80,17 +67,22 @@ final class SupermemoryNamespaces implements UpstreamNamespaces {
 
     @Override
     public Mono<List<Passage>> passages(Place place, String documentId, Passage.Kind kind) {
-        String key = kind == Passage.Kind.MEMORY ? "memories" : "chunks";
-        return get(
-                        place,
-                        documentId,
-                        "?include=" + key,
-                        reply -> V5ReplyParser.items(reply, key)
-                                .map(row -> kind == Passage.Kind.MEMORY
-                                        ? V5ReplyParser.memory(row)
-                                        : V5ReplyParser.listedChunk(row))
-                                .toList())
-                .defaultIfEmpty(List.of());
+        String key = V5ReplyParser.listOf(kind);
+        Function<JsonNode, List<Passage>> reader = reply -> V5ReplyParser.items(reply, key)
+                .map(row -> V5ReplyParser.listed(row, kind))
+                .toList();
+        return get(place, documentId, "?include=" + key, reader).defaultIfEmpty(List.of());
+    }
+
+    private static Page<Summary> summaries(JsonNode reply) {
+        return V5ReplyParser.page(
+                reply,
+                "namespaces",
+                row -> new Summary(
+                        V5ReplyParser.text(row, "namespace"),
+                        row.path("documentCount").asLong(0),
+                        row.path("memoryCount").asLong(0),
+                        V5ReplyParser.time(row, "updatedAt", "createdAt")));
     }
 
     private static String oldestFirst(int page, int size) {
@@ -98,16 +90,9 @@ final class SupermemoryNamespaces implements UpstreamNamespaces {
     }
 
     private <T> Mono<T> get(Place place, String id, String query, Function<JsonNode, T> reader) {
-        return send(
-                place,
-                new UpstreamRequest<>(
-                                "document",
-                                place.lane(),
-                                HttpMethod.GET,
-                                "/document/" + UpstreamRequest.segment(id) + query,
-                                reader)
-                        .carryingContent()
-                        .ifMissing(Mono.empty()));
+        String path = "/document/" + UpstreamRequest.segment(id) + query;
+        var call = new UpstreamRequest<>("document", place.lane(), GET, path, reader);
+        return send(place, call.carryingContent().ifMissing(Mono.empty()));
     }
 
     private <T> Mono<T> send(Place place, UpstreamRequest<T> call) {
@@ -115,20 +100,11 @@ final class SupermemoryNamespaces implements UpstreamNamespaces {
     }
 
     private static UpstreamRequest<Page<Held>> listing(Place place, String query, JsonNode body) {
-        return new UpstreamRequest<>(
-                        "documents",
-                        place.lane(),
-                        HttpMethod.POST,
-                        "/list/documents?" + query,
-                        reply -> page(reply, "documents", SupermemoryNamespaces::held))
+        Function<JsonNode, Page<Held>> reader =
+                reply -> V5ReplyParser.page(reply, "documents", SupermemoryNamespaces::held);
+        return new UpstreamRequest<>("documents", place.lane(), POST, "/list/documents?" + query, reader)
                 .with(body)
                 .ifMissing(Mono.just(new Page<>(List.of(), 0)));
-    }
-
-    private static <T> Page<T> page(JsonNode reply, String key, Function<JsonNode, T> item) {
-        return new Page<>(
-                V5ReplyParser.items(reply, key).map(item).toList(),
-                reply.required("pagination").required("totalItems").asLong());
     }
 
     /** Whether a document may be shared rests on its metadata and times, so a row that lacks either is unreadable. */

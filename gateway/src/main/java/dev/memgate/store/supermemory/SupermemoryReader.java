@@ -1,5 +1,9 @@
 package dev.memgate.store.supermemory;
 
+import static org.springframework.http.HttpMethod.DELETE;
+import static org.springframework.http.HttpMethod.GET;
+import static org.springframework.http.HttpMethod.POST;
+
 import dev.memgate.input.InputText;
 import dev.memgate.input.Json;
 import dev.memgate.limit.BudgetLane;
@@ -17,12 +21,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.http.HttpMethod;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads pools that live on Supermemory. A namespace that it has never heard of is empty. */
@@ -61,7 +67,7 @@ final class SupermemoryReader implements StoreReader {
                     .put("documents", true)
                     .put("related", search.includeRelated())
                     .put("forgotten", search.includeForgotten());
-            return new UpstreamRequest<>("search", BudgetLane.RECALL, HttpMethod.POST, "/search", V5ReplyParser::hits)
+            return read("search", POST, "/search", V5ReplyParser::hits)
                     .with(body)
                     .ifMissing(Mono.just(List.of()));
         });
@@ -74,8 +80,7 @@ final class SupermemoryReader implements StoreReader {
             if (!buckets.isEmpty()) {
                 body.set("buckets", Json.MAPPER.valueToTree(buckets));
             }
-            return new UpstreamRequest<>(
-                            "profile", BudgetLane.RECALL, HttpMethod.POST, "/profile", V5ReplyParser::profile)
+            return read("profile", POST, "/profile", V5ReplyParser::profile)
                     .with(body)
                     .ifMissing(Mono.just(Profile.EMPTY));
         });
@@ -117,15 +122,16 @@ final class SupermemoryReader implements StoreReader {
             // Only chunks have a position.
             case POSITION -> kind == Passage.Kind.CHUNK ? "position" : "createdAt";
         };
-        String path = "/list/" + (kind == Passage.Kind.MEMORY ? "memories" : "chunks") + "?page=" + (index + 1L)
-                + "&limit=" + size + "&sort=" + sort + "&order=" + (listing.ascending() ? "asc" : "desc");
+        String list = V5ReplyParser.listOf(kind);
+        String order = listing.ascending() ? "asc" : "desc";
+        String path =
+                "/list/" + list + "?page=" + (index + 1L) + "&limit=" + size + "&sort=" + sort + "&order=" + order;
         return upstreams.send(side, () -> {
             ObjectNode body = V5FilterWriter.body(listing.filter());
             if (listing.includeForgotten()) {
                 body.putObject("include").put("forgotten", true);
             }
-            return new UpstreamRequest<>(
-                            "list", BudgetLane.RECALL, HttpMethod.POST, path, reply -> V5ReplyParser.page(reply, kind))
+            return read("list", POST, path, reply -> V5ReplyParser.page(reply, kind))
                     .with(body)
                     .ifMissing(Mono.just(new Page<>(List.of(), 0)));
         });
@@ -139,9 +145,7 @@ final class SupermemoryReader implements StoreReader {
         String path =
                 "/memories/" + UpstreamRequest.segment(id) + "?include=documents" + (includeRelated ? ",related" : "");
         return upstreams.send(
-                side,
-                () -> new UpstreamRequest<>("memory", BudgetLane.RECALL, HttpMethod.GET, path, V5ReplyParser::memory)
-                        .ifMissing(Mono.empty()));
+                side, read("memory", GET, path, V5ReplyParser::memory).ifMissing(Mono.empty()));
     }
 
     /** Always a dry run: a real one chooses afresh, and could forget what the caller may not. */
@@ -150,17 +154,8 @@ final class SupermemoryReader implements StoreReader {
         ObjectNode body = Json.object()
                 .put("query", InputText.cut(query, MAX_MATCHING_QUERY))
                 .put("dryRun", true);
-        return upstreams.send(
-                side,
-                () -> new UpstreamRequest<>(
-                                "matching",
-                                BudgetLane.RECALL,
-                                HttpMethod.DELETE,
-                                "/memories/semantic",
-                                reply -> V5ReplyParser.facts(reply, "matches"))
-                        .with(body)
-                        .within(MATCHING_TIMEOUT)
-                        .ifMissing(Mono.just(List.of())));
+        var call = read("matching", DELETE, "/memories/semantic", reply -> V5ReplyParser.facts(reply, "matches"));
+        return upstreams.send(side, call.with(body).within(MATCHING_TIMEOUT).ifMissing(Mono.just(List.of())));
     }
 
     @Override
@@ -169,5 +164,10 @@ final class SupermemoryReader implements StoreReader {
                         ? documents.withContent(side, partIds)
                         : documents.find(side, partIds, BudgetLane.RECALL))
                 .map(StampedDocuments::parts);
+    }
+
+    private static <T> UpstreamRequest<T> read(
+            String operation, HttpMethod method, String path, Function<JsonNode, T> reader) {
+        return new UpstreamRequest<>(operation, BudgetLane.RECALL, method, path, reader);
     }
 }

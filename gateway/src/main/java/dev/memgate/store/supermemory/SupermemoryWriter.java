@@ -1,6 +1,9 @@
 package dev.memgate.store.supermemory;
 
 import static java.util.Objects.requireNonNull;
+import static org.springframework.http.HttpMethod.DELETE;
+import static org.springframework.http.HttpMethod.PATCH;
+import static org.springframework.http.HttpMethod.POST;
 
 import dev.memgate.input.Json;
 import dev.memgate.limit.BudgetLane;
@@ -24,6 +27,7 @@ import org.springframework.http.HttpMethod;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Changes pools that live on Supermemory. A part is written under its own id, so sending it again changes nothing. */
@@ -52,35 +56,26 @@ final class SupermemoryWriter implements StoreWriter {
     }
 
     private Mono<Void> addOne(PoolSide side, OutgoingPart part) {
+        var call = write("add", POST, "/document", SupermemoryWriter::acceptedId);
         return upstreams
-                .send(
-                        side,
-                        () -> write("add", HttpMethod.POST, "/document", SupermemoryWriter::acceptedId)
-                                .with(document(part).setAll(processing(part))))
+                .send(side, () -> call.with(document(part).setAll(processing(part))))
                 .then();
     }
 
     private Mono<Void> addBatch(PoolSide side, List<OutgoingPart> parts) {
-        return upstreams
-                .send(side, () -> {
-                    ObjectNode body = processing(parts.get(0));
-                    body.putArray("documents")
-                            .addAll(parts.stream()
-                                    .map(SupermemoryWriter::document)
-                                    .toList());
-                    return write("batch", HttpMethod.POST, "/document/batch", reply -> allAccepted(reply, parts.size()))
-                            .with(body);
-                })
-                .then();
+        ObjectNode body = processing(parts.get(0));
+        ArrayNode batch = body.putArray("documents");
+        parts.forEach(part -> batch.add(document(part)));
+        var call = write("batch", POST, "/document/batch", reply -> allAccepted(reply, parts.size()));
+        return upstreams.send(side, () -> call.with(body)).then();
     }
 
     private static int allAccepted(JsonNode reply, int sent) {
         List<JsonNode> results = V5ReplyParser.items(reply, "results").toList();
-        long failed = Math.max(
-                reply.path("failed").intValue(0),
-                results.stream()
-                        .filter(result -> V5ReplyParser.text(result, "status").equals("error"))
-                        .count());
+        long errors = results.stream()
+                .filter(result -> V5ReplyParser.text(result, "status").equals("error"))
+                .count();
+        long failed = Math.max(errors, reply.path("failed").intValue(0));
         if (failed > 0) {
             throw Problem.of(
                     CallError.UPSTREAM_REFUSED,
@@ -95,11 +90,11 @@ final class SupermemoryWriter implements StoreWriter {
     /** Uploads take no id, so only the stamp can show that an earlier attempt arrived. */
     @Override
     public Mono<String> upload(PoolSide side, OutgoingPart part, boolean again) {
-        Mono<String> send = upstreams.send(
-                side,
-                () -> write("upload", HttpMethod.POST, "/document/file", SupermemoryWriter::acceptedId)
-                        .with(UploadForm.encode(details(part).setAll(processing(part)), requireNonNull(part.upload())))
-                        .within(UPLOAD_TIMEOUT));
+        ObjectNode fields = details(part).setAll(processing(part));
+        var call = write("upload", POST, "/document/file", SupermemoryWriter::acceptedId)
+                .within(UPLOAD_TIMEOUT);
+        Mono<String> send =
+                upstreams.send(side, () -> call.with(UploadForm.encode(fields, requireNonNull(part.upload()))));
         return again ? findUpload(side, part.id()).switchIfEmpty(send) : send;
     }
 
@@ -112,15 +107,12 @@ final class SupermemoryWriter implements StoreWriter {
 
     @Override
     public Mono<Outcome> relabel(PoolSide side, String storeId, OutgoingPart part) {
-        return upstreams.send(
-                side,
-                () -> write("relabel", HttpMethod.PATCH, "/document/" + UpstreamRequest.segment(storeId), reply -> {
-                            acceptedId(reply);
-                            return Outcome.DONE;
-                        })
-                        .with(details(part).retain("metadata", "date"))
-                        .ifMissing(Mono.just(Outcome.MISSING))
-                        .ifStatus(409, Mono.just(Outcome.BUSY)));
+        var call = write("relabel", PATCH, "/document/" + UpstreamRequest.segment(storeId), reply -> {
+            acceptedId(reply);
+            return Outcome.DONE;
+        });
+        call.ifMissing(Mono.just(Outcome.MISSING)).ifStatus(409, Mono.just(Outcome.BUSY));
+        return upstreams.send(side, call.with(details(part).retain("metadata", "date")));
     }
 
     @Override
@@ -129,12 +121,10 @@ final class SupermemoryWriter implements StoreWriter {
         if (ids.isEmpty()) {
             return Mono.just(Map.of());
         }
-        return upstreams.send(
-                side,
-                () -> write("remove", HttpMethod.DELETE, "/document", reply -> outcomes(reply, ids))
-                        .with(ids(ids))
-                        .ifMissing(Mono.just(each(ids, Outcome.MISSING)))
-                        .ifStatus(409, Mono.just(each(ids, Outcome.BUSY))));
+        var call = write("remove", DELETE, "/document", reply -> outcomes(reply, ids))
+                .ifMissing(Mono.just(each(ids, Outcome.MISSING)))
+                .ifStatus(409, Mono.just(each(ids, Outcome.BUSY)));
+        return upstreams.send(side, call.with(ids(ids)));
     }
 
     private static Map<String, Outcome> outcomes(JsonNode reply, List<String> ids) {
@@ -160,13 +150,9 @@ final class SupermemoryWriter implements StoreWriter {
         if (memoryIds.isEmpty()) {
             return Mono.empty();
         }
-        return upstreams
-                .send(
-                        side,
-                        () -> write("forget", HttpMethod.DELETE, "/memories", SupermemoryWriter::allForgotten)
-                                .with(ids(memoryIds))
-                                .ifMissing(Mono.empty()))
-                .then();
+        var call = write("forget", DELETE, "/memories", SupermemoryWriter::allForgotten)
+                .ifMissing(Mono.empty());
+        return upstreams.send(side, call.with(ids(memoryIds))).then();
     }
 
     private static int allForgotten(JsonNode reply) {

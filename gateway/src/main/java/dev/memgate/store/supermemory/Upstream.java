@@ -69,6 +69,7 @@ final class Upstream implements AutoCloseable {
                 .flatMap(Function.identity());
     }
 
+    /** Turns the refusals of the breaker and the bulkhead, and outages, into what a caller is told. */
     private Throwable explained(UpstreamRequest<?> call, Throwable failure) {
         if (failure instanceof CallNotPermittedException) {
             return heldBack(call, "breaker", StoreFailure.BREAKER_OPEN);

@@ -67,9 +67,7 @@ record UpstreamSettings(
 
     private static Optional<UpstreamEndpoint> endpoint(String name, String prefix, Entry entry) {
         String url = url(prefix + "URL", given(entry.url()).orElse(CLOUD));
-        if (entry.requestsPerMinute() < 1) {
-            throw new BadSetting(prefix + "REQUESTS_PER_MINUTE", "must be at least 1");
-        }
+        BadSetting.unless(entry.requestsPerMinute() >= 1, prefix + "REQUESTS_PER_MINUTE", "must be at least 1");
         Optional<String> inline = given(entry.key());
         Optional<String> file = given(entry.keyFile());
         if (inline.isPresent() && file.isPresent()) {
@@ -114,9 +112,8 @@ record UpstreamSettings(
     }
 
     private static String checked(String variable, String key) {
-        if (!KEY.matcher(key).matches()) {
-            throw new BadSetting(variable, "must hold one API key: printable ASCII with no spaces");
-        }
+        BadSetting.unless(
+                KEY.matcher(key).matches(), variable, "must hold one API key: printable ASCII with no spaces");
         return key;
     }
 }

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.LongStream;
 import lombok.RequiredArgsConstructor;
 import lombok.extern.slf4j.Slf4j;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class UpstreamSignals {
 
     private static final Duration QUIET = Duration.ofMinutes(1);
+    private static final Duration[] BUCKETS = LongStream.of(100, 250, 500, 1_000, 2_000, 10_000)
+            .mapToObj(Duration::ofMillis)
+            .toArray(Duration[]::new);
 
     /** Trouble that only the operator can end. */
     @RequiredArgsConstructor
@@ -99,13 +103,7 @@ final class UpstreamSignals {
     private Timer timer(Ending ending) {
         return Timer.builder("memgate.upstream.calls")
                 .tags("upstream", upstream, "operation", ending.operation(), "outcome", ending.outcome())
-                .serviceLevelObjectives(
-                        Duration.ofMillis(100),
-                        Duration.ofMillis(250),
-                        Duration.ofMillis(500),
-                        Duration.ofSeconds(1),
-                        Duration.ofSeconds(2),
-                        Duration.ofSeconds(10))
+                .serviceLevelObjectives(BUCKETS)
                 .register(meters);
     }
 

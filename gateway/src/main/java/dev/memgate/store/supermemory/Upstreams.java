@@ -42,16 +42,11 @@ final class Upstreams implements AutoCloseable {
         var breakers = new UpstreamBreakers(breaker, meters);
         for (UpstreamEndpoint endpoint : endpoints) {
             UpstreamBudget budget = requireNonNull(budgets.get(endpoint.key()));
-            byName.put(
-                    endpoint.name(),
-                    new Upstream(
-                            new UpstreamHttp(endpoint),
-                            budget,
-                            breakers.forReads(endpoint),
-                            breakers.forWrites(endpoint.name()),
-                            new UpstreamSignals(endpoint.name(), budget, meters, clock),
-                            readTimeout,
-                            clock));
+            var signals = new UpstreamSignals(endpoint.name(), budget, meters, clock);
+            UpstreamGate reads = breakers.forReads(endpoint);
+            UpstreamGate writes = breakers.forWrites(endpoint.name());
+            var upstream = new Upstream(new UpstreamHttp(endpoint), budget, reads, writes, signals, readTimeout, clock);
+            byName.put(endpoint.name(), upstream);
         }
     }
 
@@ -73,6 +68,10 @@ final class Upstreams implements AutoCloseable {
     /** The call is built on subscription, so that a filter that cannot be translated fails the Mono. */
     <T> Mono<T> send(PoolSide side, Supplier<UpstreamRequest<T>> call) {
         return Mono.defer(() -> named(side.store()).send(side.teamId(), side.namespace(), call.get()));
+    }
+
+    <T> Mono<T> send(PoolSide side, UpstreamRequest<T> call) {
+        return send(side, () -> call);
     }
 
     @Override

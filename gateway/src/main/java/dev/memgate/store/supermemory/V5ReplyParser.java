@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -51,12 +52,17 @@ final class V5ReplyParser {
     }
 
     static Page<Passage> page(JsonNode reply, Passage.Kind kind) {
-        Stream<Passage> passages = kind == Passage.Kind.MEMORY
-                ? items(reply, "memories").map(V5ReplyParser::memory)
-                : items(reply, "chunks").map(V5ReplyParser::listedChunk);
-        return new Page<>(
-                passages.toList(),
-                reply.required("pagination").required("totalItems").asLong());
+        return page(reply, listOf(kind), row -> listed(row, kind));
+    }
+
+    static <T> Page<T> page(JsonNode reply, String key, Function<JsonNode, T> item) {
+        long total = reply.required("pagination").required("totalItems").asLong();
+        return new Page<>(items(reply, key).map(item).toList(), total);
+    }
+
+    /** What v5 calls a list of this kind, in a path and in a reply. */
+    static String listOf(Passage.Kind kind) {
+        return kind == Passage.Kind.MEMORY ? "memories" : "chunks";
     }
 
     static Profile profile(JsonNode reply) {
@@ -88,16 +94,15 @@ final class V5ReplyParser {
     }
 
     /** A listed chunk names its document and says nothing else about it. */
-    static Passage listedChunk(JsonNode row) {
-        String documentId = optionalText(row, "documentId");
+    static Passage listed(JsonNode row, Passage.Kind kind) {
+        if (kind == Passage.Kind.MEMORY) {
+            return memory(row);
+        }
+        String id = optionalText(row, "documentId");
         Instant createdAt = time(row, "createdAt", "updatedAt");
-        return passage(
-                row,
-                Passage.Kind.CHUNK,
-                text(row, "content"),
-                documentId == null
-                        ? null
-                        : new Passage.Source(documentId, null, "text", null, metadata(row), createdAt, createdAt));
+        var source =
+                id == null ? null : new Passage.Source(id, null, "text", null, metadata(row), createdAt, createdAt);
+        return passage(row, Passage.Kind.CHUNK, text(row, "content"), source);
     }
 
     private static Passage passage(JsonNode row, Passage.Kind kind, String text, Passage.@Nullable Source source) {
