@@ -2,13 +2,11 @@ package dev.memgate.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.memgate.database.SqlColumns;
 import dev.memgate.secret.GatewaySecret;
 import dev.memgate.secret.Hmac;
 import java.security.MessageDigest;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -26,6 +24,8 @@ class AuditInbox {
 
     /** An entry as the table holds it. */
     record Waiting(long id, String body, boolean authentic) {}
+
+    private record Row(long id, String body, String tag) {}
 
     AuditInbox(DatabaseClient database, GatewaySecret secret) {
         this.database = database;
@@ -56,15 +56,11 @@ class AuditInbox {
                         "SELECT id, body, tag FROM audit_inbox WHERE id <= :upTo AND NOT rejected ORDER BY id LIMIT :limit")
                 .bind("upTo", upToId)
                 .bind("limit", limit)
-                .map(row -> Map.entry(
-                        SqlColumns.number(row, "id"),
-                        new Entry(SqlColumns.text(row, "body"), SqlColumns.text(row, "tag"))))
+                .mapProperties(Row.class)
                 .all()
                 .collectList()
                 .publishOn(Schedulers.boundedElastic())
-                .map(rows -> rows.stream()
-                        .map(row -> new Waiting(row.getKey(), row.getValue().body(), isAuthentic(row.getValue())))
-                        .toList());
+                .map(rows -> rows.stream().map(this::check).toList());
     }
 
     /** Removes the authentic entries, and sets the others aside as evidence. */
@@ -85,8 +81,8 @@ class AuditInbox {
                 .toArray(Long[]::new);
     }
 
-    private boolean isAuthentic(Entry entry) {
-        return MessageDigest.isEqual(
-                hmac.hex(entry.body()).getBytes(UTF_8), entry.tag().getBytes(UTF_8));
+    private Waiting check(Row row) {
+        byte[] expected = hmac.hex(row.body).getBytes(UTF_8);
+        return new Waiting(row.id, row.body, MessageDigest.isEqual(expected, row.tag.getBytes(UTF_8)));
     }
 }

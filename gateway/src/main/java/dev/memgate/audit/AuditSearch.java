@@ -138,14 +138,13 @@ public class AuditSearch {
                 .bind("beforeSeq", before.seq())
                 .bind("terms", AuditQuery.keys(query.terms()))
                 .bind("limit", limit)
-                .map(row -> new Found(
-                        new Place(before.segment(), SqlColumns.instant(row, "time"), SqlColumns.number(row, "seq")),
-                        event(row)))
+                .map(row -> found(before.segment(), row))
                 .all();
     }
 
-    private static ObjectNode event(Readable row) {
-        return Json.object().put("seq", SqlColumns.number(row, "seq")).setAll((ObjectNode)
-                SqlColumns.json(row, "body"));
+    private static Found found(int segment, Readable row) {
+        long seq = SqlColumns.number(row, "seq");
+        ObjectNode event = Json.object().put("seq", seq).setAll((ObjectNode) SqlColumns.json(row, "body"));
+        return new Found(new Place(segment, SqlColumns.instant(row, "time"), seq), event);
     }
 }

@@ -69,11 +69,9 @@ public class ChainExport {
                             .formatted(floor.seq()));
         }
         String hash = parts.group(2);
-        Mono<ChainLink> held = seq == floor.seq()
-                ? Mono.just(floor)
-                : segments.read(seq - 1, seq, 1)
-                        .mapNotNull(
-                                found -> found.isEmpty() ? null : found.get(0).link());
+        Mono<ChainSegments.Sealed> stored =
+                segments.read(seq - 1, seq, 1).flatMapIterable(found -> found).singleOrEmpty();
+        Mono<ChainLink> held = seq == floor.seq() ? Mono.just(floor) : stored.map(ChainSegments.Sealed::link);
         return held.filter(link -> hash == null || link.hash().equals(hash))
                 .switchIfEmpty(Mono.error(Problem.of(
                         CallError.CONFLICT,

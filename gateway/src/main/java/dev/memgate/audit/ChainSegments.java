@@ -2,7 +2,6 @@ package dev.memgate.audit;
 
 import dev.memgate.database.SqlColumns;
 import dev.memgate.input.Json;
-import io.r2dbc.spi.Readable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -38,6 +37,10 @@ class ChainSegments {
      */
     record Segment(int id, long firstSeq, long lastSeq, Instant openedAt, Instant earliest, Instant latest) {
 
+        boolean isOpenAt(Instant now) {
+            return lastSeq - firstSeq + 1 < MAX_EVENTS && now.isBefore(openedAt.plus(MAX_AGE));
+        }
+
         boolean overlaps(Instant since, Instant until) {
             return earliest.isBefore(until) && !latest.isBefore(since);
         }
@@ -58,7 +61,7 @@ class ChainSegments {
     Mono<ChainLink> tip() {
         return database.sql(
                         "SELECT seq, hash FROM audit_event WHERE segment = (SELECT max(id) FROM audit_segment) ORDER BY seq DESC LIMIT 1")
-                .map(ChainSegments::link)
+                .mapProperties(ChainLink.class)
                 .one();
     }
 
@@ -69,7 +72,9 @@ class ChainSegments {
                 .bind("after", after)
                 .bind("upTo", upTo)
                 .bind("limit", limit)
-                .map(row -> new Sealed(link(row), SqlColumns.text(row, "body")))
+                .map(row -> new Sealed(
+                        new ChainLink(SqlColumns.number(row, "seq"), SqlColumns.text(row, "hash")),
+                        SqlColumns.text(row, "body")))
                 .all()
                 .collectList();
     }
@@ -79,10 +84,7 @@ class ChainSegments {
         long firstSeq = events.get(0).link().seq();
         return select("ORDER BY id DESC LIMIT 1")
                 .singleOrEmpty()
-                .flatMap(last -> last.lastSeq() - last.firstSeq() + 1 < MAX_EVENTS
-                                && now.isBefore(last.openedAt().plus(MAX_AGE))
-                        ? Mono.just(last)
-                        : open(last.id() + 1, firstSeq, now))
+                .flatMap(last -> last.isOpenAt(now) ? Mono.just(last) : open(last.id() + 1, firstSeq, now))
                 .switchIfEmpty(Mono.defer(() -> open(1, firstSeq, now)))
                 .publishOn(Schedulers.boundedElastic())
                 .delayUntil(segment -> insert(segment.id(), events));
@@ -154,10 +156,6 @@ class ChainSegments {
         var array = new StringJoiner(",", "{", "}");
         numbers.forEach(number -> array.add(number.toString()));
         return array.toString();
-    }
-
-    private static ChainLink link(Readable row) {
-        return new ChainLink(SqlColumns.number(row, "seq"), SqlColumns.text(row, "hash"));
     }
 
     private Flux<Segment> select(String order) {

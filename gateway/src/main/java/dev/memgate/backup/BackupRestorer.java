@@ -7,12 +7,14 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import lombok.RequiredArgsConstructor;
 import org.postgresql.copy.CopyIn;
 
 /**
  * Builds the backup's schema and fills it, in one transaction. Flyway commits each migration, so their scripts are run
  * here, and its history comes back with the other rows. It needs no more rights than the gateway does.
  */
+@RequiredArgsConstructor
 final class BackupRestorer {
 
     private final BackupConnection sql;
@@ -22,15 +24,9 @@ final class BackupRestorer {
     /** @param skipped tables that shared the gateway's schema, and that none of its migrations makes */
     record Result(long rows, List<String> skipped) {}
 
-    private BackupRestorer(BackupConnection sql, BackupReader backup) {
-        this.sql = sql;
-        this.catalogue = new SchemaCatalogue(sql);
-        this.backup = backup;
-    }
-
     static Result run(BackupReader backup, DatabaseAddress address) throws SQLException, IOException, BackupRefusal {
         try (BackupConnection sql = BackupConnection.connect(address)) {
-            return new BackupRestorer(sql, backup).into(address);
+            return new BackupRestorer(sql, new SchemaCatalogue(sql), backup).into(address);
         }
     }
 
@@ -41,7 +37,7 @@ final class BackupRestorer {
         requireEmpty();
         sql.commit();
         Map<String, Migrations.Script> scripts = Migrations.prepare(address);
-        // A gateway that starts meanwhile waits here, and one that was quicker shows.
+        // A gateway that starts meanwhile waits here, and one that was quicker fails the second check.
         sql.run("LOCK TABLE " + Migrations.HISTORY);
         requireEmpty();
 
@@ -123,7 +119,8 @@ final class BackupRestorer {
         return rows;
     }
 
-    /** They may have been delivered since. Then a file must not be uploaded twice, and a delete must reach the store. */
+    /** Marks queued writes as sent, since they may have been delivered after the backup was made. Then a file is not
+     * uploaded twice, and a delete reaches the store. */
     private void doubtUnsentWrites() throws SQLException {
         sql.run("UPDATE outbox SET sent_at = now() WHERE sent_at IS NULL AND operation IN ('ADD', 'UPLOAD')");
     }

@@ -40,13 +40,9 @@ final class DatabaseSnapshot {
         sql.run(tables.stream()
                 .map(table -> BackupConnection.quote(table.name()))
                 .collect(joining(", ", "LOCK TABLE ", " IN ACCESS SHARE MODE")));
-        this.manifest = new BackupManifest(
-                sql.list("SELECT now()", row -> row.getObject(1, OffsetDateTime.class))
-                        .get(0)
-                        .toInstant(),
-                catalogue.migrations(),
-                tables,
-                catalogue.sequences());
+        OffsetDateTime now = sql.list("SELECT now()", row -> row.getObject(1, OffsetDateTime.class))
+                .get(0);
+        this.manifest = new BackupManifest(now.toInstant(), catalogue.migrations(), tables, catalogue.sequences());
     }
 
     /** It lasts until the connection is closed. */

@@ -49,13 +49,10 @@ record SchemaCatalogue(BackupConnection sql) {
 
     /** Sequences ignore snapshots, so these are at or past every value in one that was taken earlier. */
     Map<String, Long> sequences() throws SQLException {
-        return sql
-                .list(
-                        "SELECT sequencename, last_value FROM pg_sequences"
-                                + " WHERE schemaname = current_schema() AND last_value IS NOT NULL",
-                        row -> Map.entry(row.getString(1), row.getLong(2)))
-                .stream()
-                .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+        String used =
+                "SELECT sequencename, last_value FROM pg_sequences WHERE schemaname = current_schema() AND last_value IS NOT NULL";
+        var values = sql.list(used, row -> Map.entry(row.getString(1), row.getLong(2)));
+        return values.stream().collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     List<BackupManifest.Migration> migrations() throws SQLException {

@@ -78,15 +78,17 @@ final class DatabaseConnections {
     }
 
     ConnectionFactory checkedBy(ConnectionCheck check) {
-        return factory(() -> open().flatMap(connection -> Flux.from(
-                        connection.createStatement(check.sql()).execute())
+        return factory(() -> open().delayUntil(connection -> pass(check, connection)));
+    }
+
+    private Mono<Boolean> pass(ConnectionCheck check, Connection connection) {
+        return Flux.from(connection.createStatement(check.sql()).execute())
                 .concatMap(result -> result.map(row -> Boolean.TRUE.equals(row.get(0))))
                 .single()
                 .timeout(timeout)
-                .flatMap(passed -> passed
-                        ? Mono.just(connection)
-                        : Mono.error(new R2dbcTransientResourceException(check.refusal())))
-                .doOnError(failure -> cut(connection))));
+                .filter(passed -> passed)
+                .switchIfEmpty(Mono.error(() -> new R2dbcTransientResourceException(check.refusal())))
+                .doOnError(failure -> cut(connection));
     }
 
     private ConnectionFactory factory(Supplier<Mono<Connection>> opener) {

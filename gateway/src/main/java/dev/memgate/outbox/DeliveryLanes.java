@@ -29,9 +29,10 @@ import reactor.core.scheduler.Scheduler;
  * keeps its changes in order, and teams take turns whatever their number of sides. Confined to one thread.
  */
 @Slf4j
+@RequiredArgsConstructor
 final class DeliveryLanes {
 
-    /** From this many calls in flight on, only a team that has none may start one. So slow teams hold up no other. */
+    /** With this many calls in flight, only a team that has none may start one, so that slow teams hold up no other. */
     private static final int CALLS_FOR_ANY_TEAM = 6;
 
     private static final int CALLS_AT_ONCE = 12;
@@ -39,7 +40,7 @@ final class DeliveryLanes {
     private static final int BATCH_GROWTH = 8;
     private static final Duration LONGEST_REST = Duration.ofSeconds(5);
 
-    /** Past this pace changes gather into batches, which cost far less each, and leave the machine to those who wait. */
+    /** Above this rate, changes wait and gather into batches. Those cost far less, which leaves the processor to recall. */
     private static final int CALLS_PER_SECOND = 50;
 
     @RequiredArgsConstructor
@@ -60,7 +61,6 @@ final class DeliveryLanes {
     private final Scheduler thread;
     private final BooleanSupplier mayDeliver;
     private final Duration longestBackoff;
-    private final Duration longestRest;
     private final Map<Long, Lane> open = new HashMap<>();
     private final Map<UUID, Deque<Lane>> readyByTeam = new LinkedHashMap<>();
 
@@ -72,14 +72,6 @@ final class DeliveryLanes {
             .addLimit(limit -> limit.capacity(CALLS_PER_SECOND).refillGreedy(CALLS_PER_SECOND, Duration.ofSeconds(1)))
             .build();
     private int holds;
-
-    DeliveryLanes(BatchDelivery delivery, Scheduler thread, BooleanSupplier mayDeliver, Duration longestBackoff) {
-        this.delivery = delivery;
-        this.thread = thread;
-        this.mayDeliver = mayDeliver;
-        this.longestBackoff = longestBackoff;
-        this.longestRest = Collections.min(List.of(LONGEST_REST, longestBackoff));
-    }
 
     void offer(PoolSide side) {
         Lane lane = open.get(side.id());
@@ -140,7 +132,8 @@ final class DeliveryLanes {
             ready(lane);
         } else if (lane.failures > 0 && lane.idle.compareTo(longestBackoff) <= 0) {
             // What failed is not due yet. The lane stays, so that it remembers its batch size when that comes back.
-            Duration pause = RetryBackoff.after(0, longestRest).plus(longestRest.dividedBy(10));
+            Duration pause =
+                    RetryBackoff.after(0, longestRest()).plus(longestRest().dividedBy(10));
             lane.idle = lane.idle.plus(pause);
             rest(lane, pause);
         } else {
@@ -155,7 +148,7 @@ final class DeliveryLanes {
         if (failure instanceof Problem problem
                 && problem.retryAfter() != null
                 && error == CallError.UPSTREAM_BUDGET_SPENT) {
-            rest(lane, problem.retryAfter().plus(RetryBackoff.after(0, longestRest)));
+            rest(lane, problem.retryAfter().plus(RetryBackoff.after(0, longestRest())));
             return;
         }
         if (lane.failures == 0) {
@@ -166,11 +159,15 @@ final class DeliveryLanes {
         }
         if (error == CallError.UPSTREAM_KEY_REJECTED || error == CallError.UPSTREAM_CREDITS_SPENT) {
             // Every side would get the same answer.
-            hold(longestRest);
+            hold(longestRest());
         }
         lane.idle = Duration.ZERO;
         lane.batchSize = Math.max(1, lane.batchSize / 2);
-        rest(lane, RetryBackoff.after(lane.failures++, longestRest));
+        rest(lane, RetryBackoff.after(lane.failures++, longestRest()));
+    }
+
+    private Duration longestRest() {
+        return Collections.min(List.of(LONGEST_REST, longestBackoff));
     }
 
     /** Makes all sides wait. */

@@ -100,11 +100,10 @@ class OutboxQueue {
      * from the result; one that is in it will be followed by a removal.
      */
     Mono<Map<Long, byte[]>> claim(List<QueuedChange> changes) {
-        return of(
-                        "UPDATE outbox SET sent_at = CASE WHEN operation IN " + OutboxOperation.CARRYING_TEXT
-                                + " THEN :now ELSE sent_at END" + OF_IDS
-                                + " RETURNING id, encode(payload, 'hex') AS payload",
-                        changes)
+        String update = """
+                UPDATE outbox SET sent_at = CASE WHEN operation IN %s THEN :now ELSE sent_at END %s
+                RETURNING id, encode(payload, 'hex') AS payload""".formatted(OutboxOperation.CARRYING_TEXT, OF_IDS);
+        return of(update, changes)
                 .bind("now", clock.instant())
                 .map(row -> Map.entry(
                         SqlColumns.number(row, "id"), // The driver would check each byte with a regular expression.

@@ -12,11 +12,13 @@ import dev.memgate.pool.Policies;
 import dev.memgate.pool.PoolMoves;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.pool.Pools;
+import dev.memgate.store.OutgoingPart;
 import dev.memgate.store.local.LocalStoreWriter;
 import dev.memgate.store.local.MovedParts;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.reactive.TransactionalOperator;
@@ -89,16 +91,19 @@ class PoolMover implements JobOwner {
 
     /** The documents are locked as a delete locks them, so one that is deleted meanwhile is never sent. */
     private Mono<Void> enqueue(PoolSide side, List<String> partIds) {
-        return ledger.lock(partIds.stream()
-                        .map(id -> requireNonNull(PartEntry.documentOf(id)))
-                        .toList())
+        Stream<String> documentIds = partIds.stream().map(id -> requireNonNull(PartEntry.documentOf(id)));
+        return ledger.lock(documentIds.toList())
                 .thenMany(Flux.fromIterable(partIds))
-                .concatMap(id -> movedParts
-                        .take(side, id)
-                        .flatMap(part -> InputText.isBlank(part.content())
-                                ? receipts.deleted(List.of(id))
-                                : outbox.add(side, part).then(receipts.accepted(List.of(id)))))
+                .concatMap(id -> movedParts.take(side, id).flatMap(part -> enqueue(side, part)))
                 .then()
                 .as(transactions::transactional);
+    }
+
+    /** A part is blank when all its memories were forgotten. */
+    private Mono<Void> enqueue(PoolSide side, OutgoingPart part) {
+        List<String> id = List.of(part.id());
+        return InputText.isBlank(part.content())
+                ? receipts.deleted(id)
+                : outbox.add(side, part).then(receipts.accepted(id));
     }
 }

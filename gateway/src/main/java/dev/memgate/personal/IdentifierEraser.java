@@ -21,6 +21,8 @@ import reactor.core.publisher.Mono;
 @RequiredArgsConstructor
 class IdentifierEraser {
 
+    private static final String MATCHES_NOTHING = "x^";
+
     private static final String KNOWN_AS = """
             SELECT former_names || name AS names,
                 array_remove(ARRAY(SELECT email FROM verified_email WHERE member_id = :id) || email, NULL) AS addresses
@@ -28,8 +30,12 @@ class IdentifierEraser {
 
     private record KnownAs(List<String> names, List<String> addresses) {
 
+        Map<String, Object> parameters(UUID id, String standIn) {
+            return Map.of("id", id, "standIn", standIn, "names", SqlParameters.texts(names), "words", words());
+        }
+
         /** A regular expression for any of them as a whole word. */
-        String words() {
+        private String words() {
             return Stream.concat(names.stream(), addresses.stream())
                     .filter(text -> !text.isBlank())
                     .map(text -> text.replaceAll("\\p{Punct}", "\\\\$0"))
@@ -38,8 +44,6 @@ class IdentifierEraser {
                     .orElse(MATCHES_NOTHING);
         }
     }
-
-    private static final String MATCHES_NOTHING = "x^";
 
     private final List<ErasurePart> parts;
     private final DatabaseClient database;
@@ -52,15 +56,7 @@ class IdentifierEraser {
                 .bind("id", id)
                 .mapProperties(KnownAs.class)
                 .one()
-                .map(known -> Map.of(
-                        "id",
-                        id,
-                        "standIn",
-                        standIn,
-                        "names",
-                        SqlParameters.texts(known.names()),
-                        "words",
-                        known.words()))
+                .map(known -> known.parameters(id, standIn))
                 .delayUntil(values -> run(ErasurePart::erasingAccess, values))
                 .delayUntil(values -> run(ErasurePart::erasingName, values))
                 .then(changes.announce(ChangeTopic.ACCESS));

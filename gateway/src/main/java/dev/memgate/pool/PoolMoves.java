@@ -77,11 +77,11 @@ public class PoolMoves {
     }
 
     private Flux<Move> select(String column, UUID key) {
-        return database.sql(
-                        "SELECT m.id, m.pool, m.upstream, greatest(m.parts, held.remaining) AS parts, held.*, m.created_by, m.created_at"
-                                + " FROM move m, LATERAL (SELECT count(*) AS remaining, count(*) FILTER (WHERE t.state = 'FAILED') AS failed "
-                                + LOCAL_PARTS + "JOIN part t ON t.id = l.id WHERE p.move_id = m.id) held"
-                                + " WHERE m." + column + " = :key ORDER BY m.created_at DESC")
+        return database.sql("""
+                        SELECT m.id, m.pool, m.upstream, greatest(m.parts, held.remaining) AS parts, held.*, m.created_by, m.created_at
+                        FROM move m, LATERAL (SELECT count(*) AS remaining, count(*) FILTER (WHERE t.state = 'FAILED') AS failed
+                            %s JOIN part t ON t.id = l.id WHERE p.move_id = m.id) held
+                        WHERE m.%s = :key ORDER BY m.created_at DESC""".formatted(LOCAL_PARTS, column))
                 .bind("key", key)
                 .mapProperties(Move.class)
                 .all();

@@ -52,12 +52,12 @@ public record SharedPool(
     }
 
     private static boolean isOwnRepositoryPool(Policy policy, String label) {
+        if (!label.startsWith(REPOSITORY)) {
+            return false;
+        }
         // A repository's tag resolves alike for every member.
-        return label.startsWith(REPOSITORY)
-                && TagResolution.of(new UUID(0, 0), policy, tagFor(policy, label), null)
-                        .pool()
-                        .label()
-                        .equals(label);
+        TagResolution resolved = TagResolution.of(new UUID(0, 0), policy, tagFor(policy, label), null);
+        return resolved.pool().label().equals(label);
     }
 
     private static List<Policy.Pin> pins(Policy policy, String label) {

@@ -47,15 +47,7 @@ class SideTable {
         this.database = database;
         this.changes = changes;
         this.byAddress = new FeedCache<>(address -> version(address.teamId()), this::load, MAX_CACHED, KEEP);
-        this.byId = new FeedCache<>(
-                id -> changes.version(ChangeTopic.POOLS),
-                id -> database.sql(SELECT + "WHERE s.id = :id")
-                        .bind("id", id)
-                        .map(SideTable::read)
-                        .one()
-                        .single(),
-                MAX_CACHED,
-                KEEP);
+        this.byId = new FeedCache<>(id -> changes.version(ChangeTopic.POOLS), this::loadById, MAX_CACHED, KEEP);
     }
 
     /** Rises whenever one of the team's pools, sides or adoptions may have changed. */
@@ -73,18 +65,13 @@ class SideTable {
 
     /** The team's shared sides and the member's private ones. */
     Flux<PoolSide> openTo(UUID teamId, UUID memberId) {
-        return database.sql(SELECT + "WHERE s.team_id = :team AND (s.member_id IS NULL OR s.member_id = :member)")
-                .bind("team", teamId)
-                .bind("member", memberId)
-                .map(SideTable::read)
-                .all();
+        return select(
+                "s.team_id = :team AND (s.member_id IS NULL OR s.member_id = :member)",
+                Map.of("team", teamId, "member", memberId));
     }
 
     Flux<PoolSide> ofTeam(UUID teamId) {
-        return database.sql(SELECT + "WHERE s.team_id = :team ORDER BY s.id")
-                .bind("team", teamId)
-                .map(SideTable::read)
-                .all();
+        return select("s.team_id = :team ORDER BY s.id", Map.of("team", teamId));
     }
 
     Mono<PoolSide> findOrMake(Address address, String teamName, String store) {
@@ -93,16 +80,19 @@ class SideTable {
 
     /** Gives the new side's id. A pool that this makes keeps its own sides on the store. */
     Mono<Long> makeAdopted(Address address, String store, String upstream, String namespace) {
-        return makePool(address, store)
-                .then(database.sql("INSERT INTO side (pool_id, team_id, member_id, namespace, adopted_from)"
-                                + " SELECT p.id, p.team_id, :member, :namespace, :upstream FROM pool p WHERE "
-                                + isPool(address) + " RETURNING id")
-                        .bindValues(poolParameters(address))
-                        .bind("member", SqlParameters.nullable(address.member(), UUID.class))
-                        .bind("namespace", namespace)
-                        .bind("upstream", upstream)
-                        .mapValue(Long.class)
-                        .one());
+        var insert = insertSide(address, namespace, upstream, " RETURNING id");
+        return makePool(address, store).then(insert.mapValue(Long.class).one());
+    }
+
+    private DatabaseClient.GenericExecuteSpec insertSide(
+            Address address, String namespace, @Nullable String adoptedFrom, String ending) {
+        return database.sql("INSERT INTO side (pool_id, team_id, member_id, namespace, adopted_from)"
+                        + " SELECT p.id, p.team_id, :member, :namespace, :upstream FROM pool p WHERE " + isPool(address)
+                        + ending)
+                .bindValues(poolParameters(address))
+                .bind("member", SqlParameters.nullable(address.member(), UUID.class))
+                .bind("namespace", namespace)
+                .bind("upstream", SqlParameters.nullable(adoptedFrom, String.class));
     }
 
     private Mono<Void> makePool(Address address, String store) {
@@ -117,18 +107,23 @@ class SideTable {
     }
 
     private Mono<PoolSide> make(Address address, String teamName, String store) {
-        Mono<Void> side = database.sql("INSERT INTO side (pool_id, team_id, member_id, namespace)"
-                        + " SELECT p.id, p.team_id, :member, :namespace FROM pool p WHERE " + isPool(address)
-                        + " ON CONFLICT DO NOTHING")
-                .bindValues(poolParameters(address))
-                .bind("member", SqlParameters.nullable(address.member(), UUID.class))
-                .bind("namespace", newNamespace(teamName))
-                .then();
+        var insert = insertSide(address, newNamespace(teamName), null, " ON CONFLICT DO NOTHING");
         return makePool(address, store)
-                .then(side)
+                .then(insert.then())
                 .then(changes.announce(ChangeTopic.SIDES, address.teamId()))
                 .then(load(address))
                 .single();
+    }
+
+    private Mono<PoolSide> loadById(long id) {
+        return select("s.id = :id", Map.of("id", id)).single();
+    }
+
+    private Flux<PoolSide> select(String condition, Map<String, ?> parameters) {
+        return database.sql(SELECT + "WHERE " + condition)
+                .bindValues(parameters)
+                .map(SideTable::read)
+                .all();
     }
 
     private Mono<PoolSide> load(Address address) {
@@ -138,10 +133,8 @@ class SideTable {
             isSide = " AND s.member_id = :member";
             parameters.put("member", address.member());
         }
-        return database.sql(SELECT + "WHERE " + isPool(address) + isSide + " AND s.adopted_from IS NULL")
-                .bindValues(parameters)
-                .map(SideTable::read)
-                .one();
+        return select(isPool(address) + isSide + " AND s.adopted_from IS NULL", parameters)
+                .singleOrEmpty();
     }
 
     private static String isPool(Address address) {

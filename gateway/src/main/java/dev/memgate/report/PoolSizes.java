@@ -127,14 +127,10 @@ public class PoolSizes {
                 .map(share ->
                         new Writer(requireNonNull(share.memberId()), requireNonNull(share.name()), share.documents()))
                 .toList();
-        return new Size(
-                shares.get(0).store(),
-                writers.stream().mapToLong(Writer::documents).sum(),
-                shares.stream()
-                        .flatMap(share -> Stream.ofNullable(share.lastWriteAt()))
-                        .max(Comparator.naturalOrder())
-                        .orElse(null),
-                writers.size(),
-                writers.stream().limit(WRITERS_NAMED).toList());
+        long documents = writers.stream().mapToLong(Writer::documents).sum();
+        Stream<Instant> writes = shares.stream().flatMap(share -> Stream.ofNullable(share.lastWriteAt()));
+        Instant last = writes.max(Comparator.naturalOrder()).orElse(null);
+        List<Writer> named = writers.stream().limit(WRITERS_NAMED).toList();
+        return new Size(shares.get(0).store(), documents, last, writers.size(), named);
     }
 }

@@ -75,9 +75,8 @@ public class TagReports {
                 .collectList()
                 // A policy may hold very many pins, and each tag is looked for in all of them.
                 .publishOn(Schedulers.boundedElastic())
-                .flatMapIterable(all -> all.stream()
-                        .collect(Collectors.groupingBy(use -> path(use, before, after)))
-                        .entrySet())
+                .map(all -> all.stream().collect(Collectors.groupingBy(use -> path(use, before, after))))
+                .flatMapIterable(Map::entrySet)
                 .filter(same -> !same.getKey().from().equals(same.getKey().to()))
                 .map(same -> move(same.getKey(), same.getValue()))
                 .sort(Comparator.comparingInt(Move::memberCount).reversed().thenComparing(Move::path, BY_POOLS));

@@ -32,11 +32,8 @@ public final class GivenSecrets {
     /** Says that none of the given secrets is the one that the subject, such as "this database", was written with. */
     public BadSetting notThoseOf(String subject) {
         String wanted = "the secret that " + subject + " was written with";
-        return present().isPresent()
-                ? wrong("not " + wanted)
-                : new BadSetting(
-                        SecretSettings.VARIABLE,
-                        "must be set to " + wanted + ", since there is no " + home.resolve(FILE));
+        String missing = "must be set to " + wanted + ", since there is no " + home.resolve(FILE);
+        return present().isPresent() ? wrong("not " + wanted) : new BadSetting(SecretSettings.VARIABLE, missing);
     }
 
     Optional<GatewaySecret> present() {

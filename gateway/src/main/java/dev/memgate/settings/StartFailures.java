@@ -42,11 +42,9 @@ public final class StartFailures {
     private static String unreadable(BindException failure) {
         Class<?> type = ClassUtils.resolvePrimitiveIfNecessary(
                 failure.getTarget().getType().toClass());
+        String choices = Arrays.toString(type.getEnumConstants()).replaceAll("[\\[\\]]", "");
         String form = type.isEnum()
-                ? "one of "
-                        + Arrays.toString(type.getEnumConstants())
-                                .replaceAll("[\\[\\]]", "")
-                                .toLowerCase(Locale.ROOT)
+                ? "one of " + choices.toLowerCase(Locale.ROOT)
                 : FORMS.getOrDefault(type, "as docs/configuration.md describes");
         return "%s must be %s."
                 .formatted(EnvironmentVariables.nameOf(failure.getName().toString()), form);

@@ -90,15 +90,15 @@ public class Members {
     }
 
     public Mono<Void> setSuspended(UUID id, boolean suspended) {
-        return database.sql("UPDATE member SET suspended = :suspended WHERE id = :id")
-                .bind("suspended", suspended)
-                .bind("id", id)
-                .then()
-                .then(changes.announce(ChangeTopic.ACCESS));
+        return update(id, "suspended = " + suspended);
     }
 
     public Mono<Void> lapse(UUID id) {
-        return database.sql("UPDATE member SET lapsed = true WHERE id = :id")
+        return update(id, "lapsed = true");
+    }
+
+    private Mono<Void> update(UUID id, String assignment) {
+        return database.sql("UPDATE member SET " + assignment + " WHERE id = :id")
                 .bind("id", id)
                 .then()
                 .then(changes.announce(ChangeTopic.ACCESS));

@@ -48,17 +48,17 @@ public class Roles {
     }
 
     public Mono<Membership> find(Team team, UUID memberId) {
-        return database.sql(MEMBERSHIPS + "WHERE s.team_id = :team AND s.member_id = :id")
-                .bind("team", team.id())
-                .bind("id", memberId)
-                .map(Roles::read)
-                .one();
+        return findIn(team, "s.member_id = :key", memberId);
     }
 
     public Mono<Membership> findServiceAccount(Team team, String name) {
-        return database.sql(MEMBERSHIPS + "WHERE s.team_id = :team AND m.home_team_id = :team AND m.name = :name")
+        return findIn(team, "m.home_team_id = :team AND m.name = :key", NameRules.fold(name));
+    }
+
+    private Mono<Membership> findIn(Team team, String condition, Object key) {
+        return database.sql(MEMBERSHIPS + "WHERE s.team_id = :team AND " + condition)
                 .bind("team", team.id())
-                .bind("name", NameRules.fold(name))
+                .bind("key", key)
                 .map(Roles::read)
                 .one();
     }

@@ -19,10 +19,7 @@ public class Teams {
         return database.sql("INSERT INTO team (name) VALUES (:name) ON CONFLICT (name) DO NOTHING")
                 .bind("name", name)
                 .then()
-                .then(database.sql("SELECT id, name FROM team WHERE name = :name FOR NO KEY UPDATE")
-                        .bind("name", name)
-                        .mapProperties(Team.class)
-                        .one());
+                .then(findWhere("name = :key FOR NO KEY UPDATE", name));
     }
 
     /** Makes others who change teams wait until the transaction ends, as replicas that start together must. */
@@ -32,22 +29,23 @@ public class Teams {
 
     /** The team of that name, in any letter case. */
     public Mono<Team> named(String name) {
-        return database.sql("SELECT id, name FROM team WHERE name = :name")
-                .bind("name", NameRules.fold(name))
-                .mapProperties(Team.class)
-                .one();
+        return findWhere("name = :key", NameRules.fold(name));
     }
 
     public Mono<Team> find(UUID id) {
-        return database.sql("SELECT id, name FROM team WHERE id = :id")
-                .bind("id", id)
-                .mapProperties(Team.class)
-                .one();
+        return findWhere("id = :key", id);
     }
 
     public Flux<Team> all() {
         return database.sql("SELECT id, name FROM team ORDER BY name")
                 .mapProperties(Team.class)
                 .all();
+    }
+
+    private Mono<Team> findWhere(String condition, Object key) {
+        return database.sql("SELECT id, name FROM team WHERE " + condition)
+                .bind("key", key)
+                .mapProperties(Team.class)
+                .one();
     }
 }

@@ -20,6 +20,7 @@ import dev.memgate.team.NameRules;
 import dev.memgate.team.Role;
 import dev.memgate.team.Roles;
 import dev.memgate.team.Team;
+import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
@@ -98,13 +99,13 @@ class MemberRoutes {
         Mono<AuditedChange> removal = roles.find(team, id)
                 .switchIfEmpty(Mono.error(ApiCall.notFound("member")))
                 .delayUntil(held -> held.byRule() ? Mono.error(heldByRule(held)) : roles.withdraw(team, id))
-                .zipWhen(
-                        held -> tokens.revokeAll(team.id(), id),
-                        (held, revoked) -> AuditedChange.of(Stream.concat(Stream.of(id), revoked.stream())
-                                        .toArray())
-                                .with("member", held.member().name())
-                                .with("tokensRevoked", revoked.size()));
+                .flatMap(held -> tokens.revokeAll(team.id(), id).map(revoked -> removal(held.member(), revoked)));
         return call.change(removal, change -> change).then(call.noContent());
+    }
+
+    private static AuditedChange removal(Member member, List<UUID> revoked) {
+        Object[] ids = Stream.concat(Stream.of(member.id()), revoked.stream()).toArray();
+        return AuditedChange.of(ids).with("member", member.name()).with("tokensRevoked", revoked.size());
     }
 
     private static TeamDirectory.TeamMember view(Membership held) {

@@ -61,15 +61,15 @@ class PeopleRoutes {
     @Allowed(to = SIGNED_IN, action = "account.get")
     Mono<Void> me(ApiCall call) {
         Member person = call.requester().person();
-        HeldRoles rights = call.requester().rights();
+        HeldRoles heldRoles = call.requester().rights();
         String csrf = person == null ? null : sessions.csrfToken(call.exchange());
         Object who = person == null
                 ? new AdminToken("adminToken")
                 : new SignedIn(person.id(), "person", person.name(), person.email(), person.suspended(), csrf);
         return call.reply(new Me(
                 who,
-                rights.organisationRoles().stream().map(NameRules::of).toList(),
-                rights.memberships().stream()
+                heldRoles.organisationRoles().stream().map(NameRules::of).toList(),
+                heldRoles.memberships().stream()
                         .map(held -> new TeamRole(held.team(), NameRules.of(held.role())))
                         .toList()));
     }

@@ -72,15 +72,12 @@ class LegacyDocumentReads {
     private final PassageLists passages;
 
     Mono<AgentReply> get(AgentRequest request) {
-        return catalogue
-                .get(request.call(), null, request.path("id"))
-                .map(document -> AgentReply.ok(new Whole(
-                        row(document, null),
-                        document.content(),
-                        SharedReplyShapes.account(document),
-                        SharedReplyShapes.dreamingStatus(document.status()),
-                        "memory",
-                        UNUSED_IN_A_WHOLE)));
+        return catalogue.get(request.call(), null, request.path("id")).map(document -> {
+            Account account = SharedReplyShapes.account(document);
+            String dreaming = SharedReplyShapes.dreamingStatus(document.status());
+            return AgentReply.ok(
+                    new Whole(row(document, null), document.content(), account, dreaming, "memory", UNUSED_IN_A_WHOLE));
+        });
     }
 
     Mono<AgentReply> chunks(AgentRequest request) {

@@ -11,7 +11,7 @@ import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Trips to the identity provider that are under way. Each can be finished once, by the browser that began it. */
+/** Sign-ins at the identity provider that are under way. Each can be finished once, by the browser that began it. */
 @Component
 @RequiredArgsConstructor
 class SignInAttempts {

@@ -47,19 +47,19 @@ class TokenConsents {
     /** The page for somebody with teams to choose from; anybody else is told whom to ask. */
     Mono<BrowserReply> ifInATeam(Member person, Function<List<Map<String, Object>>, Mono<BrowserReply>> page) {
         return roles.of(person.id())
-                .flatMap(rights -> rights.memberships().isEmpty()
+                .flatMap(heldRoles -> heldRoles.memberships().isEmpty()
                         ? Mono.just(entrance.noTeam(person))
-                        : choices(person, rights).flatMap(page));
+                        : choices(person, heldRoles).flatMap(page));
     }
 
     /** The team of the person's latest token is the one selected. */
-    private Mono<List<Map<String, Object>>> choices(Member person, HeldRoles rights) {
+    private Mono<List<Map<String, Object>>> choices(Member person, HeldRoles heldRoles) {
         return tokens.ofMember(person.id())
                 .map(Token::team)
-                .filter(team -> rights.roleIn(team.id()) != null)
+                .filter(team -> heldRoles.roleIn(team.id()) != null)
                 .next()
-                .defaultIfEmpty(rights.memberships().get(0).team())
-                .map(selected -> rights.memberships().stream()
+                .defaultIfEmpty(heldRoles.memberships().get(0).team())
+                .map(selected -> heldRoles.memberships().stream()
                         .map(held -> Map.<String, Object>of(
                                 "name", held.team().name(),
                                 "role", NameRules.of(held.role()),

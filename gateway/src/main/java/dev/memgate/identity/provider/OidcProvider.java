@@ -81,11 +81,8 @@ final class OidcProvider implements IdentityProvider {
         Map<String, Object> extra = discovery.issuer().equals(GOOGLE) ? Map.of("access_type", "offline") : Map.of();
         return discovery
                 .client()
-                .map(client -> challenge
-                        .request(client)
-                        .additionalParameters(parameters -> parameters.putAll(extra))
-                        .build()
-                        .getAuthorizationRequestUri());
+                .map(client -> challenge.request(client).additionalParameters(given -> given.putAll(extra)))
+                .map(request -> request.build().getAuthorizationRequestUri());
     }
 
     @Override

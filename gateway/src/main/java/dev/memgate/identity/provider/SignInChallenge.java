@@ -1,6 +1,8 @@
 package dev.memgate.identity.provider;
 
 import static java.util.Objects.requireNonNull;
+import static org.springframework.security.oauth2.core.endpoint.PkceParameterNames.CODE_CHALLENGE;
+import static org.springframework.security.oauth2.core.endpoint.PkceParameterNames.CODE_CHALLENGE_METHOD;
 
 import dev.memgate.identity.SignInKeys;
 import dev.memgate.secret.Sha256;
@@ -14,7 +16,7 @@ import org.springframework.security.oauth2.core.endpoint.PkceParameterNames;
 import org.springframework.security.oauth2.core.oidc.OidcScopes;
 import org.springframework.security.oauth2.core.oidc.endpoint.OidcParameterNames;
 
-/** What ties one trip to the provider to its answer. All of it derives from the state, so any replica can finish it. */
+/** The state, PKCE verifier and nonce of one sign-in. All derive from the state, so any replica can finish it. */
 public final class SignInChallenge {
 
     static final String REDIRECT_PATH = "/login/oauth2/code/";
@@ -37,11 +39,7 @@ public final class SignInChallenge {
                 .scopes(client.getScopes())
                 .state(state)
                 .attributes(Map.of(PkceParameterNames.CODE_VERIFIER, verifier))
-                .additionalParameters(Map.of(
-                        PkceParameterNames.CODE_CHALLENGE,
-                        digest(verifier),
-                        PkceParameterNames.CODE_CHALLENGE_METHOD,
-                        "S256"));
+                .additionalParameters(Map.of(CODE_CHALLENGE, digest(verifier), CODE_CHALLENGE_METHOD, "S256"));
         if (client.getScopes().contains(OidcScopes.OPENID)) {
             // Spring Security expects the ID token to hold the digest of the nonce that the request's attributes hold.
             request.attributes(Map.of(OidcParameterNames.NONCE, nonce))

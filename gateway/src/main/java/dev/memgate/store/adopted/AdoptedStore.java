@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.springframework.beans.factory.annotation.Qualifier;
@@ -118,35 +119,40 @@ final class AdoptedStore implements StoreReader {
         return ledger.rank(side, partIds.values())
                 .flatMapMany(rank -> Flux.range((int) (rank / UpstreamNamespaces.MAX_PAGE), 2))
                 .concatMap(page -> missing.size() <= FEW
-                        ? Flux.<Held>empty()
-                        : (includeContent
-                                        ? namespaces.documentsWithContent(place, page, UpstreamNamespaces.MAX_PAGE)
-                                        : namespaces.documents(place, page, UpstreamNamespaces.MAX_PAGE))
-                                .flatMapIterable(Page::items)
-                                .filter(held -> (!includeContent || held.body().content() != null)
-                                        && missing.remove(held.id())))
+                        ? Flux.empty()
+                        : listed(place, page, includeContent).filter(held -> missing.remove(held.id())))
                 .concatWith(Flux.fromIterable(missing).flatMap(id -> namespaces.document(place, id), AT_ONCE));
+    }
+
+    private Flux<Held> listed(Place place, int page, boolean includeContent) {
+        int size = UpstreamNamespaces.MAX_PAGE;
+        return (includeContent
+                        ? namespaces.documentsWithContent(place, page, size)
+                        : namespaces.documents(place, page, size))
+                .flatMapIterable(Page::items)
+                .filter(held -> !includeContent || held.body().content() != null);
     }
 
     private Mono<Page<Passage>> ofDocuments(
             PoolSide side, Passage.Kind kind, ListRequest listing, Set<String> documentIds) {
+        Predicate<Passage> wanted =
+                passage -> listing.includeForgotten() || !passage.traits().isForgotten();
         return ledger.ofDocuments(side, documentIds)
                 .flatMapIterable(Map::entrySet)
-                .flatMapSequential(
-                        ids -> namespaces
-                                .passages(Place.of(side), ids.getKey(), kind)
-                                .flatMapIterable(passages -> passages)
-                                .map(passage -> LedgerAttribution.from(passage, ids.getValue())),
-                        AT_ONCE)
-                .filter(passage ->
-                        listing.includeForgotten() || !passage.traits().isForgotten())
+                .flatMapSequential(ids -> passages(side, kind, ids.getKey(), ids.getValue()), AT_ONCE)
+                .filter(wanted)
                 .collectList()
-                .map(all -> new Page<>(
-                        all.stream()
-                                .skip(listing.offset())
-                                .limit(listing.limit())
-                                .toList(),
-                        all.size()));
+                .map(all -> {
+                    Stream<Passage> page = all.stream().skip(listing.offset()).limit(listing.limit());
+                    return new Page<>(page.toList(), all.size());
+                });
+    }
+
+    private Flux<Passage> passages(PoolSide side, Passage.Kind kind, String upstreamId, String partId) {
+        return namespaces
+                .passages(Place.of(side), upstreamId, kind)
+                .flatMapIterable(passages -> passages)
+                .map(passage -> LedgerAttribution.from(passage, partId));
     }
 
     private Mono<List<Passage>> stamped(PoolSide side, List<Passage> passages) {

@@ -40,14 +40,11 @@ record LedgerAttribution(boolean shared, Map<String, String> partIds) {
     /** One from a document that the ledger lacks is left with no source. */
     Passage stamp(Passage passage) {
         Passage.Source source = passage.source();
-        return rebuilt(
-                passage,
-                source == null ? null : partIds.get(source.id()),
-                passage.related().stream()
-                        .filter(related -> admits(related.memory()))
-                        .map(related ->
-                                new Passage.Related(related.kinship(), related.relation(), stamp(related.memory())))
-                        .toList());
+        List<Passage.Related> related = passage.related().stream()
+                .filter(kin -> admits(kin.memory()))
+                .map(kin -> new Passage.Related(kin.kinship(), kin.relation(), stamp(kin.memory())))
+                .toList();
+        return rebuilt(passage, source == null ? null : partIds.get(source.id()), related);
     }
 
     private static Passage rebuilt(Passage passage, @Nullable String partId, List<Passage.Related> related) {

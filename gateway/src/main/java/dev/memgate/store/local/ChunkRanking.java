@@ -79,14 +79,11 @@ final class ChunkRanking {
     private Wanted weigh(PoolSide side, IndexedWord word) {
         long term = word.term(side);
         double weight = word.weight() * rarity(term);
+        int count = word.pieces().size();
         List<Wanted> pieces = word.pieces().stream()
                 .map(piece -> weigh(side, piece))
-                .map(piece -> new Wanted(
-                        piece.term(),
-                        Math.min(weight, piece.weight())
-                                * PIECES_SHARE
-                                / word.pieces().size(),
-                        List.of()))
+                .map(piece ->
+                        new Wanted(piece.term(), Math.min(weight, piece.weight()) * PIECES_SHARE / count, List.of()))
                 .toList();
         return new Wanted(term, weight, pieces);
     }

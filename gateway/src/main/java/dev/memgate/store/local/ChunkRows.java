@@ -30,27 +30,16 @@ final class ChunkRows {
     private ChunkRows() {}
 
     static Passage read(Readable row, Passage.Kind kind) {
+        String id = SqlColumns.text(row, "id");
+        String partId = SqlColumns.text(row, "part_id");
+        String text = SqlColumns.text(row, "content").strip();
+        int position = SqlColumns.integer(row, "position");
         Metadata metadata = Json.storedMetadata(SqlColumns.json(row, "metadata"));
         Instant createdAt = SqlColumns.instant(row, "created_at");
         Instant updatedAt = SqlColumns.instant(row, "updated_at");
-        return new Passage(
-                SqlColumns.text(row, "id"),
-                kind,
-                SqlColumns.text(row, "content").strip(),
-                metadata,
-                SqlColumns.integer(row, "position"),
-                new Passage.Traits(false, false, true, SqlColumns.flag(row, "forgotten"), 1),
-                createdAt,
-                updatedAt,
-                new Passage.Source(
-                        SqlColumns.text(row, "part_id"),
-                        title(row),
-                        TYPE,
-                        summary(row),
-                        metadata,
-                        createdAt,
-                        updatedAt),
-                List.of());
+        var traits = new Passage.Traits(false, false, true, SqlColumns.flag(row, "forgotten"), 1);
+        var source = new Passage.Source(partId, title(row), TYPE, summary(row), metadata, createdAt, updatedAt);
+        return new Passage(id, kind, text, metadata, position, traits, createdAt, updatedAt, source, List.of());
     }
 
     static @Nullable String title(Readable row) {

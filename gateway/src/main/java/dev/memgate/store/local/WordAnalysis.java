@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.CharArraySet;
 import org.apache.lucene.analysis.TokenStream;
@@ -105,14 +106,9 @@ final class WordAnalysis {
         if (pieces.size() < 2) {
             return pieces.isEmpty() ? whole : plainWord(pieces.get(0));
         }
-        return new IndexedWord(
-                stem(String.join("", pieces).toLowerCase(Locale.ROOT)),
-                1,
-                pieces.stream()
-                        .map(this::plainWord)
-                        .filter(Objects::nonNull)
-                        .distinct()
-                        .toList());
+        String joined = stem(String.join("", pieces).toLowerCase(Locale.ROOT));
+        Stream<IndexedWord> words = pieces.stream().map(this::plainWord).filter(Objects::nonNull);
+        return new IndexedWord(joined, 1, words.distinct().toList());
     }
 
     private @Nullable IndexedWord plainWord(String token) {

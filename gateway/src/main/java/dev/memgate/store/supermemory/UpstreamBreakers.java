@@ -54,11 +54,10 @@ final class UpstreamBreakers {
 
     private UpstreamGate gate(String name, int maxCalls) {
         CircuitBreaker breaker = breakers.circuitBreaker(name);
-        breaker.getEventPublisher()
-                .onStateTransition(event -> log.info(
-                        "The breaker {} is now {}",
-                        name,
-                        event.getStateTransition().getToState()));
+        breaker.getEventPublisher().onStateTransition(event -> {
+            CircuitBreaker.State state = event.getStateTransition().getToState();
+            log.info("The breaker {} is now {}", name, state);
+        });
         return new UpstreamGate(breaker, bulkheads.bulkhead(name, atMost(maxCalls)));
     }
 

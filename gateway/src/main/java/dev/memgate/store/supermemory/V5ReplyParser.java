@@ -106,22 +106,18 @@ final class V5ReplyParser {
     }
 
     private static Passage passage(JsonNode row, Passage.Kind kind, String text, Passage.@Nullable Source source) {
+        var traits = new Passage.Traits(
+                row.path("isStatic").booleanValue(false),
+                row.path("isInference").booleanValue(false),
+                row.path("isLatest").booleanValue(true),
+                row.path("isForgotten").booleanValue(false),
+                row.path("version").intValue(1));
+        int position = row.path("position").intValue(0);
+        Instant created = time(row, "createdAt", "updatedAt");
+        Instant updated = time(row, "updatedAt", "createdAt");
+        List<Passage.Related> related = related(row.path("included").path("related"));
         return new Passage(
-                text(row, "id"),
-                kind,
-                text,
-                metadata(row),
-                row.path("position").intValue(0),
-                new Passage.Traits(
-                        row.path("isStatic").booleanValue(false),
-                        row.path("isInference").booleanValue(false),
-                        row.path("isLatest").booleanValue(true),
-                        row.path("isForgotten").booleanValue(false),
-                        row.path("version").intValue(1)),
-                time(row, "createdAt", "updatedAt"),
-                time(row, "updatedAt", "createdAt"),
-                source,
-                related(row.path("included").path("related")));
+                text(row, "id"), kind, text, metadata(row), position, traits, created, updated, source, related);
     }
 
     private static List<Passage.Related> related(JsonNode kin) {
