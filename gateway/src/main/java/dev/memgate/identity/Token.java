@@ -30,7 +30,7 @@ public record Token(
 
     /** Has the columns of both a token and its {@link TokenStatus}. */
     static final String SELECT = """
-            SELECT k.*, t.name AS team_name, m.name AS member_name, m.email, m.suspended, m.lapsed,
+            SELECT k.*, t.name AS team_name, m.name AS member_name, m.email, m.issuer, m.suspended, m.lapsed,
                 (SELECT role FROM membership s WHERE s.team_id = k.team_id AND s.member_id = k.member_id) AS role
             FROM token k JOIN team t ON t.id = k.team_id JOIN member m ON m.id = k.member_id
             """;

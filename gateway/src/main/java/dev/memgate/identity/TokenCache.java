@@ -3,16 +3,13 @@ package dev.memgate.identity;
 import dev.memgate.database.ChangeFeed;
 import dev.memgate.database.ChangeTopic;
 import dev.memgate.database.FeedCache;
+import dev.memgate.database.GroupCommit;
 import dev.memgate.database.SqlParameters;
-import dev.memgate.http.DetachedWork;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
@@ -26,14 +23,12 @@ import reactor.core.publisher.Mono;
 class TokenCache {
 
     private static final Duration PATIENCE = Duration.ofSeconds(10);
-    private static final int MAX_WAITING = 10_000;
     private static final int MAX_BATCH = 1_000;
 
-    private record Lookup(String hash, CompletableFuture<TokenStatus> answer) {}
+    private record Lookup(String hash, AtomicReference<@Nullable TokenStatus> answer) {}
 
     private final DatabaseClient database;
-    private final BlockingQueue<Lookup> waiting = new ArrayBlockingQueue<>(MAX_WAITING);
-    private final AtomicBoolean querying = new AtomicBoolean();
+    private final GroupCommit<Lookup> batches = new GroupCommit<>(MAX_BATCH, this::query);
     private final FeedCache<String, TokenStatus> recent;
 
     TokenCache(DatabaseClient database, ChangeFeed changes) {
@@ -54,32 +49,21 @@ class TokenCache {
     }
 
     private Mono<TokenStatus> ask(String hash) {
-        var lookup = new Lookup(hash, new CompletableFuture<>());
-        if (!waiting.offer(lookup)) {
-            return Mono.error(Problem.of(CallError.BUSY, "Too many tokens are waiting to be checked."));
-        }
-        drain();
-        return DetachedWork.outcomeOf(lookup.answer());
+        var lookup = new Lookup(hash, new AtomicReference<>());
+        return batches.add(lookup)
+                .onErrorMap(
+                        Problem.class, full -> Problem.of(CallError.BUSY, "Too many tokens are waiting to be checked."))
+                .then(Mono.fromSupplier(lookup.answer()::get));
     }
 
-    private void drain() {
-        if (waiting.isEmpty() || !querying.compareAndSet(false, true)) {
-            return;
-        }
-        var batch = new ArrayList<Lookup>();
-        waiting.drainTo(batch, MAX_BATCH);
-        database.sql(Token.SELECT + "WHERE k.hash" + SqlParameters.isIn(":hashes"))
+    private Mono<Void> query(List<Lookup> batch) {
+        return database.sql(Token.SELECT + "WHERE k.hash" + SqlParameters.isIn(":hashes"))
                 .bind("hashes", batch.stream().map(Lookup::hash).toArray(String[]::new))
                 .mapProperties(TokenStatus.class)
                 .all()
                 .collectMap(TokenStatus::hash)
                 .timeout(PATIENCE)
-                .doFinally(signal -> {
-                    querying.set(false);
-                    drain();
-                })
-                .subscribe(
-                        found -> batch.forEach(lookup -> lookup.answer().complete(found.get(lookup.hash()))),
-                        failure -> batch.forEach(lookup -> lookup.answer().completeExceptionally(failure)));
+                .doOnNext(found -> batch.forEach(lookup -> lookup.answer().set(found.get(lookup.hash()))))
+                .then();
     }
 }

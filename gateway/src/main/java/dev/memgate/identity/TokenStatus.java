@@ -3,6 +3,7 @@ package dev.memgate.identity;
 import static java.util.Objects.requireNonNull;
 
 import dev.memgate.audit.AuditActor;
+import dev.memgate.team.Member;
 import dev.memgate.team.Role;
 import java.time.Instant;
 import java.util.UUID;
@@ -21,6 +22,7 @@ record TokenStatus(
         UUID memberId,
         String memberName,
         @Nullable String email,
+        @Nullable String issuer,
         @Nullable Role role,
         String cli,
         String machine,
@@ -57,7 +59,11 @@ record TokenStatus(
         return new Caller(teamId, teamName, memberId, memberName, email, requireNonNull(role), id, cli, machine);
     }
 
+    /** Null once the holder has been erased, so that their machine's calls add nothing about them to the audit log. */
+    @Nullable
     AuditActor actor() {
-        return new AuditActor(teamId, teamName, memberId, memberName, id, cli, machine);
+        return Member.ERASED_ISSUER.equals(issuer)
+                ? null
+                : new AuditActor(teamId, teamName, memberId, memberName, id, cli, machine);
     }
 }

@@ -61,7 +61,7 @@ public class Tokens {
                             () -> refusal(IdentityError.TOKEN_UNKNOWN, "This gateway did not issue that token.")));
         }
 
-        /** Whose token {@link #check} has refused. Null if it has refused none, or one that the gateway never issued. */
+        /** Whose token {@link #check} has refused. Null if it has refused none, or one that has no known holder. */
         public @Nullable AuditActor refusedHolder() {
             return refusedHolder;
         }
