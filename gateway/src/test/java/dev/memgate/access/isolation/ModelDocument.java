@@ -1,0 +1,83 @@
+package dev.memgate.access.isolation;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** What the model knows of one document. Its text is known by the marker words in it. */
+final class ModelDocument {
+
+    final String id;
+    final Seat author;
+    ModelPolicy.Pool pool;
+    final boolean shared;
+    final String tag;
+    final String customId;
+
+    /** All that it may show. Patched text stays until the new text is stored, so it is never taken out of here. */
+    final Set<String> markers = new HashSet<>();
+
+    /** What it must show. */
+    final Set<String> current = new HashSet<>();
+
+    /** The tokens whose text it holds, and those whose text a patch has replaced. */
+    final Set<String> writers = new HashSet<>();
+
+    final Set<String> formerWriters = new HashSet<>();
+
+    /** The texts of its writes since it was made or last patched. */
+    final List<String> texts = new ArrayList<>();
+
+    boolean transcript;
+    boolean patched;
+    boolean deleted;
+
+    /** Its one memory is forgotten, or else replaced by a correction, which takes effect a little later. */
+    boolean forgotten;
+
+    boolean corrected;
+
+    /** The upstream refuses some of its text, which becomes a dead letter. */
+    boolean undeliverable;
+
+    /** Empty until a step has looked it up. */
+    String memoryId = "";
+
+    ModelDocument(String id, Seat author, ModelPolicy.Pool pool, boolean shared, String tag, String customId) {
+        this.id = id;
+        this.author = author;
+        this.pool = pool;
+        this.shared = shared;
+        this.tag = tag;
+        this.customId = customId;
+    }
+
+    /** Whether the gateway still owes its readers all of its text. */
+    boolean isWhole() {
+        return !deleted && !forgotten && !corrected && !undeliverable;
+    }
+
+    /** Whether it is one line that no later write can add to, and so one memory in either store. */
+    boolean isPlainNote() {
+        return isWhole() && !transcript && !patched && customId.isEmpty() && markers.size() == 1;
+    }
+
+    /** Whether a note under the same custom id counts as more of this one. */
+    boolean isContinuedBy(ModelWrite note) {
+        boolean saysProject = "project".equals(note.mark().metadata.get("sm_scope"));
+        return tag.equals(note.tag()) && (note.origin() == ModelWrite.Origin.AGENT ? !saysProject : !deleted);
+    }
+
+    @Override
+    public String toString() {
+        return "%s %s %s of %s in %s%s"
+                .formatted(
+                        shared ? "shared" : "private",
+                        transcript ? "transcript" : "note",
+                        id,
+                        author,
+                        pool.label(),
+                        deleted ? ", deleted" : "");
+    }
+}
