@@ -404,6 +404,14 @@
         </plugins>
       </build>
     </profile>
+    <!-- The tests to run after every edit. They share one JVM and one gateway, which most of the time goes into starting. -->
+    <profile>
+      <id>fast</id>
+      <properties>
+        <forkCount>1</forkCount>
+        <test>ArchitectureTest,TableOwnershipTest,AccessRulesTest,PolicyChangeTest,RoundTripTest*,ResentWritesTest,AuthorshipTest,ReleasedApiTest,PolicyFormatTest,ResolutionTest</test>
+      </properties>
+    </profile>
     <!-- Runs only the slow sign-in suite, against real Keycloak. -->
     <profile>
       <id>keycloak</id>

@@ -193,7 +193,7 @@ public class GuardedReader {
                                     : stores.reader(grant.side()).parts(grant.side(), ids, true));
         });
         Mono<List<StoredPart>> all = found.flatMapIterable(parts -> parts).collectList();
-        return sift(grant, grant.request().isPatient() ? all.retryWhen(BudgetWait.RETRY) : all, PassageSieve::parts)
+        return sift(grant, grant.request().isLongJob() ? all.retryWhen(BudgetWait.RETRY) : all, PassageSieve::parts)
                 .flatMapIterable(parts -> parts)
                 .collectMap(StoredPart::id);
     }

@@ -96,8 +96,7 @@ class RecallCache {
             return Mono.just(kept);
         }
         call.audit().beginWaitForStore();
-        var flight = new Flight(key, version);
-        return Mono.deferContextual(bill -> DetachedWork.outcomeOf(join(call, side, flight, fetch.contextWrite(bill))))
+        return Mono.deferContextual(bill -> join(call, side, new Flight(key, version), fetch.contextWrite(bill)))
                 .timeout(call.timeLeft(), Mono.error(RecallCache::tooSlow))
                 .doOnTerminate(call.audit()::endWaitForStore)
                 .onErrorResume(Problem.class, problem -> {
@@ -113,13 +112,15 @@ class RecallCache {
     }
 
     /** The fetch outlives a caller who gives up, so its result is kept and its failure counts against the breaker. */
-    private <T> CompletableFuture<Kept> join(Call call, PoolSide side, Flight flight, Mono<T> fetch) {
+    private <T> Mono<Kept> join(Call call, PoolSide side, Flight flight, Mono<T> fetch) {
         var mine = new CompletableFuture<Kept>();
         CompletableFuture<Kept> theirs = flights.putIfAbsent(flight, mine);
         count(call, theirs == null ? "miss" : "shared");
         call.audit().read(side, theirs != null);
         if (theirs != null) {
-            return theirs;
+            // Whoever asked first pays, and a refusal of their bill says nothing about this caller's.
+            return DetachedWork.outcomeOf(theirs)
+                    .onErrorResume(RecallCache::isUnaffordable, refused -> join(call, side, flight, fetch));
         }
         Instant askedAt = clock.instant();
         fetch.single()
@@ -127,7 +128,13 @@ class RecallCache {
                 .doOnNext(kept -> answers.asMap().merge(flight.key(), kept, Kept::newer))
                 .doOnTerminate(() -> flights.remove(flight))
                 .subscribe(mine::complete, mine::completeExceptionally);
-        return mine;
+        return DetachedWork.outcomeOf(mine);
+    }
+
+    private static boolean isUnaffordable(Throwable failure) {
+        return failure instanceof Problem problem
+                && List.of(CallError.BUSY, CallError.TOO_LARGE, CallError.UPSTREAM_BUDGET_SPENT)
+                        .contains(problem.error());
     }
 
     /** Requests and answers are records of text, so their printed length is a fair measure. Hits are too common to print. */

@@ -38,20 +38,23 @@ public class ConsoleCalls {
     /** Under the member's recall limits. */
     public <T> Mono<Void> read(
             ApiCall call, Function<Call, Mono<T>> operation, Function<CallResult<T>, Mono<Void>> reply) {
-        return answer(call, callPath.read(arrival(call), operation), reply);
+        return answer(call, callPath.read(incoming(call), operation), reply);
     }
 
     public <T> Mono<Void> change(
             ApiCall call, Function<Call, Mono<T>> operation, Function<CallResult<T>, Mono<Void>> reply) {
-        return answer(call, callPath.change(arrival(call), operation), reply);
+        return answer(call, callPath.change(incoming(call), operation), reply);
     }
 
     /** One of the many calls of a long job, with no recall deadline. The requester is checked again before each. */
     public <T> Mono<CallResult<T>> step(ApiCall call, Function<Call, Mono<T>> operation) {
-        return callPath.change(arrival(call), step -> call.confirm().then(Mono.defer(() -> operation.apply(step))));
+        return callPath.change(incoming(call), step -> {
+            step.markLongJob();
+            return call.confirm().then(Mono.defer(() -> operation.apply(step)));
+        });
     }
 
-    /** The pipeline has recorded a refusal of its own, so it does not go back to the gate to be recorded again. */
+    /** The call path has recorded a refusal of its own, so it does not go back to the gate to be recorded again. */
     private static <T> Mono<Void> answer(
             ApiCall call, Mono<CallResult<T>> answer, Function<CallResult<T>, Mono<Void>> reply) {
         return answer.map(reply)
@@ -59,7 +62,7 @@ public class ConsoleCalls {
                 .flatMap(sending -> sending);
     }
 
-    private IncomingCall arrival(ApiCall call) {
+    private IncomingCall incoming(ApiCall call) {
         Team team = call.team();
         Member person = requireNonNull(call.requester().person());
         Role role = requireNonNull(call.requester().rights().roleIn(team.id()));

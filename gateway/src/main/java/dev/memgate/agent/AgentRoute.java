@@ -36,18 +36,18 @@ public record AgentRoute(
 
     public static AgentRoute read(
             HttpMethod method, String path, String action, Function<AgentRequest, Mono<AgentReply>> handler) {
-        return new AgentRoute(method, split(path), action, true, inbound -> inbound.read(handler));
+        return new AgentRoute(method, split(path), action, true, unread -> unread.read(handler));
     }
 
     public static AgentRoute change(
             HttpMethod method, String path, String action, Function<AgentRequest, Mono<AgentReply>> handler) {
-        return new AgentRoute(method, split(path), action, false, inbound -> inbound.change(handler));
+        return new AgentRoute(method, split(path), action, false, unread -> unread.change(handler));
     }
 
-    /** For a protocol whose body says what is asked. The handler must take that through the pipeline itself. */
+    /** For a protocol whose body says what is asked. The handler must take that through the call path itself. */
     public static AgentRoute envelope(
             HttpMethod method, String path, String action, BiFunction<IncomingCall, byte[], Mono<AgentReply>> handler) {
-        return new AgentRoute(method, split(path), action, false, inbound -> inbound.open(handler));
+        return new AgentRoute(method, split(path), action, false, unread -> unread.open(handler));
     }
 
     /** For what would reach beyond the caller's pools, into the upstream account that every team shares. */
@@ -62,7 +62,7 @@ public record AgentRoute(
                 split(path),
                 action,
                 false,
-                inbound -> inbound.change(request -> Mono.error(Problem.of(error, reason))));
+                unread -> unread.change(request -> Mono.error(Problem.of(error, reason))));
     }
 
     /** Without empty segments, which a base URL with a trailing slash leaves behind. */

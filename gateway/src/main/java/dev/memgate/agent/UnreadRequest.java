@@ -45,7 +45,7 @@ final class UnreadRequest {
                 .onErrorResume(failure -> callPath.change(incoming, call -> Mono.error(failure)));
     }
 
-    /** A body that cannot be read goes through the pipeline too, as a refusal, so that it is audited. */
+    /** A body that cannot be read goes through the call path too, as a refusal, so that it is audited. */
     private Mono<Function<Call, Mono<AgentReply>>> operation(Function<AgentRequest, Mono<AgentReply>> handler) {
         return body.<Function<Call, Mono<AgentReply>>>map(bytes -> call -> RequestBodies.parsing(
                         bytes.length, () -> handler.apply(new AgentRequest(call, http, variables, bytes))))

@@ -1,7 +1,5 @@
 package dev.memgate.call;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.memgate.audit.AuditActor;
 import dev.memgate.audit.AuditEvent;
 import dev.memgate.http.RequestOrigin;
@@ -16,15 +14,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /** What a call has touched, gathered for its audit event. The sides of one call are read from several threads. */
+@RequiredArgsConstructor
 public final class AuditDraft {
 
     private final RequestOrigin origin;
     private final AuditActor actor;
     private final String action;
-    private @Nullable Caller caller;
+
     private final Set<AuditEvent.PoolUse> pools = new LinkedHashSet<>();
     private final Set<@Nullable PoolSide> sides = new HashSet<>();
     private final Set<String> changed = new LinkedHashSet<>();
@@ -35,23 +35,13 @@ public final class AuditDraft {
     private boolean stale;
     private boolean partial;
     private boolean recorded;
+    private boolean committed;
     private int storesWaitedFor;
     private long storeNanos;
     private int upstreamReads;
     private int upstreamReadsSaved;
 
-    AuditDraft(IncomingCall incoming) {
-        this(incoming.origin(), incoming.caller().actor(), incoming.action());
-        this.caller = incoming.caller();
-    }
-
-    public AuditDraft(RequestOrigin origin, AuditActor actor, String action) {
-        this.origin = origin;
-        this.actor = actor;
-        this.action = action;
-    }
-
-    public synchronized void underPolicy(long version) {
+    synchronized void underPolicy(long version) {
         policyVersion = version;
     }
 
@@ -102,7 +92,8 @@ public final class AuditDraft {
     }
 
     /** All so far has been committed, together with a change. */
-    public synchronized void markRecorded() {
+    synchronized void markRecorded() {
+        committed = true;
         recorded = true;
         changed.clear();
         returned.clear();
@@ -111,7 +102,7 @@ public final class AuditDraft {
     }
 
     /** Running the result takes back what a transaction has noted since, for when that is rolled back. */
-    public synchronized Runnable savepoint() {
+    synchronized Runnable savepoint() {
         Set<String> changedThen = Set.copyOf(changed);
         Map<String, Integer> countsThen = Map.copyOf(counts);
         return () -> {
@@ -123,7 +114,12 @@ public final class AuditDraft {
         };
     }
 
-    public synchronized boolean isRecorded() {
+    synchronized boolean hasCommitted() {
+        return committed;
+    }
+
+    /** Whether a committed event holds all that has been noted, so that the call needs no other. */
+    synchronized boolean isRecorded() {
         return recorded;
     }
 
@@ -140,7 +136,7 @@ public final class AuditDraft {
     }
 
     /** The time during which at least one store was being waited for. */
-    public synchronized long storeNanos() {
+    synchronized long storeNanos() {
         return storesWaitedFor == 0 ? storeNanos : storeNanos + System.nanoTime();
     }
 
@@ -152,18 +148,17 @@ public final class AuditDraft {
         }
     }
 
-    public synchronized FinishedCall finished(int status, long nanos) {
+    synchronized FinishedCall finished(Caller caller, int status, long nanos) {
         Set<String> tags = new LinkedHashSet<>();
         for (AuditEvent.PoolUse use : pools) {
             if (use.tag() != null) {
                 tags.add(use.tag());
             }
         }
-        return new FinishedCall(
-                requireNonNull(caller), origin, action, status, nanos, tags, upstreamReads, upstreamReadsSaved);
+        return new FinishedCall(caller, origin, action, status, nanos, tags, upstreamReads, upstreamReadsSaved);
     }
 
-    public synchronized <T> CallResult<T> answer(T value) {
+    synchronized <T> CallResult<T> answer(T value) {
         return new CallResult<>(value, stale, partial);
     }
 
@@ -189,7 +184,7 @@ public final class AuditDraft {
                 details);
     }
 
-    public synchronized AuditEvent failure(Problem problem) {
+    synchronized AuditEvent failure(Problem problem) {
         return new AuditEvent(
                 origin,
                 actor,

@@ -24,7 +24,7 @@ public abstract class AuditedRequest {
     private final TeamPolicy policy;
     private final long deadlineNanos;
     private final AuditDraft draft;
-    private volatile boolean patient;
+    private volatile boolean longJob;
 
     protected AuditedRequest(TeamPolicy policy, long deadlineNanos, AuditDraft draft) {
         this.policy = policy;
@@ -50,13 +50,13 @@ public abstract class AuditedRequest {
         return Duration.ofNanos(Math.max(1, deadlineNanos - System.nanoTime()));
     }
 
-    /** For a download, whose streamed text should wait for the upstream's budget and not be cut off. */
-    public void bePatient() {
-        patient = true;
+    /** For one step of an export, an import or a copy, which waits for the upstream's budget and is not cut off. */
+    public void markLongJob() {
+        longJob = true;
     }
 
-    public boolean isPatient() {
-        return patient;
+    public boolean isLongJob() {
+        return longJob;
     }
 
     /** Counts what the request has fetched for its reply. */

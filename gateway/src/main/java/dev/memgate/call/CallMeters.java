@@ -36,7 +36,7 @@ class CallMeters {
         meters.calls().increment();
         meters.latency().record(nanos, TimeUnit.NANOSECONDS);
         meters.overhead().record(Math.max(0, nanos - draft.storeNanos()), TimeUnit.NANOSECONDS);
-        tally.count(draft.finished(status, nanos));
+        tally.count(draft.finished(incoming.caller(), status, nanos));
     }
 
     private Meters register(Labels labels) {

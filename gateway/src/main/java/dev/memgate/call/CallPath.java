@@ -17,7 +17,6 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -25,8 +24,8 @@ import reactor.core.publisher.Mono;
 
 /**
  * The path of every agent call, whatever its dialect: policy, queue, limit, the operation, audit. The door has opened
- * its {@link CallBill}, which stays open until these steps have ended. Operations resolve their pools through
- * {@link Pools}, pass text through {@link TextGuard}, and change things only inside {@link AuditedCommits}.
+ * its {@link CallBill}, which stays open until these steps have ended. A use case gets its grants from the
+ * access package, passes text through {@link TextGuard}, and changes things only inside {@link AuditedCommits}.
  */
 @Component
 @RequiredArgsConstructor
@@ -74,7 +73,7 @@ public class CallPath {
                 null,
                 call -> CallBill.count(CallRates.Kind.CHANGES)
                         .then(Mono.defer(() -> operation.apply(call)))
-                        .delayUntil(value -> countIfEmpty(call.audit())));
+                        .delayUntil(value -> countIfEmpty(call)));
     }
 
     private <T> Mono<CallResult<T>> run(
@@ -84,7 +83,7 @@ public class CallPath {
             Function<Call, Mono<T>> operation) {
         return Mono.defer(() -> {
             long start = System.nanoTime();
-            var draft = new AuditDraft(incoming);
+            var draft = new AuditDraft(incoming.origin(), incoming.caller().actor(), incoming.action());
             Mono<CallResult<T>> steps = policies.of(incoming.caller().teamId())
                     .map(policy -> new Call(incoming, policy, start + timeForStores.toNanos(), draft))
                     .flatMap(operation)
@@ -97,14 +96,14 @@ public class CallPath {
         });
     }
 
-    /** A change that touched nothing has a low rate limit. It is refused after the fact, which loses nothing. */
-    private static Mono<Void> countIfEmpty(AuditDraft draft) {
-        AuditEvent event = draft.isRecorded() ? null : draft.success();
-        return event != null
-                        && Stream.of(event.pools(), event.changed(), event.returned())
-                                .allMatch(List::isEmpty)
-                ? CallBill.count(CallRates.Kind.EMPTY_CHANGES)
-                : Mono.empty();
+    /**
+     * A change that changed nothing, such as a dry run, has a low rate limit, unless it is one step of a long job. It is
+     * refused after the fact, which loses nothing.
+     */
+    private static Mono<Void> countIfEmpty(Call call) {
+        return call.audit().hasCommitted() || call.isLongJob()
+                ? Mono.empty()
+                : CallBill.count(CallRates.Kind.EMPTY_CHANGES);
     }
 
     /** A refusal gives nothing away, so it goes out even when its audit event is slow or cannot be written. */

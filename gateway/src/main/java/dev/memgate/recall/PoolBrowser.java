@@ -76,7 +76,7 @@ public class PoolBrowser {
 
     /** Oldest first, so that new writes do not shift the pages, and each with all its text. */
     public Mono<Page<Entry>> export(Call call, Shelf shelf, int offset, int limit) {
-        call.bePatient();
+
         return page(call, shelf, byCreation(true, offset, limit), document -> DocumentAssembler.Depth.TEXT);
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.memgate.access.GuardedReader;
+import dev.memgate.call.Call;
 import dev.memgate.call.CallPath;
 import dev.memgate.call.IncomingCall;
 import dev.memgate.capture.Captures;
@@ -120,12 +121,14 @@ public class NamespaceCopies {
                         "copy",
                         namespace.upstream()))
                 .flatMap(caller -> callPath.change(
-                        new IncomingCall(caller, origin, "document.copy", 0),
-                        call -> Mono.fromSupplier(() -> Adoptions.pool(call.policy(), tag, null))
-                                .publishOn(Schedulers.boundedElastic())
-                                .flatMap(shared -> drafts.isEmpty()
-                                        ? Mono.just(List.<WriteAcknowledgement>of())
-                                        : captures.add(call, drafts))));
+                        new IncomingCall(caller, origin, "document.copy", 0), call -> add(call, tag, drafts)));
+    }
+
+    private Mono<List<WriteAcknowledgement>> add(Call call, String tag, List<WriteDraft> drafts) {
+        call.markLongJob();
+        return Mono.fromSupplier(() -> Adoptions.pool(call.policy(), tag, null))
+                .publishOn(Schedulers.boundedElastic())
+                .flatMap(shared -> drafts.isEmpty() ? Mono.just(List.of()) : captures.add(call, drafts));
     }
 
     private static String text(Held held) {

@@ -2,6 +2,7 @@ package dev.memgate.admin.transfer;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.memgate.admin.Allowed;
 import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.AuditedChange;
@@ -9,7 +10,6 @@ import dev.memgate.admin.ConsoleCalls;
 import dev.memgate.admin.RouteAudience;
 import dev.memgate.call.CallResult;
 import dev.memgate.http.HttpReplies;
-import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.PoolMoves;
@@ -27,7 +27,6 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Brings a file of memories into a pool, and moves pools off the local store. */
 @RestController
@@ -36,6 +35,12 @@ class TransferRoutes {
 
     private static final int LINES_PER_COMMIT = 100;
     private static final int MAX_LABEL_LENGTH = 600;
+
+    private static final String STOPPED = "The import stopped, and can be sent again: no line is stored twice. ";
+
+    record Imported(int imported, List<PoolImports.Refusal> refused) {}
+
+    record MoveReply(@JsonUnwrapped PoolMoves.Move move, String state) {}
 
     private final ConsoleCalls calls;
     private final PoolImports imports;
@@ -48,21 +53,21 @@ class TransferRoutes {
         String tag =
                 call.query().only("tag").text("tag", TagKind.MAX_TAG_LENGTH).strip();
         return call.body(ImportFile.MAX_BYTES, bytes -> ImportFile.read(bytes, tag))
-                .flatMap(file -> Flux.fromIterable(file.lines())
-                        .buffer(LINES_PER_COMMIT)
-                        .concatMap(lines -> calls.step(call, inPipeline -> imports.add(inPipeline, lines)))
-                        .flatMapIterable(CallResult::value)
-                        .collectList()
-                        .flatMap(refused -> call.reply(outcome(file, refused)))
-                        // The pipeline has recorded the refusal.
-                        .onErrorResume(
-                                Problem.class,
-                                problem -> HttpReplies.problem(
-                                        call.exchange(),
-                                        Problem.of(
-                                                problem.error(),
-                                                "The import stopped, and can be sent again: no line is stored twice. "
-                                                        + problem.message()))));
+                .flatMap(file -> store(call, file));
+    }
+
+    private Mono<Void> store(ApiCall call, ImportFile file) {
+        return Flux.fromIterable(file.lines())
+                .buffer(LINES_PER_COMMIT)
+                .concatMap(lines -> calls.step(call, asMember -> imports.add(asMember, lines)))
+                .flatMapIterable(CallResult::value)
+                .collectList()
+                .flatMap(refused -> call.reply(outcome(file, refused)))
+                // The call path has recorded the refusal.
+                .onErrorResume(
+                        Problem.class,
+                        problem -> HttpReplies.problem(
+                                call.exchange(), Problem.of(problem.error(), STOPPED + problem.message())));
     }
 
     @GetMapping("/api/teams/{team}/moves")
@@ -79,17 +84,18 @@ class TransferRoutes {
         String by = call.requester().actor(call.team()).member();
         return call.body()
                 .map(body -> body.only("pool", "upstream"))
-                .flatMap(body -> call.change(
-                        moves.start(
-                                        call.team().id(),
-                                        label(body),
-                                        upstreams.chosen(body.optionalText("upstream", 100)),
-                                        by)
-                                .switchIfEmpty(Mono.error(ApiCall.notFound("pool on the local store"))),
-                        move -> AuditedChange.of(move.id())
-                                .with("pool", requireNonNullElse(move.pool(), "all"))
-                                .with("upstream", move.upstream())))
+                .map(body -> moves.start(
+                        call.team().id(), label(body), upstreams.chosen(body.optionalText("upstream", 100)), by))
+                .flatMap(start -> call.change(
+                        start.switchIfEmpty(Mono.error(ApiCall.notFound("pool on the local store"))),
+                        TransferRoutes::describe))
                 .flatMap(move -> call.reply(view(move)));
+    }
+
+    private static AuditedChange describe(PoolMoves.Move move) {
+        return AuditedChange.of(move.id())
+                .with("pool", requireNonNullElse(move.pool(), "all"))
+                .with("upstream", move.upstream());
     }
 
     /** A blank one is refused, so that a slip does not mean all pools. Pinned names ignore case, and tags do not. */
@@ -101,17 +107,14 @@ class TransferRoutes {
         return NameRules.fold(label).startsWith("shared:") ? NameRules.fold(label) : label;
     }
 
-    private static ObjectNode outcome(ImportFile file, List<PoolImports.Refusal> byGuards) {
+    private static Imported outcome(ImportFile file, List<PoolImports.Refusal> byGuards) {
         List<PoolImports.Refusal> refused = Stream.concat(file.refusals().stream(), byGuards.stream())
                 .sorted(Comparator.comparingInt(PoolImports.Refusal::line))
                 .toList();
-        return Json.object()
-                .put("imported", file.lines().size() - byGuards.size())
-                .set("refused", Json.MAPPER.valueToTree(refused));
+        return new Imported(file.lines().size() - byGuards.size(), refused);
     }
 
-    private static ObjectNode view(PoolMoves.Move move) {
-        String state = move.remaining() > move.failed() ? "moving" : move.failed() > 0 ? "failed" : "done";
-        return Json.MAPPER.<ObjectNode>valueToTree(move).put("state", state);
+    private static MoveReply view(PoolMoves.Move move) {
+        return new MoveReply(move, move.remaining() > move.failed() ? "moving" : move.failed() > 0 ? "failed" : "done");
     }
 }

@@ -7,7 +7,6 @@ import dev.memgate.agent.AgentRequest;
 import dev.memgate.agent.AgentRoute;
 import dev.memgate.call.Call;
 import dev.memgate.identity.Caller;
-import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.GitRemote;
@@ -28,6 +27,10 @@ class SelfDoor implements AgentDoor {
 
     private static final int MAX_REMOTE_LENGTH = 2000;
 
+    record TokenReply(String team, String member, String role, String cli, String machine) {}
+
+    record PoolReply(String tag, String pool, int rule) {}
+
     private final Pools pools;
     private final SelfRevocation revocation;
 
@@ -46,12 +49,8 @@ class SelfDoor implements AgentDoor {
 
     private static Mono<AgentReply> describe(AgentRequest request) {
         Caller caller = request.call().caller();
-        return Mono.just(AgentReply.ok(Json.object()
-                .put("team", caller.teamName())
-                .put("member", caller.memberName())
-                .put("role", NameRules.of(caller.role()))
-                .put("cli", caller.cli())
-                .put("machine", caller.machine())));
+        return Mono.just(AgentReply.ok(new TokenReply(
+                caller.teamName(), caller.memberName(), NameRules.of(caller.role()), caller.cli(), caller.machine())));
     }
 
     private Mono<AgentReply> revoke(AgentRequest request) {
@@ -62,10 +61,8 @@ class SelfDoor implements AgentDoor {
         Call call = request.call();
         return pools.resolve(call.caller(), call.policy(), tag(request.json().only("tag", "remote")))
                 .map(resolutions -> resolutions.get(0))
-                .map(resolution -> AgentReply.ok(Json.object()
-                        .put("tag", resolution.tag())
-                        .put("pool", resolution.pool().label())
-                        .put("rule", resolution.rule())));
+                .map(first ->
+                        AgentReply.ok(new PoolReply(first.tag(), first.pool().label(), first.rule())));
     }
 
     private static String tag(JsonFields body) {

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** The tools, resources and prompt in the SDK's terms. Each use of one is a call through the pipeline. */
+/** The tools, resources and prompt in the SDK's terms. Each use of one is a call through the call path. */
 @Component
 @RequiredArgsConstructor
 class McpOfferings {
