@@ -2,6 +2,8 @@ package dev.memgate.agent;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.memgate.audit.AuditActor;
+import dev.memgate.audit.AuditEvent;
 import dev.memgate.audit.AuditLog;
 import dev.memgate.call.CallPath;
 import dev.memgate.call.CallResult;
@@ -109,12 +111,8 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
 
         Mono<Void> serve() {
             Caller known = token.ifKnownGood();
-            Mono<Caller> caller = known != null
-                    ? Mono.just(known)
-                    : lookUp().doOnError(
-                                    Problem.class,
-                                    problem -> audit.countUnauthenticated(
-                                            origin, problem.error().code()));
+            Mono<Caller> caller =
+                    known != null ? Mono.just(known) : lookUp().onErrorResume(Problem.class, this::turnAway);
             return caller.map(this::serve)
                     .onErrorResume(failure -> Mono.just(refuse(failure)))
                     .flatMap(serving -> serving);
@@ -130,6 +128,18 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
                     .flatMap(this::send)
                     .onErrorResume(failure -> !response.isCommitted(), this::refuse);
             return accounts.billed(caller.memberId(), caller.teamId(), answer);
+        }
+
+        /** Fails with the problem, once the audit log has it: under the token's holder, if the token has one. */
+        private Mono<Caller> turnAway(Problem problem) {
+            AuditActor holder = token.refusedHolder();
+            String code = problem.error().code();
+            if (holder == null) {
+                audit.countUnauthenticated(origin, code);
+                return Mono.error(problem);
+            }
+            return audit.recordRefusedToken(AuditEvent.of(origin, holder, route.action(), code, List.of(), Map.of()))
+                    .then(Mono.error(problem));
         }
 
         private Mono<Caller> lookUp() {

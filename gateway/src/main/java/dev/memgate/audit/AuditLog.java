@@ -13,8 +13,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import lombok.extern.slf4j.Slf4j;
 import org.springframework.context.annotation.Import;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
@@ -23,9 +22,8 @@ import reactor.core.publisher.Mono;
 /** Takes events. A caller that waits for it before answering gives nothing away that the log does not hold. */
 @Component
 @Import(AuditInbox.class) // So that a jar command, which scans no package, can use it.
+@Slf4j
 public class AuditLog {
-
-    private static final Logger log = LoggerFactory.getLogger(AuditLog.class);
 
     /** How much longer than its callers a group waits: a statement that is given up on still holds its connection. */
     private static final Duration COMMIT_GRACE = Duration.ofSeconds(8);
@@ -71,6 +69,15 @@ public class AuditLog {
         return Mono.defer(() -> withinDeadline(inbox.append(events.stream()
                 .map(event -> inbox.entry(event, clock.instant()))
                 .toList())));
+    }
+
+    /**
+     * Records a call with a token that no longer works. Anybody may hold such a token, so only its first call in a
+     * minute is an event, and the rest are counted. It never fails, since the call is refused either way.
+     */
+    public Mono<Void> recordRefusedToken(AuditEvent refusal) {
+        return Mono.defer(() -> refusalCounts.absorbsRefusedToken(refusal) ? Mono.empty() : commit(refusal))
+                .onErrorComplete();
     }
 
     /** Counts a call that proved no identity. The code is one of the gateway's own. */

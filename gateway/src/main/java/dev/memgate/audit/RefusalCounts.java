@@ -28,11 +28,16 @@ final class RefusalCounts {
     private final Map<Refusal, Long> refusals = new HashMap<>();
     private final Map<String, Long> unauthenticated = new HashMap<>();
     private final Set<String> addresses = new HashSet<>();
+    private final Set<AuditActor> refusedTokens = new HashSet<>();
 
     /** Each kind has an allowance of its own, so a flood of one cannot hide another. */
     private record Refusal(AuditActor actor, String action, String outcome) {
         static Refusal of(AuditEvent event) {
             return new Refusal(event.actor(), event.action(), event.outcome());
+        }
+
+        AuditEvent summary(Map<String, String> counts) {
+            return AuditEvent.of(RequestOrigin.gateway(), actor, action, outcome, List.of(), counts);
         }
     }
 
@@ -49,6 +54,17 @@ final class RefusalCounts {
         return isBareRefusal(event)
                 && !allowances.get(Refusal.of(event), kind -> allowance()).tryConsume(1)
                 && count(Refusal.of(event));
+    }
+
+    /** Counts the event, unless it is its token's first since the last drain. With no room, it is counted anonymously. */
+    synchronized boolean absorbsRefusedToken(AuditEvent event) {
+        if (refusedTokens.size() < MAX_REFUSAL_KINDS && refusedTokens.add(event.actor())) {
+            return false;
+        }
+        if (!counts(event)) {
+            countUnauthenticated(event.origin().address(), event.outcome());
+        }
+        return true;
     }
 
     /** Counts the refusal whatever its allowance, if there is room to. */
@@ -70,21 +86,11 @@ final class RefusalCounts {
         if (!unauthenticated.isEmpty()) {
             var details = new HashMap<String, String>();
             unauthenticated.forEach((key, count) -> details.put(key, count.toString()));
-            summaries.add(AuditEvent.of(
-                    RequestOrigin.gateway(),
-                    AuditActor.named("unauthenticated"),
-                    "call.unauthenticated",
-                    "unauthenticated",
-                    List.of(),
-                    details));
+            var strangers = new Refusal(AuditActor.named("unauthenticated"), "call.unauthenticated", "unauthenticated");
+            summaries.add(strangers.summary(details));
         }
-        refusals.forEach((refusal, count) -> summaries.add(AuditEvent.of(
-                RequestOrigin.gateway(),
-                refusal.actor(),
-                refusal.action(),
-                refusal.outcome(),
-                List.of(),
-                Map.of("count", count.toString()))));
+        refusals.forEach((refusal, count) -> summaries.add(refusal.summary(Map.of("count", count.toString()))));
+        refusedTokens.clear();
         unauthenticated.clear();
         addresses.clear();
         refusals.clear();
