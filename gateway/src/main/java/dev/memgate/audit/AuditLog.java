@@ -19,7 +19,7 @@ import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Takes events. A caller that waits for it before answering gives nothing away that the log does not hold. */
+/** Records events. A call waits for its event before it answers, so no text leaves without a record. */
 @Component
 @Import(AuditInbox.class) // So that a jar command, which scans no package, can use it.
 @Slf4j

@@ -32,7 +32,7 @@ class AuditRetention {
                         .flatMap(end -> drop(all, end))));
     }
 
-    /** Goes by the signed time, so that editing the tables cannot make the gateway sign recent events away. */
+    /** The segment's last checkpoint, if it has expired. It goes by the signed time, so that editing the tables cannot make the gateway sign recent events away. */
     private Mono<ChainCheckpoint> expiredEnd(ChainSegments.Segment segment) {
         return checkpoints
                 .last(ChainCheckpoint.SEALED, segment.lastSeq())

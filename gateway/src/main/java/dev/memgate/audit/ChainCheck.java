@@ -45,9 +45,8 @@ public class ChainCheck {
     private static Progress finish(ExportVerifier verifier) {
         try {
             String key = verifier.finish().key().fingerprint();
-            return new Progress(
-                    verifier.eventsRead(),
-                    new Verdict(true, "The log is whole and unchanged. Key fingerprint: " + key));
+            var verdict = new Verdict(true, "The log is whole and unchanged. Key fingerprint: " + key);
+            return new Progress(verifier.eventsRead(), verdict);
         } catch (ExportVerifier.Fault fault) {
             return failed(verifier, fault);
         }

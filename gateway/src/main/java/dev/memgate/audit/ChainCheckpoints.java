@@ -25,7 +25,7 @@ class ChainCheckpoints {
     private final DatabaseClient database;
     private final SigningKey key;
 
-    /** Usually the one that is read next, and it needs no check. */
+    /** The checkpoint that this process signed last. It is usually the next one read, and needs no signature check. */
     private volatile @Nullable ChainCheckpoint lastSigned;
 
     ChainCheckpoints(DatabaseClient database, GatewaySecret secret) {

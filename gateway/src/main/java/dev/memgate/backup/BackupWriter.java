@@ -69,7 +69,7 @@ final class BackupWriter {
         out.write(bytes);
     }
 
-    /** The snapshot holds back vacuuming for as long as this takes. */
+    /** Compresses at the fastest level, since the snapshot holds back vacuuming until the backup ends. */
     private static final class QuickGzip extends GZIPOutputStream {
 
         QuickGzip(OutputStream out) throws IOException {

@@ -49,7 +49,7 @@ public class DatabaseConfiguration {
     @Bean
     JobLeadership leadership(PostgresServer postgres, DatabaseHeartbeat heartbeat, DatabaseSettings settings) {
         var leadership = new JobLeadership(postgres.address(), heartbeat, settings.timeout());
-        // Or it would keep jobs that it cannot do from the replicas that can.
+        // A replica that may no longer use the database must give up its jobs to those that may.
         heartbeat.whenRefused(leadership::close);
         return leadership;
     }

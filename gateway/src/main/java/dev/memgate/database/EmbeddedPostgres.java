@@ -145,7 +145,7 @@ public final class EmbeddedPostgres implements PostgresServer {
         }
     }
 
-    /** Any process looks dead to a JVM that has no file descriptor to spare. Only a refusal shows that the server is. */
+    /** Any process looks dead to a JVM that is out of file descriptors, so only a refused connection proves the server dead. */
     private boolean refusesConnections() {
         try (var socket = new Socket()) {
             socket.connect(new InetSocketAddress(address.host(), address.port()), PROBE_MILLIS);

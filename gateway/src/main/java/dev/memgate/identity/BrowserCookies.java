@@ -2,6 +2,7 @@ package dev.memgate.identity;
 
 import dev.memgate.http.PublicUrl;
 import java.time.Duration;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpCookie;
 import org.springframework.http.ResponseCookie;
@@ -10,16 +11,13 @@ import org.springframework.web.server.ServerWebExchange;
 
 /** The one place where cookies are read and set, so that all of them have the same protections. */
 @Component
+@RequiredArgsConstructor
 public class BrowserCookies {
 
     /** The longest that browsers allow. The gateway, not the cookie, decides when a session ends. */
     private static final Duration MAX_AGE = Duration.ofDays(400);
 
-    private final boolean tls;
-
-    BrowserCookies(PublicUrl publicUrl) {
-        this.tls = publicUrl.isTls();
-    }
+    private final PublicUrl publicUrl;
 
     public @Nullable String read(ServerWebExchange exchange, String name) {
         HttpCookie cookie = exchange.getRequest().getCookies().getFirst(fullName(name));
@@ -35,7 +33,7 @@ public class BrowserCookies {
                 .path("/")
                 .maxAge(MAX_AGE)
                 .httpOnly(true)
-                .secure(tls)
+                .secure(publicUrl.isTls())
                 // Strict would withhold it when the provider sends the browser back.
                 .sameSite("Lax")
                 .build();
@@ -44,6 +42,6 @@ public class BrowserCookies {
 
     /** The prefix makes browsers refuse a cookie of this name from a sibling domain. */
     private String fullName(String name) {
-        return (tls ? "__Host-memgate_" : "memgate_") + name;
+        return (publicUrl.isTls() ? "__Host-memgate_" : "memgate_") + name;
     }
 }

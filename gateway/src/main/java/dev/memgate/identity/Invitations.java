@@ -27,7 +27,7 @@ public class Invitations {
 
     private static final Duration LIFETIME = Duration.ofDays(7);
 
-    /** An invitation dies with its maker's right to invite, or an owner on the way out could leave one for themselves. */
+    /** An invitation needs its maker to be still allowed to invite. Otherwise a departing owner could keep one to return by. */
     private static final String OPEN = """
             SELECT i.*, t.name AS team_name FROM invitation i JOIN team t ON t.id = i.team_id
             WHERE i.expires_at > :now AND (i.inviter_id IS NULL OR EXISTS (

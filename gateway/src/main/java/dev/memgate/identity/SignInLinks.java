@@ -55,7 +55,7 @@ public class SignInLinks {
                 .as(transactions::transactional);
     }
 
-    /** Whether nobody has used a link yet, nor shut that way in by suspending the administrator. */
+    /** Whether nobody has used a link yet, and nobody has disabled links by suspending the administrator. */
     public Mono<Boolean> awaitsFirstAdmin() {
         return database.sql("""
                         SELECT NOT EXISTS (SELECT FROM sign_in_link WHERE used_at IS NOT NULL) AND NOT EXISTS (

@@ -38,7 +38,7 @@ import reactor.core.scheduler.Schedulers;
 @Slf4j
 class BatchDelivery {
 
-    /** A suspect is tried at least this often, so that its document does not wait long for the verdict. */
+    /** A part under {@link SuspectParts suspicion} is retried at least this often, since the rest of its document waits. */
     private static final Duration SUSPECTS_BACKOFF = Duration.ofSeconds(4);
 
     private final OutboxQueue queue;

@@ -29,7 +29,7 @@ class DeliveryLoop implements JobOwner, SmartLifecycle {
 
     private static final String JOB = "outbox";
 
-    /** Finds what no wake-up announced: retries that fall due, and writes whose hint was lost. */
+    /** How often to look for work that nothing announces: retries that fall due, and writes whose hint was lost. */
     private static final Duration POLL = Duration.ofMillis(500);
 
     private static final Duration DRAIN = Duration.ofSeconds(5);

@@ -36,7 +36,7 @@ class OutboxPayloads {
     private static final int TAG_BITS = 128;
     private static final int PREAMBLE_BYTES = 1 + NONCE_BYTES;
 
-    /** Making one costs as much as encrypting a usual capture. */
+    /** Making a cipher costs as much as encrypting a usual capture. */
     private static final ThreadLocal<@Nullable Cipher> CIPHERS = new ThreadLocal<>();
 
     private final SecretKeySpec key;

@@ -122,7 +122,8 @@ class OutboxQueue {
         if (changes.isEmpty()) {
             return Mono.empty();
         }
-        // The youngest sets the pace, so that new changes are not punished for travelling with an old failure.
+        // The change with the fewest failures sets the wait, so that a new one is not delayed by an old one in its
+        // batch.
         int failures = changes.stream().mapToInt(QueuedChange::attempts).min().orElseThrow();
         return of("UPDATE outbox SET attempts = attempts + 1, due_at = :due" + OF_IDS, changes)
                 .bind("due", clock.instant().plus(RetryBackoff.after(failures, longest)))

@@ -33,12 +33,12 @@ import reactor.core.publisher.Mono;
 @RequiredArgsConstructor
 class PoolMover implements JobOwner {
 
-    /** By then every replica has seen that the pool's store has changed. */
+    /** A move waits this long before it starts, so that every replica has seen that the pool's store has changed. */
     private static final Duration NOTICE = Duration.ofSeconds(5);
 
     private static final int PARTS_PER_TURN = 100;
 
-    /** A move waits above this, or half the team's limit, so that it never fills the backlog that captures need. */
+    /** A move pauses when the team's backlog passes this, or half its limit, so that it never fills the backlog that captures need. */
     private static final int MAX_BACKLOG = 300;
 
     private final PoolMoves moves;

@@ -47,7 +47,7 @@ record QueuedChange(
         return changes.stream().map(QueuedChange::target).toList();
     }
 
-    /** Time spent waiting for its part to be delivered is no sign of what the store has done with that part. */
+    /** The change with its times moved up to its part's delivery, so that time limits count only what the store has had. */
     QueuedChange countedFrom(Instant deliveredAt) {
         return deliveredAt.isAfter(createdAt)
                 ? new QueuedChange(

@@ -49,12 +49,12 @@ class SuspectParts {
 
     private record Route(String store, OutboxOperation operation) {}
 
-    /** A clean write succeeded at once. A doubt is a first attempt that failed, or a later one that succeeded. */
+    /** Counts one route's writes. A clean one succeeded at once; a doubt is a failed first attempt or a successful retry. */
     private record Tally(long clean, long doubts, Instant workedAt) {
         static final Tally NONE = new Tally(0, 0, Instant.EPOCH);
     }
 
-    /** The tally is that at the part's last failure, and the time that of its first strike. */
+    /** The case against one part: its route's tally when it last failed, its strikes, and the time of the first. */
     private record Trial(Tally tally, int strikes, Instant since) {}
 
     private final Clock clock;

@@ -53,7 +53,7 @@ public class WriteBudgets {
             load.queued().addAndGet(writes);
             load.bytesToday().addAndGet(bytes);
         });
-        // A refused capture is often lost for good, so an estimate never refuses one.
+        // A refused capture is often lost for good, so a refusal by the estimate is checked against a fresh count.
         return attempt.onErrorResume(Problem.class, estimated -> {
                     // One count at a time, or a team that floods past its limit would fill the connection pool.
                     byTeam.forgetIfLoaded(teamId);

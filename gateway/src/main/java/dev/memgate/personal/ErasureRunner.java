@@ -37,7 +37,7 @@ class ErasureRunner implements JobOwner {
     /** An erasure pauses while this many of its changes are queued, so that it never fills the backlog that captures need. */
     private static final int MAX_QUEUED = 1000;
 
-    /** By then, calls that were under way when their access ended have committed, and have been counted. */
+    /** The least time that an erasure takes, so that calls which were under way at its start have been saved and counted. */
     private static final Duration LAST_CALLS = Duration.ofMinutes(1);
 
     private static final StatedReason REASON = new StatedReason("Their author was erased.");

@@ -6,26 +6,22 @@ import dev.memgate.database.FeedCache;
 import dev.memgate.database.SqlColumns;
 import java.time.Duration;
 import java.util.UUID;
+import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
 /** Each team's policy. A change shows at once in this process, and within three seconds in the others. */
 @Component
+@RequiredArgsConstructor
 public class Policies {
 
     private static final TeamPolicy NEVER_SET = new TeamPolicy(PolicyFormat.DEFAULT, 0);
 
     private final DatabaseClient database;
     private final ChangeFeed changes;
-    private final FeedCache<UUID, TeamPolicy> recent;
-
-    Policies(DatabaseClient database, ChangeFeed changes) {
-        this.database = database;
-        this.changes = changes;
-        this.recent = new FeedCache<>(
-                team -> changes.version(ChangeTopic.ACCESS), this::stored, 100_000, Duration.ofMinutes(1));
-    }
+    private final FeedCache<UUID, TeamPolicy> recent =
+            new FeedCache<>(this::version, this::stored, 100_000, Duration.ofMinutes(1));
 
     public Mono<TeamPolicy> of(UUID teamId) {
         return recent.get(teamId);
@@ -39,6 +35,10 @@ public class Policies {
                         PolicyFormat.readStored(SqlColumns.json(row, "policy")), SqlColumns.number(row, "version")))
                 .one()
                 .defaultIfEmpty(NEVER_SET);
+    }
+
+    private long version(UUID teamId) {
+        return changes.version(ChangeTopic.ACCESS);
     }
 
     /** Stores the policy. Its version rises only if it differs from the one before. */

@@ -2,33 +2,30 @@ package dev.memgate.report;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import lombok.RequiredArgsConstructor;
 
 /** How far back a chart reaches, and in which steps. */
+@RequiredArgsConstructor
 public enum ChartRange {
     HOUR(Duration.ofMinutes(1), 60),
     DAY(Duration.ofMinutes(30), 48),
     WEEK(Duration.ofHours(4), 42),
     MONTH(Duration.ofDays(1), 30);
 
-    private final int stepSeconds;
+    private final Duration step;
     private final int steps;
 
-    ChartRange(Duration step, int steps) {
-        this.stepSeconds = (int) step.toSeconds();
-        this.steps = steps;
-    }
-
     public int stepSeconds() {
-        return stepSeconds;
+        return (int) step.toSeconds();
     }
 
     /** The start of each step, oldest first. The last is still running. */
     List<Instant> starts(Instant now) {
-        long last = now.getEpochSecond() / stepSeconds;
-        return IntStream.range(0, steps)
-                .mapToObj(step -> Instant.ofEpochSecond((last - steps + 1 + step) * stepSeconds))
-                .toList();
+        Instant last = now.truncatedTo(ChronoUnit.SECONDS).minusSeconds(now.getEpochSecond() % stepSeconds());
+        Instant first = last.minus(step.multipliedBy(steps - 1L));
+        return Stream.iterate(first, start -> start.plus(step)).limit(steps).toList();
     }
 }

@@ -63,7 +63,7 @@ public class TokenClients {
     private final DatabaseClient database;
     private final Clock clock;
 
-    /** Nearly every call says what the last one did. It is noted again now and then, in case another replica heard otherwise. */
+    /** Skips calls that say the same as the token's last one. Entries expire, in case another replica has heard otherwise. */
     private final Cache<UUID, Client> lastNoted =
             CachedLookups.newCache().expireAfterWrite(Duration.ofMinutes(5)).build();
 

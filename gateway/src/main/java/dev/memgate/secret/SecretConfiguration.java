@@ -22,12 +22,12 @@ public class SecretConfiguration {
     @Bean
     GatewaySecret secret(
             GivenSecrets given, UnpooledDatabase database, List<Rekeying> parts, Optional<Visitor> visitor) {
-        var table = new SecretTable(database);
+        var table = new SecretTable(database.transactions(), database.database());
         SecretTable.Recorded recorded = table.read()
                 .blockOptional()
                 .orElseGet(() -> requireNonNull(
                         table.claim(given.present().orElseGet(given::generate)).block()));
-        // A command lacks the other packages' parts, so it works with whichever secret the database has.
+        // A command starts no Rekeying beans, so it never rotates, and uses whichever secret the database has.
         if (visitor.isEmpty() && given.previous().isPresent()) {
             recorded = rotate(given, table, recorded, parts);
         }

@@ -1,25 +1,27 @@
 package dev.memgate.secret;
 
 import dev.memgate.database.ConnectionCheck;
-import dev.memgate.database.UnpooledDatabase;
 import dev.memgate.settings.BadSetting;
 import java.time.Duration;
 import java.util.List;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
+import org.springframework.transaction.reactive.TransactionalOperator;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 import reactor.util.retry.Retry;
 
 /** The table that records which secret the data was written with. It holds fingerprints, and never a secret. */
+@RequiredArgsConstructor
 final class SecretTable {
 
     /** The connections of a gateway that has just stopped take a moment to end. */
     private static final Retry WHILE_CLOSING =
             Retry.fixedDelay(10, Duration.ofMillis(100)).onRetryExhaustedThrow((retry, last) -> last.failure());
 
-    private final UnpooledDatabase unpooled;
+    private final TransactionalOperator transactions;
     private final DatabaseClient database;
 
     record Recorded(
@@ -31,11 +33,6 @@ final class SecretTable {
         GatewaySecret complete(GatewaySecret secret) {
             return lastingKeys == null ? secret : secret.inheriting(lastingKeys);
         }
-    }
-
-    SecretTable(UnpooledDatabase unpooled) {
-        this.unpooled = unpooled;
-        this.database = unpooled.database();
     }
 
     /** Keeps a rotation away while a connection is open, and refuses the connection after one. */
@@ -59,7 +56,7 @@ final class SecretTable {
 
     /** Whole or not at all. Of replicas that start together one does it, and the others wait and find it done. */
     Mono<Recorded> rotate(GatewaySecret from, GatewaySecret to, List<Rekeying> parts) {
-        var rotation = new Rekeying.Rotation(database, unpooled.transactions(), from, to);
+        var rotation = new Rekeying.Rotation(database, transactions, from, to);
         return database.sql("set local statement_timeout = 0")
                 .then()
                 .then(select(" for update"))
@@ -70,7 +67,7 @@ final class SecretTable {
                                 Mono.defer(() -> part.apply(rotation)).subscribeOn(Schedulers.boundedElastic())))
                 .publishOn(Schedulers.boundedElastic())
                 .flatMap(recorded -> replace(recorded.complete(from), to))
-                .as(unpooled.transactions()::transactional)
+                .as(transactions::transactional)
                 .then(read());
     }
 

@@ -27,7 +27,7 @@ public record RoleRule(@Nullable String team, Kind kind, String value, String ro
         };
     }
 
-    /** Whoever may make groups at the provider must not pass one off as another by a Kelvin sign or a trailing space. */
+    /** Leaves a name with a Kelvin sign or outer spaces unfolded, or whoever can make groups could imitate another's name. */
     static String foldGroup(String group) {
         return group.contains("\u212A") || !group.equals(group.strip())
                 ? InputText.repair(group)

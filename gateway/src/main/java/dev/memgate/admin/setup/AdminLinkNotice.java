@@ -33,7 +33,7 @@ class AdminLinkNotice {
                 .ifPresent(notice -> System.out.printf("%n%s%n%n", notice));
     }
 
-    /** Whoever reads collected logs would get the link. */
+    /** A server prints only how to get a link, since whoever reads its collected logs could use one. */
     private Mono<String> notice() {
         if (database.url() != null || logs.isCollected()) {
             log.info("For a link that signs in as the administrator, run: java -jar memgate.jar admin-link");

@@ -113,7 +113,7 @@ class PersonalDataRoutes {
                 .switchIfEmpty(Mono.error(ApiCall.notFound("person")));
     }
 
-    /** It has no default, since either one could surprise. */
+    /** The choice has no default, since keeping and deleting could each surprise the admin. */
     private static boolean deleteShared(JsonFields body) {
         if (!body.has(SHARED)) {
             throw Problem.invalid(SHARED, "is required: keep or delete");

@@ -47,7 +47,7 @@ class PolicyRoutes {
     private final TeamDirectory directory;
     private final Policies policies;
     private final PolicyHistory history;
-    private final TagReports tags;
+    private final TagReports tagReports;
     private final CallTally tally;
     private final Roles roles;
     private final StoreNames stores;
@@ -80,7 +80,8 @@ class PolicyRoutes {
         return call.body()
                 .map(body -> PolicyFormat.read(body.only("policy").object("policy"), stores.names()))
                 .flatMap(after -> inForce(call)
-                        .flatMap(before -> paging.page("moves", paging.within(tags.moves(call.team(), before, after))))
+                        .flatMap(before ->
+                                paging.page("moves", paging.within(tagReports.moves(call.team(), before, after))))
                         .flatMap(page -> call.reply(page.set("policy", PolicyFormat.write(after)))));
     }
 
@@ -92,7 +93,7 @@ class PolicyRoutes {
         PageRequest paging = PageRequest.of(call.query(), "q");
         String text = PageRequest.text(call.query());
         Flux<TagReports.UnpinnedTag> found = inForce(call)
-                .flatMapMany(policy -> tags.unpinned(call.team(), policy))
+                .flatMapMany(policy -> tagReports.unpinned(call.team(), policy))
                 .filter(unpinned -> NameRules.fold(unpinned.tag()).contains(text));
         return paging.page("tags", paging.within(found)).flatMap(call::reply);
     }
@@ -107,8 +108,8 @@ class PolicyRoutes {
                 .strip();
         return roles.find(call.team(), subject(call, query))
                 .switchIfEmpty(Mono.error(ApiCall.notFound("member")))
-                .flatMap(member ->
-                        policies.stored(call.team().id()).flatMap(policy -> tags.explain(member, policy.policy(), tag)))
+                .flatMap(member -> policies.stored(call.team().id())
+                        .flatMap(policy -> tagReports.explain(member, policy.policy(), tag)))
                 .flatMap(call::reply);
     }
 

@@ -36,7 +36,7 @@ class TokenRoutes {
 
     private final Tokens tokens;
     private final Roles roles;
-    private final TokenClients clients;
+    private final TokenClients tokenClients;
     private final CallTally tally;
 
     @GetMapping("/api/teams/{team}/tokens")
@@ -60,7 +60,7 @@ class TokenRoutes {
         return PageRequest.reply(
                 call,
                 "tokens",
-                range -> tally.settle().then(holder).flatMapMany(id -> clients.heldBy(id, filter, range)));
+                range -> tally.settle().then(holder).flatMapMany(id -> tokenClients.heldBy(id, filter, range)));
     }
 
     @PostMapping("/api/teams/{team}/service-accounts/{name}/tokens")

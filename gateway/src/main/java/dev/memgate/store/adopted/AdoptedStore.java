@@ -38,7 +38,7 @@ final class AdoptedStore implements StoreReader {
     private static final int AT_ONCE = 4;
     private static final int MAX_HITS = 100;
 
-    /** Up to so many documents are fetched singly. More are first looked for in the list. */
+    /** Up to this many documents are fetched one by one. More are first looked for in the list. */
     private static final int FEW = 2;
 
     private final @Qualifier("supermemory") StoreReader upstream;

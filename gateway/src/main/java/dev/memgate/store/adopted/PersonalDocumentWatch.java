@@ -63,7 +63,7 @@ public class PersonalDocumentWatch {
                 });
     }
 
-    /** For good, since deleting the document need not remove what was inferred from it. */
+    /** A suspension is permanent, since deleting the document need not remove what was inferred from it. */
     private <T> Mono<T> suspend(Adoption adoption, String reason) {
         var team = new Team(adoption.side().teamId(), adoption.team());
         AuditActor gateway = TeamActors.of(team, null, AuditActor.GATEWAY.member());

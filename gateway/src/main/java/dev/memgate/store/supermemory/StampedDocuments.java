@@ -59,7 +59,7 @@ final class StampedDocuments {
 
     private Mono<List<Row>> withContent(PoolSide side, List<String> partIds, AtomicBoolean listsContent) {
         Mono<List<Row>> oneByOne = find(side, partIds, BudgetLane.RECALL)
-                // Only now is it certain that the 400 was for the option.
+                // The same list has worked without content, so the earlier 400 was for that option.
                 .doOnNext(rows -> listsContent.set(false))
                 .flatMapIterable(rows -> rows)
                 .flatMapSequential(row -> fetchContent(side, row), GETS_AT_ONCE)

@@ -30,7 +30,7 @@ final class UpstreamSignals {
             .mapToObj(Duration::ofMillis)
             .toArray(Duration[]::new);
 
-    /** Trouble that only the operator can end. */
+    /** Trouble that only the operator can fix. */
     @RequiredArgsConstructor
     enum Alert {
         KEY_REJECTED("Supermemory rejected the gateway's own key.", "Replace the key and restart the gateway."),
