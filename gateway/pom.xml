@@ -221,12 +221,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>net.jqwik</groupId>
-      <artifactId>jqwik</artifactId>
-      <version>1.9.3</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>com.networknt</groupId>
       <!-- Tests use it, and the MCP SDK needs it at run time. -->
       <artifactId>json-schema-validator</artifactId>
