@@ -2,6 +2,20 @@
 ALTER TABLE document ADD COLUMN former_id_hash bytea;
 CREATE INDEX document_by_former_id ON document (member_id, former_id_hash) WHERE former_id_hash IS NOT NULL;
 
+CREATE FUNCTION keep_former_id() RETURNS trigger LANGUAGE plpgsql AS
+$$
+BEGIN
+    NEW.former_id_hash = sha256(convert_to(OLD.custom_id, 'UTF8'));
+    RETURN NEW;
+END
+$$;
+-- A trigger, so that it holds for the deletes of an older replica too.
+CREATE TRIGGER former_id BEFORE UPDATE OF deleted_at ON document
+    FOR EACH ROW WHEN (OLD.deleted_at IS NULL AND NEW.deleted_at IS NOT NULL) EXECUTE FUNCTION keep_former_id();
+
+-- True once the store has made a part searchable, though it may still be drawing memories from it.
+ALTER TABLE part ADD COLUMN searchable boolean;
+
 -- True for a write that a client's retry stored, until the first attempt has arrived too.
 ALTER TABLE part ADD COLUMN overtook boolean;
 
@@ -31,14 +45,22 @@ CREATE TABLE replacement (
 CREATE VIEW replacement_progress AS
     SELECT r.*, (
         SELECT CASE
+            WHEN EXISTS (SELECT FROM document WHERE id = r.document_id AND deleted_at IS NOT NULL) THEN 'DISCARDED'
             WHEN bool_or(p.state = 'FAILED' AND NOT EXISTS (
                 SELECT FROM outbox WHERE document_id = p.document_id AND target = p.id)) THEN 'DISCARDED'
             WHEN bool_or(p.state = 'FAILED') THEN 'FAILED'
             WHEN bool_or(p.state = 'ACCEPTED') THEN 'QUEUED'
-            WHEN bool_or(p.state = 'DELIVERED') THEN 'DELIVERED'
+            WHEN bool_or(p.state = 'DELIVERED' AND p.searchable IS NOT TRUE) THEN 'DELIVERED'
             ELSE 'STORED' END
         FROM part p WHERE p.document_id = r.document_id AND p.number BETWEEN r.first_part AND r.last_part) AS progress
     FROM replacement r;
+
+-- The parts that a patch has set aside: the old ones while it goes well, and its own once it has failed.
+CREATE VIEW part_set_aside AS
+    SELECT p.id, p.document_id, p.number >= r.first_part AS refused
+    FROM replacement_progress r JOIN part p ON p.document_id = r.document_id
+    WHERE r.memory_id IS NULL AND CASE WHEN r.progress IN ('FAILED', 'DISCARDED')
+        THEN p.number BETWEEN r.first_part AND r.last_part ELSE p.number < r.first_part END;
 
 -- Earlier quarantines name their maker only in words, so each counts as an admin's unless a mere owner has that name.
 ALTER TABLE quarantine ADD COLUMN by_admin boolean NOT NULL DEFAULT true;

@@ -14,6 +14,7 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import dev.memgate.access.AccessRules;
 import dev.memgate.access.DocumentFinder;
 import dev.memgate.access.GuardedReader;
+import dev.memgate.access.Investigator;
 import dev.memgate.access.Verdict;
 import dev.memgate.access.WritableSides;
 import dev.memgate.capture.WritePlans;
@@ -182,6 +183,16 @@ class ArchitectureTest {
                 .haveSimpleNameNotEndingWith("ReplacementFinisher")
                 .should()
                 .accessTargetWhere(method(WritableSides.class, "forUpkeep|forPurging"))
+                .check(MAIN);
+    }
+
+    @Test
+    void anInvestigatorComesFromACheckedRequestOrAnErasure() {
+        noClasses()
+                .that()
+                .haveNameNotMatching(".*\\.(Investigators|ErasureRunner)")
+                .should()
+                .accessTargetWhere(method(Investigator.class, "<init>"))
                 .check(MAIN);
     }
 

@@ -28,11 +28,11 @@ public final class AccessRules {
     }
 
     /** An investigator reads the team's shared sides. A private one takes an admin, whose look its member is told of. */
-    static Verdict read(Investigator by, PoolSide side, boolean memberIsTold) {
+    static Verdict read(Investigator by, PoolSide side, boolean asPrivateLook) {
         if (!side.teamId().equals(by.team().id())) {
             return Verdict.HIDDEN;
         }
-        return side.isShared() || (by.admin() && memberIsTold) ? Verdict.GRANTED : Verdict.NEEDS_PRIVATE_LOOK;
+        return side.isShared() || (by.admin() && asPrivateLook) ? Verdict.GRANTED : Verdict.NEEDS_PRIVATE_LOOK;
     }
 
     /** Whether new text may go to the pool's shared side. */
@@ -70,6 +70,7 @@ public final class AccessRules {
 
     /** An author chooses to share a private note by marking it "project", or by deleting it and importing it again. */
     private static boolean continuesNote(WriteDraft draft, EarlierDocument note) {
+        // The only notes that a client sends whole each time are imported or copied ones.
         return note.tag().equals(draft.tag())
                 && (draft.cumulative() ? !note.deleted() : !SideScope.isProject(draft.metadata()));
     }

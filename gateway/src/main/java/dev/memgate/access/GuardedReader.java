@@ -48,9 +48,6 @@ import reactor.core.publisher.Mono;
 @RequiredArgsConstructor
 public class GuardedReader {
 
-    /** Poison is written to rank first, and hiding it must not leave the answer empty. */
-    private static final int HITS_PAST_QUARANTINE = 100;
-
     private record ProfileOf(MetadataFilter filter, List<String> buckets) {}
 
     private record PageOf(Passage.Kind kind, ListRequest listing) {}
@@ -68,8 +65,7 @@ public class GuardedReader {
     /** The best first. */
     public Mono<List<GuardedPassage>> search(ReadGrant grant, SearchRequest search) {
         return withheld(grant).flatMap(before -> {
-            boolean quarantined = !before.documents().isEmpty() && search.limit() < HITS_PAST_QUARANTINE;
-            SearchRequest asked = quarantined ? search.withLimit(HITS_PAST_QUARANTINE) : search;
+            SearchRequest asked = search.withLimit(before.hitsToAskFor(search));
             return sift(
                     grant, ask(grant, before, asked, store -> hits(store, grant.side(), asked)), PassageSieve::hits);
         });

@@ -22,8 +22,8 @@ public final class ReadGrant {
     }
 
     /** Throws the rules' refusal. */
-    static ReadGrant of(Investigation investigation, PoolSide side, boolean memberIsTold) {
-        AccessRules.read(investigation.by(), side, memberIsTold).require();
+    static ReadGrant of(Investigation investigation, PoolSide side, boolean asPrivateLook) {
+        AccessRules.read(investigation.by(), side, asPrivateLook).require();
         investigation.audit().reached(side);
         return new ReadGrant(investigation, side, "");
     }

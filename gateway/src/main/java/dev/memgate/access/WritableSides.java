@@ -71,8 +71,8 @@ public class WritableSides {
     }
 
     /**
-     * Asks the rules again for writes that were given a shared side. Call it in their transaction, once their custom ids
-     * are locked, so that no private transcript can slip in between.
+     * Fails with {@link PlacementOutdated} if one of these writes, which were given a shared side, now turns out to have begun
+     * in private. Call it in their transaction, once their custom ids are locked, so that nothing can slip in between.
      */
     public Mono<Void> confirmShared(Call call, List<WriteDraft> drafts) {
         return earlier(call, drafts)

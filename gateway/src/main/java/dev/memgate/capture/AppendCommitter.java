@@ -116,14 +116,6 @@ class AppendCommitter {
         submission.acknowledgements().clear();
         for (GrantedWrite write : submission.writes()) {
             WriteDraft draft = write.draft();
-            String repeated = known.recent().repeatedBy(write, plan, submission.arrivedAt());
-            if (repeated != null) {
-                call.audit().count("retries", 1);
-                submission
-                        .acknowledgements()
-                        .add(new WriteAcknowledgement(repeated, Document.Status.QUEUED, draft.removals()));
-                continue;
-            }
             var customId =
                     new CustomId(call.caller().memberId(), write.grant().side().id(), draft.customId());
             DocumentEntry before =
@@ -131,6 +123,15 @@ class AppendCommitter {
             before = before != null
                     ? before
                     : DocumentEntry.begin(call.caller(), write.grant().side(), draft, now);
+            String repeated = known.recent().repeatedBy(write, before, plan, submission.arrivedAt());
+            if (repeated != null) {
+                call.audit().count("retries", 1);
+                submission
+                        .acknowledgements()
+                        .add(new WriteAcknowledgement(repeated, Document.Status.QUEUED, draft.removals()));
+                continue;
+            }
+
             DocumentEntry after =
                     plan.append(before, write, known.turns().computeIfAbsent(before.id(), id -> new HashSet<>()));
             known.documents().put(customId, after);

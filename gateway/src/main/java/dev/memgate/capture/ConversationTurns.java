@@ -42,6 +42,10 @@ public record ConversationTurns(List<String> marks, List<Integer> ends) {
         return new ConversationTurns(marks, ends);
     }
 
+    boolean opensAnew(Set<String> held) {
+        return !marks.isEmpty() && !held.contains(marks.get(0));
+    }
+
     /** How much of the text's start a document with these marks holds. */
     int lengthHeld(Set<String> held) {
         return IntStream.range(0, marks.size())

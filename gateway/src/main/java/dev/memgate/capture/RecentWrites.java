@@ -1,6 +1,7 @@
 package dev.memgate.capture;
 
 import dev.memgate.call.Call;
+import dev.memgate.ledger.DocumentEntry;
 import dev.memgate.ledger.PartEntry;
 import java.time.Duration;
 import java.time.Instant;
@@ -40,9 +41,13 @@ final class RecentWrites {
 
     /** The id of the document that another attempt at this write was stored in, or null if the write is new. */
     @Nullable
-    String repeatedBy(GrantedWrite write, WritePlan plan, Instant arrivedAt) {
+    String repeatedBy(GrantedWrite write, DocumentEntry document, WritePlan plan, Instant arrivedAt) {
         Integer retryCount = plan.call.incoming().retryCount();
         boolean first = retryCount != null && retryCount == 0;
+        if (first && document.lastPart() > 0 && !document.lastFingerprint().equals(write.fingerprint())) {
+            // The client has moved on since the retry, so this is somebody saying the same again.
+            return null;
+        }
         // A retry must not bring back what was deleted meanwhile, but any other write may be somebody saving it anew.
         List<PartEntry> same = parts.getOrDefault(write.retryKey(), List.of()).stream()
                 .filter(part -> part.createdAt().isAfter(arrivedAt.minus(window(plan.call))))

@@ -40,6 +40,7 @@ public final class WritePlan {
     final List<PartEntry> parts = new ArrayList<>();
     final List<Outbox.Addition> queued = new ArrayList<>();
     final List<Map.Entry<String, String>> turns = new ArrayList<>();
+    final List<String> restarted = new ArrayList<>();
     final List<Replacement> replacements = new ArrayList<>();
 
     /** The parts that a retry stored before this call, their first attempt, arrived. */
@@ -53,6 +54,12 @@ public final class WritePlan {
      * @param heldTurns the marks of the turns that the document holds, to which this adds
      */
     DocumentEntry append(DocumentEntry document, GrantedWrite write, Set<String> heldTurns) {
+        // A send that opens differently starts afresh, so that a client which sends only its new turns loses none of
+        // them.
+        if (document.lastPart() > 0 && write.turns().opensAnew(heldTurns)) {
+            heldTurns.clear();
+            restarted.add(document.id());
+        }
         int known = Math.max(repeatedEnding(document, write), write.turns().lengthHeld(heldTurns));
         write.turns().marks().stream()
                 .filter(heldTurns::add)
@@ -78,6 +85,7 @@ public final class WritePlan {
                 false,
                 document.metadata().with(write.draft().metadata()));
         replace(document, after, null);
+        restarted.add(document.id());
         return after;
     }
 

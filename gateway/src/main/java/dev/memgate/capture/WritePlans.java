@@ -40,6 +40,7 @@ public class WritePlans {
                 ? Mono.empty()
                 : ledger.save(documents.values(), all(plans, plan -> plan.parts))
                         .then(outbox.add(all(plans, plan -> plan.queued)))
+                        .then(ledger.forgetTurns(all(plans, plan -> plan.restarted)))
                         .then(ledger.saveTurns(all(plans, plan -> plan.turns)))
                         .thenMany(Flux.fromIterable(all(plans, plan -> plan.replacements))
                                 .concatMap(replacements::add))

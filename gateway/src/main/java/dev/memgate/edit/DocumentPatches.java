@@ -93,9 +93,7 @@ public class DocumentPatches {
     private Mono<WriteAcknowledgement> replace(Call call, DocumentEntry document, GrantedWrite write) {
         WritePlan plan = plans.begin(call, clock.instant());
         DocumentEntry after = plan.rewrite(document, write);
-        return plans.carryOut(List.of(plan))
-                .then(ledger.forgetTurns(List.of(document.id())))
-                .thenReturn(WritePlan.acknowledge(document, after, write.draft()));
+        return plans.carryOut(List.of(plan)).thenReturn(WritePlan.acknowledge(document, after, write.draft()));
     }
 
     private Mono<WriteAcknowledgement> relabel(Call call, DocumentEntry document, GrantedWrite write) {

@@ -31,9 +31,6 @@ public class DocumentParts {
 
     private static final String LIVE = "p.document_id = ANY(:ids) AND p.state NOT IN ('DELETING', 'DELETED')";
 
-    private static final String PATCH =
-            "SELECT FROM replacement_progress r WHERE r.document_id = p.document_id AND r.memory_id IS NULL AND ";
-
     private final DatabaseClient database;
 
     /** All that a store holds or is going to, in order within each document. */
@@ -50,11 +47,10 @@ public class DocumentParts {
             return Mono.just(Map.of());
         }
         return database.sql("""
-                        SELECT p.*, EXISTS (%1$s r.progress IN ('FAILED', 'DISCARDED')
-                            AND p.number BETWEEN r.first_part AND r.last_part) AS refused
-                        FROM part p WHERE %2$s
-                            AND NOT EXISTS (%1$s r.progress NOT IN ('FAILED', 'DISCARDED') AND p.number < r.first_part)
-                        ORDER BY document_id, number""".formatted(PATCH, LIVE))
+                        WITH aside AS (SELECT * FROM part_set_aside WHERE document_id = ANY(:ids))
+                        SELECT p.*, p.id IN (SELECT id FROM aside) AS refused FROM part p
+                        WHERE %s AND p.id NOT IN (SELECT id FROM aside WHERE NOT refused)
+                        ORDER BY document_id, number""".formatted(LIVE))
                 .bind("ids", SqlParameters.texts(documentIds))
                 .map(row -> Map.entry(PartEntry.read(row), SqlColumns.flag(row, "refused")))
                 .all()

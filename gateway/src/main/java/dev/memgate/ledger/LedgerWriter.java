@@ -75,18 +75,22 @@ public class LedgerWriter {
     }
 
     /**
-     * Recent parts with one of these retry keys, deleted ones too. Each fingerprint is looked up by itself, or the
+     * Recent parts with one of these retry keys, deleted ones too, as which those that a patch replaces count. Each fingerprint is looked up by itself, or the
      * planner would go through all that was written since.
      */
     public Flux<PartEntry> writtenSince(Instant since, Collection<String> fingerprints, Collection<String> retryKeys) {
         return database.sql("""
-                        SELECT found.* FROM (SELECT DISTINCT unnest(:fingerprints) AS fingerprint) wanted, LATERAL (
+                        SELECT found.*, EXISTS (SELECT FROM replacement
+                            WHERE document_id = found.document_id AND memory_id IS NULL AND first_part > found.number) AS replaced
+                        FROM (SELECT DISTINCT unnest(:fingerprints) AS fingerprint) wanted, LATERAL (
                             SELECT * FROM part WHERE fingerprint = wanted.fingerprint AND created_at > (SELECT :since) OFFSET 0) found
                         WHERE retry_key = ANY(:keys) ORDER BY created_at""")
                 .bind("keys", SqlParameters.texts(retryKeys))
                 .bind("fingerprints", SqlParameters.texts(fingerprints))
                 .bind("since", since)
-                .map(PartEntry::read)
+                .map(row -> SqlColumns.flag(row, "replaced")
+                        ? PartEntry.read(row).withState(PartState.DELETING)
+                        : PartEntry.read(row))
                 .all();
     }
 
@@ -108,12 +112,11 @@ public class LedgerWriter {
                 .then();
     }
 
-    /** The custom id is kept as a hash, for {@link CustomIdHistory}. */
+    /** A trigger keeps the custom id as a hash, for {@link CustomIdHistory}. */
     public Mono<Void> markDeleted(Collection<String> documentIds, Instant now) {
         return forgetTurns(documentIds)
                 .then(database.sql("""
-                        UPDATE document SET deleted_at = :now, metadata = '{}', custom_id = NULL,
-                            former_id_hash = sha256(convert_to(custom_id, 'UTF8'))
+                        UPDATE document SET deleted_at = :now, metadata = '{}', custom_id = NULL
                         WHERE id = ANY(:ids) AND deleted_at IS NULL""")
                         .bind("now", now)
                         .bind("ids", SqlParameters.texts(documentIds))
@@ -148,9 +151,11 @@ public class LedgerWriter {
     }
 
     public Mono<Void> forgetTurns(Collection<String> documentIds) {
-        return database.sql("DELETE FROM conversation_turn WHERE document_id = ANY(:ids)")
-                .bind("ids", SqlParameters.texts(documentIds))
-                .then();
+        return documentIds.isEmpty()
+                ? Mono.empty()
+                : database.sql("DELETE FROM conversation_turn WHERE document_id = ANY(:ids)")
+                        .bind("ids", SqlParameters.texts(documentIds))
+                        .then();
     }
 
     /** For a document whose latest write is gone, so that a write which repeats it is stored whole. */

@@ -10,6 +10,7 @@ import io.r2dbc.spi.Readable;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import lombok.With;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -32,7 +33,7 @@ public record PartEntry(
         boolean isFile,
         boolean searchOnly,
         Instant createdAt,
-        PartState state,
+        @With PartState state,
         @Nullable String reason,
         @Nullable Instant deliveredAt) {
 

@@ -52,6 +52,10 @@ public class PartReceipts {
         return update("next_check_at = :at", DELIVERED, partIds).bind("at", at).then();
     }
 
+    public Mono<Void> searchable(Collection<String> partIds) {
+        return update("searchable = true", DELIVERED, partIds).then();
+    }
+
     /** The count is null where the store does not give one. */
     public Mono<Void> processed(Collection<String> partIds, PartState state, @Nullable Integer memoryCount) {
         return update("state = :state, memory_count = :count, next_check_at = NULL", DELIVERED, partIds)

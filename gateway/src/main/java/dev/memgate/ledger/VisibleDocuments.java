@@ -86,9 +86,9 @@ public class VisibleDocuments {
     public Flux<DocumentEntry> consistingOf(List<PoolSide> sides, String fingerprint) {
         return database.sql("SELECT * FROM document d WHERE " + LISTED + """
                          AND d.id IN (SELECT document_id FROM part WHERE fingerprint = :fingerprint
-                                      AND state NOT IN ('DELETING', 'DELETED'))
+                            AND state NOT IN ('DELETING', 'DELETED') AND id NOT IN (SELECT id FROM part_set_aside))
                          AND NOT EXISTS (SELECT FROM part WHERE document_id = d.id AND fingerprint <> :fingerprint
-                                         AND state NOT IN ('DELETING', 'DELETED'))
+                            AND state NOT IN ('DELETING', 'DELETED') AND id NOT IN (SELECT id FROM part_set_aside))
                         LIMIT 100""")
                 .bind("sides", ids(sides))
                 .bind("fingerprint", fingerprint)

@@ -3,6 +3,7 @@ package dev.memgate.ledger;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.memgate.memory.Passage;
+import dev.memgate.memory.SearchRequest;
 import java.time.Instant;
 import java.util.Set;
 
@@ -23,8 +24,18 @@ public record WithheldText(
         boolean unattributed,
         Instant lastRemoval) {
 
+    private static final int MOST_HITS = 100;
+    private static final int SPARE_HITS = 10;
+
     public static final WithheldText NOTHING =
             new WithheldText(Set.of(), Set.of(), Set.of(), Set.of(), false, Instant.MIN);
+
+    /** More than were asked for, if withheld ones may be among the best. Poison is written to rank first. */
+    public int hitsToAskFor(SearchRequest search) {
+        boolean forgottenChunks = !partlyForgotten.isEmpty() && search.mode() != SearchRequest.Mode.MEMORIES;
+        int spare = !documents.isEmpty() ? MOST_HITS : forgottenChunks ? SPARE_HITS : 0;
+        return Math.max(search.limit(), Math.min(MOST_HITS, search.limit() + spare));
+    }
 
     public boolean hides(Passage passage) {
         String partId = PartEntry.idOf(passage);

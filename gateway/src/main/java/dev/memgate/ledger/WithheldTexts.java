@@ -41,7 +41,7 @@ public class WithheldTexts {
             SELECT DISTINCT 'DOCUMENT', document_id, CAST(NULL AS timestamptz) FROM withheld_document WHERE side_id = :side
             UNION ALL
             SELECT old.kind, old.id, NULL FROM replacement_progress r, LATERAL (
-                SELECT 'REPLACED_PART' AS kind, id FROM part
+                SELECT 'PART' AS kind, id FROM part
                 WHERE r.memory_id IS NULL AND document_id = r.document_id AND number < r.first_part
                 UNION ALL VALUES ('MEMORY', r.memory_id), ('PARTLY_FORGOTTEN', r.memory_part_id)) old
             WHERE r.side_id = :side AND r.progress IN ('DELIVERED', 'STORED') AND old.id IS NOT NULL
@@ -57,7 +57,6 @@ public class WithheldTexts {
 
     enum Kind {
         PART,
-        REPLACED_PART,
         MEMORY,
         PARTLY_FORGOTTEN,
         DOCUMENT,
@@ -101,30 +100,29 @@ public class WithheldTexts {
                 .mapProperties(Row.class)
                 .all()
                 .collectList()
-                .map(rows -> {
-                    Set<String> documents = ids(rows, Kind.DOCUMENT);
-                    boolean deleting =
-                            rows.stream().anyMatch(row -> row.kind() == Kind.PART && row.confirmedAt() == null);
-                    Instant lastRemoval = rows.stream()
-                            .flatMap(row -> Stream.ofNullable(row.confirmedAt()))
-                            .max(Comparator.naturalOrder())
-                            .orElse(Instant.MIN);
-                    return new Answer(
-                            new WithheldText(
-                                    documents,
-                                    ids(rows, Kind.PART, Kind.REPLACED_PART),
-                                    ids(rows, Kind.MEMORY),
-                                    ids(rows, Kind.PARTLY_FORGOTTEN),
-                                    deleting || !documents.isEmpty(),
-                                    lastRemoval),
-                            ids(rows, Kind.UNSETTLED).isEmpty() && lastRemoval.isBefore(recent));
-                });
+                .map(rows -> answer(rows, recent));
     }
 
-    private static Set<String> ids(List<Row> rows, Kind... kinds) {
-        return rows.stream()
-                .filter(row -> List.of(kinds).contains(row.kind()))
-                .map(Row::id)
-                .collect(Collectors.toUnmodifiableSet());
+    private static Answer answer(List<Row> rows, Instant recent) {
+        Set<String> documents = ids(rows, Kind.DOCUMENT);
+        boolean deleting = rows.stream().anyMatch(row -> row.kind() == Kind.PART && row.confirmedAt() == null);
+        Instant removedAt = rows.stream()
+                .flatMap(row -> Stream.ofNullable(row.confirmedAt()))
+                .max(Comparator.naturalOrder())
+                .orElse(Instant.MIN);
+        // An answer from while the index lagged may hold what was removed, which is no longer withheld from here on.
+        boolean indexed = removedAt.isBefore(recent);
+        var withheld = new WithheldText(
+                documents,
+                ids(rows, Kind.PART),
+                ids(rows, Kind.MEMORY),
+                ids(rows, Kind.PARTLY_FORGOTTEN),
+                deleting || !documents.isEmpty(),
+                indexed ? removedAt.plus(INDEX_LAG) : removedAt);
+        return new Answer(withheld, indexed && ids(rows, Kind.UNSETTLED).isEmpty());
+    }
+
+    private static Set<String> ids(List<Row> rows, Kind kind) {
+        return rows.stream().filter(row -> row.kind() == kind).map(Row::id).collect(Collectors.toUnmodifiableSet());
     }
 }

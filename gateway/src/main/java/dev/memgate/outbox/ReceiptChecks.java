@@ -135,7 +135,9 @@ class ReceiptChecks {
         if (age.compareTo(settings.processingTimeout()) < 0) {
             Duration interval =
                     Collections.max(List.of(settings.firstCheck(), Collections.min(List.of(age, LONGEST_INTERVAL))));
-            return receipts.checkAgain(id, now.plus(interval));
+            boolean searchable = stored != null && stored.progress() == StoredPart.Progress.INDEXED;
+            return (searchable ? receipts.searchable(id) : Mono.<Void>empty())
+                    .then(receipts.checkAgain(id, now.plus(interval)));
         }
         if (stored == null) {
             return deadLetters.unprocessed(side, part, "The store took the part and does not have it.");

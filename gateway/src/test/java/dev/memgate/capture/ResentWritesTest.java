@@ -69,6 +69,25 @@ class ResentWritesTest {
         assertThat(attempt(0)).isNotEqualTo(retry);
     }
 
+    @Test
+    void aClientThatSendsOnlyItsNewTurnsLosesNone() {
+        var client = new Agent(ana.http().with("x-stainless-retry-count", "0"));
+        client.converse("main", "talk", "run the tests");
+        client.converse("main", "talk", "now fix it");
+
+        assertThat(content(client.converse("main", "talk", "run the tests")))
+                .containsSubsequence("run the tests", "now fix it", "run the tests");
+    }
+
+    @Test
+    void aRepeatIsNotTakenForAFirstAttemptOnceTheClientHasMovedOn() {
+        new Agent(ana.http().with("x-stainless-retry-count", "1")).append("main", "log", "continue");
+        var first = new Agent(ana.http().with("x-stainless-retry-count", "0"));
+        first.append("main", "log", "other");
+
+        assertThat(content(first.append("main", "log", "continue"))).isEqualTo("continue\n\nother\n\ncontinue");
+    }
+
     private String attempt(int retryCount) {
         return new Agent(ana.http().with("x-stainless-retry-count", Integer.toString(retryCount))).save("main", word);
     }

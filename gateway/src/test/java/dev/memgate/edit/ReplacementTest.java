@@ -118,6 +118,69 @@ class ReplacementTest {
         Gateway.shared().bean(ChangeFeed.class).announce(ChangeTopic.REMOVALS).block();
 
         assertThat(chunks() + hybrid()).contains(word + " kept").doesNotContain("secret plan");
+        assertThat(ana.http()
+                        .post(
+                                "/v3/search",
+                                Map.of(
+                                        "containerTag",
+                                        REPOSITORY,
+                                        "q",
+                                        word + " secret plan",
+                                        "limit",
+                                        1,
+                                        "chunkThreshold",
+                                        0))
+                        .text())
+                .contains(word + " kept");
+    }
+
+    @Test
+    void whileAPatchIsQueuedItsNewTextIsTheNoteAndTheOldCanBeSavedAnew() {
+        String id = ana.delivered(ana.save(REPOSITORY, word + " old"));
+
+        try (var outage = upstream.inject(
+                Fault.status(503).on(request -> request.isWrite() && request.contains(word + " new")))) {
+            change("patch", id);
+
+            assertThat(ana.save(REPOSITORY, word + " old")).isNotEqualTo(id);
+            ana.http()
+                    .delete("/v4/memories", Map.of("containerTag", REPOSITORY, "content", word + " new"))
+                    .expect(200);
+            ana.http().get("/v3/documents/" + id).expect(404);
+        }
+    }
+
+    @Test
+    void deletingARefusedCorrectionKeepsTheMemory() {
+        String id = ana.delivered(ana.save(REPOSITORY, word + " old"));
+        try (var refusal = upstream.inject(
+                Fault.status(400).on(request -> request.isWrite() && request.contains(word + " new")))) {
+            change("correction", id);
+            deadLetter();
+        }
+
+        ana.http()
+                .delete("/v3/documents/" + ana.list(REPOSITORY).at("/0/id").asString())
+                .expect(204);
+
+        awaitFinished();
+        assertThat(ana.recall(REPOSITORY, word)).containsExactly(word + " old");
+    }
+
+    @Test
+    void theOldTextLeavesTheProfileAndTheStoreWithoutWaitingForNewMemories() {
+        String id = ana.delivered(ana.save(REPOSITORY, word + " old"));
+
+        try (var slow = upstream.inject(Fault.staysDreaming().containing(word + " new"))) {
+            change("patch", id);
+            ana.delivered(id);
+
+            eventually(() -> assertThat(ana.http()
+                            .post("/v4/profile", Map.of("containerTag", REPOSITORY))
+                            .text())
+                    .doesNotContain(word + " old"));
+            awaitFinished();
+        }
     }
 
     @Test
