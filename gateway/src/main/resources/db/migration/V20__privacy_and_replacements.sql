@@ -41,11 +41,15 @@ CREATE TABLE replacement (
     PRIMARY KEY (document_id, first_part, last_part)
 );
 
--- A replacement is as far along as the least of its parts.
+-- A replacement is as far along as the least of its parts. Deleting a correction does not bring back the memory that it
+-- corrected, unless the store had refused it, which leaves a reason on its parts.
+
 CREATE VIEW replacement_progress AS
     SELECT r.*, (
         SELECT CASE
-            WHEN EXISTS (SELECT FROM document WHERE id = r.document_id AND deleted_at IS NOT NULL) THEN 'DISCARDED'
+                        WHEN EXISTS (SELECT FROM document WHERE id = r.document_id AND deleted_at IS NOT NULL)
+                THEN CASE WHEN r.memory_id IS NULL OR bool_or(p.reason IS NOT NULL) THEN 'DISCARDED' ELSE 'STORED' END
+
             WHEN bool_or(p.state = 'FAILED' AND NOT EXISTS (
                 SELECT FROM outbox WHERE document_id = p.document_id AND target = p.id)) THEN 'DISCARDED'
             WHEN bool_or(p.state = 'FAILED') THEN 'FAILED'

@@ -2,8 +2,10 @@ package dev.memgate.access;
 
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
+import lombok.RequiredArgsConstructor;
 
 /** What {@link AccessRules} answer: a grant, or the reason for a refusal. */
+@RequiredArgsConstructor
 public enum Verdict {
     GRANTED(CallError.INTERNAL, "Nothing was refused."),
     /** Another team's side or another member's. The caller is told no more than if it were not there. */
@@ -30,11 +32,6 @@ public enum Verdict {
 
     private final CallError error;
     private final String message;
-
-    Verdict(CallError error, String message) {
-        this.error = error;
-        this.message = message;
-    }
 
     public boolean isGranted() {
         return this == GRANTED;

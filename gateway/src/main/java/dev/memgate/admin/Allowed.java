@@ -5,14 +5,14 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Who may call an {@code /api} route. A route without it is served to nobody. */
+/**
+ * Who may call an {@code /api} route. A route without it is served to nobody. The name of the route's mapping, of the form
+ * {@code noun.verb}, is what the audit log calls its changes and refusals.
+ */
 @Target(ElementType.METHOD)
 @Retention(RetentionPolicy.RUNTIME)
 public @interface Allowed {
 
     /** Any one of these is enough. */
-    RouteAudience[] to();
-
-    /** What the audit log calls the route's changes and refusals, as {@code noun.verb}. */
-    String action();
+    RouteAudience[] value();
 }

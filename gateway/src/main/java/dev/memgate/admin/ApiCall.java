@@ -26,7 +26,6 @@ import org.springframework.http.MediaType;
 import org.springframework.transaction.reactive.TransactionalOperator;
 import org.springframework.web.reactive.HandlerMapping;
 import org.springframework.web.server.ServerWebExchange;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** One {@code /api} request that {@link ApiGate} has let in. A route takes it as its parameter. */
@@ -128,12 +127,6 @@ public final class ApiCall {
 
     public Mono<Void> reply(Object body) {
         return HttpReplies.json(exchange, 200, body);
-    }
-
-    /** Replies with the page of the items that the request asks for, and the cursor of the next. */
-    public Mono<Void> replyList(String key, Flux<?> items) {
-        PageRequest paging = PageRequest.optional(query());
-        return paging.page(key, paging.within(items)).flatMap(this::reply);
     }
 
     public Mono<Void> noContent() {

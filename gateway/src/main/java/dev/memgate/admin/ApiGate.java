@@ -1,5 +1,7 @@
 package dev.memgate.admin;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.memgate.audit.AuditLog;
 import dev.memgate.http.FailureReports;
 import dev.memgate.http.HttpReplies;
@@ -21,6 +23,7 @@ import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.reactive.TransactionalOperator;
+import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.method.HandlerMethod;
 import org.springframework.web.reactive.result.method.annotation.RequestMappingHandlerMapping;
 import org.springframework.web.server.ResponseStatusException;
@@ -54,18 +57,18 @@ class ApiGate implements WebFilter {
         }
         return authenticator
                 .of(exchange)
-                .flatMap(requester -> declaration(exchange)
-                        .flatMap(allowed -> team(exchange)
-                                .flatMap(team -> serve(exchange, chain, requester, allowed, team.orElse(null)))))
+                .flatMap(requester -> route(exchange)
+                        .flatMap(route -> team(exchange)
+                                .flatMap(team -> serve(exchange, chain, requester, route, team.orElse(null)))))
                 .onErrorResume(failure -> !exchange.getResponse().isCommitted(), failure -> refuse(exchange, failure));
     }
 
-    private Mono<Allowed> declaration(ServerWebExchange exchange) {
+    private Mono<HandlerMethod> route(ServerWebExchange exchange) {
         return requestMappingHandlerMapping
                 .getHandler(exchange)
                 .onErrorComplete(ResponseStatusException.class)
                 .ofType(HandlerMethod.class)
-                .mapNotNull(route -> route.getMethodAnnotation(Allowed.class))
+                .filter(route -> route.hasMethodAnnotation(Allowed.class))
                 .switchIfEmpty(Mono.error(Problem.of(CallError.UNKNOWN_ROUTE, "The admin API has no such route.")));
     }
 
@@ -76,11 +79,18 @@ class ApiGate implements WebFilter {
     }
 
     private Mono<Void> serve(
-            ServerWebExchange exchange, WebFilterChain chain, ApiRequester who, Allowed allowed, @Nullable Team team) {
-        var call = new ApiCall(exchange, who, authenticator, allowed.action(), team, audit, transactions);
+            ServerWebExchange exchange,
+            WebFilterChain chain,
+            ApiRequester who,
+            HandlerMethod route,
+            @Nullable Team team) {
+        Allowed allowed = requireNonNull(route.getMethodAnnotation(Allowed.class));
+        String action =
+                requireNonNull(route.getMethodAnnotation(RequestMapping.class)).name();
+        var call = new ApiCall(exchange, who, authenticator, action, team, audit, transactions);
         exchange.getAttributes().put(CALL, call);
         authenticator.requireIntent(exchange, who);
-        boolean admitted = Arrays.stream(allowed.to()).anyMatch(call::is);
+        boolean admitted = Arrays.stream(allowed.value()).anyMatch(call::is);
         Mono<Void> steps = CallBill.count(CallRates.Kind.API_CALLS)
                 .then(CallBill.hold(RequestBodies.overhead(exchange.getRequest())))
                 .then(Mono.defer(() -> admitted ? chain.filter(exchange) : Mono.error(forbidden(allowed))));
@@ -88,7 +98,8 @@ class ApiGate implements WebFilter {
     }
 
     private static Problem forbidden(Allowed allowed) {
-        String who = Arrays.stream(allowed.to()).map(RouteAudience::description).collect(Collectors.joining(" or "));
+        String who =
+                Arrays.stream(allowed.value()).map(RouteAudience::description).collect(Collectors.joining(" or "));
         return Problem.of(CallError.FORBIDDEN, "Only " + who + " may do that.");
     }
 

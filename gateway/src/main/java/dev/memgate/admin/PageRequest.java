@@ -29,11 +29,6 @@ public record PageRequest(int offset, int limit) {
         return of(only(query, filters), DEFAULT_LIMIT);
     }
 
-    /** For the lists that scripts read whole: without a limit, there is one page. */
-    public static PageRequest optional(JsonFields query) {
-        return of(query, Integer.MAX_VALUE - 1);
-    }
-
     public static JsonFields only(JsonFields query, String... filters) {
         return query.only(
                 Stream.concat(Stream.of("cursor", "limit"), Stream.of(filters)).toArray(String[]::new));
@@ -63,7 +58,7 @@ public record PageRequest(int offset, int limit) {
 
     /** Replies with a list that comes whole unless the request gives a limit. */
     public static Mono<Void> reply(ApiCall call, String key, Function<PageRange, Flux<?>> query) {
-        PageRequest paging = optional(call.query());
+        PageRequest paging = of(call.query(), Integer.MAX_VALUE - 1);
         return paging.page(key, query.apply(paging.range())).flatMap(call::reply);
     }
 
@@ -88,10 +83,6 @@ public record PageRequest(int offset, int limit) {
     /** The reply for what was fetched. An item is JSON, or a record whose components are the fields. */
     public Mono<ObjectNode> page(String key, Flux<?> fetched) {
         return page(key, fetched, limit, last -> Integer.toString(offset + limit));
-    }
-
-    public ObjectNode page(String key, List<?> items, boolean more) {
-        return body(key, items, more ? Integer.toString(offset + limit) : null);
     }
 
     private static ObjectNode body(String key, List<?> items, @Nullable String next) {

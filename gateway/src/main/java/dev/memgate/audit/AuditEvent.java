@@ -10,6 +10,7 @@ import dev.memgate.http.RequestOrigin;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import lombok.With;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,8 +31,8 @@ public record AuditEvent(
         @JsonUnwrapped AuditActor actor,
         String action,
         String outcome,
-        @Nullable Long policyVersion,
-        @JsonInclude(NON_EMPTY) List<PoolUse> pools,
+        @With @Nullable Long policyVersion,
+        @With @JsonInclude(NON_EMPTY) List<PoolUse> pools,
         @JsonInclude(NON_EMPTY) List<String> changed,
         @JsonInclude(NON_EMPTY) List<String> returned,
         @JsonInclude(NON_EMPTY) List<Long> unattributedSides,

@@ -1,8 +1,8 @@
 package dev.memgate.audit;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,18 +12,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record ClaimedSource(String cli, @Nullable String machine) {
 
-    /** Each CLI with its family. CLIs of one family share a plugin, and so send each other's names. */
-    private static final Map<String, String> FAMILIES = Map.of(
-            "omp", "codex",
-            "codex", "codex",
-            "claude-code", "claude-code",
-            "dsh", "claude-code",
-            "opencode", "opencode",
-            "openclaw", "openclaw",
-            "moltbot", "moltbot",
-            "cursor", "cursor");
+    private static final List<String> CLIS =
+            List.of("omp", "codex", "claude-code", "dsh", "opencode", "openclaw", "moltbot", "cursor");
 
-    /** Whether the claim names another CLI family than a token with this label belongs to. */
+    /** These use another CLI's plugin, so the two send each other's names. */
+    private static final Map<String, String> PLUGINS = Map.of("omp", "codex", "dsh", "claude-code");
+
+    /** Whether the claim names a CLI with another plugin than a token with this label is for. */
     public static boolean contradicts(String claim, String tokenCli) {
         ClaimedSource source = parse(claim);
         return source != null && !source.fits(tokenCli);
@@ -31,7 +26,7 @@ public record ClaimedSource(String cli, @Nullable String machine) {
 
     /** Null for a claim of any other form. */
     static @Nullable ClaimedSource parse(String claim) {
-        for (String cli : FAMILIES.keySet()) {
+        for (String cli : CLIS) {
             if (claim.equalsIgnoreCase(cli)) {
                 return new ClaimedSource(cli, null);
             }
@@ -49,7 +44,10 @@ public record ClaimedSource(String cli, @Nullable String machine) {
                 tokenCli.strip().toLowerCase(Locale.ROOT).replace('_', '-').replace(' ', '-');
         ClaimedSource labelled = parse(label.equals("claude") ? "claude-code" : label);
         // The first run's token is for any CLI.
-        return label.equals("any")
-                || (labelled != null && Objects.equals(FAMILIES.get(labelled.cli()), FAMILIES.get(cli)));
+        return label.equals("any") || (labelled != null && labelled.plugin().equals(plugin()));
+    }
+
+    private String plugin() {
+        return PLUGINS.getOrDefault(cli, cli);
     }
 }

@@ -1,5 +1,7 @@
 package dev.memgate.audit;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.memgate.database.SqlColumns;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -37,7 +39,13 @@ public class ExposureSearch {
     private final AuditSealer sealer;
 
     /** A token, or a member who used none, with how often and when it was given the text. */
-    public record Recipient(AuditActor actor, long count, Instant firstAt, Instant lastAt) {}
+    public record Recipient(
+            @JsonUnwrapped @JsonIgnoreProperties({"teamId", "team"})
+            AuditActor actor,
+
+            long count,
+            Instant firstAt,
+            Instant lastAt) {}
 
     /** Those whose replies held the document, the earliest first. */
     public Mono<List<Recipient>> ofDocument(String id) {

@@ -185,16 +185,8 @@ public final class AuditDraft {
     }
 
     synchronized AuditEvent failure(Problem problem) {
-        return new AuditEvent(
-                origin,
-                actor,
-                action,
-                problem.error().code(),
-                policyVersion,
-                List.copyOf(pools),
-                List.of(),
-                List.of(),
-                List.of(),
-                Map.of());
+        return AuditEvent.of(origin, actor, action, problem.error().code(), List.of(), Map.of())
+                .withPolicyVersion(policyVersion)
+                .withPools(List.copyOf(pools));
     }
 }

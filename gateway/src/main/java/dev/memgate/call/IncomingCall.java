@@ -2,6 +2,7 @@ package dev.memgate.call;
 
 import dev.memgate.http.RequestOrigin;
 import dev.memgate.identity.Caller;
+import lombok.With;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,10 +14,5 @@ import org.jspecify.annotations.Nullable;
 public record IncomingCall(
         Caller caller,
         RequestOrigin origin,
-        String action,
-        @Nullable Integer retryCount) {
-
-    public IncomingCall asking(String other) {
-        return new IncomingCall(caller, origin, other, retryCount);
-    }
-}
+        @With String action,
+        @Nullable Integer retryCount) {}

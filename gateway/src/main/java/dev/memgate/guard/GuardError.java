@@ -1,9 +1,11 @@
 package dev.memgate.guard;
 
 import dev.memgate.memory.ErrorCode;
+import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 
 /** Why a guard refused a call. */
+@Getter
 @RequiredArgsConstructor
 public enum GuardError implements ErrorCode {
     SECRET_REFUSED(400, "Take the secret out and send the rest again."),
@@ -11,14 +13,4 @@ public enum GuardError implements ErrorCode {
 
     private final int status;
     private final String advice;
-
-    @Override
-    public int status() {
-        return status;
-    }
-
-    @Override
-    public String advice() {
-        return advice;
-    }
 }

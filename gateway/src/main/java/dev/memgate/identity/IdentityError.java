@@ -1,9 +1,11 @@
 package dev.memgate.identity;
 
 import dev.memgate.memory.ErrorCode;
+import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 
 /** Why a token is refused, or a sign-in fails. */
+@Getter
 @RequiredArgsConstructor
 public enum IdentityError implements ErrorCode {
     TOKEN_MISSING(401, "Send it as Authorization: Bearer sm_..."),
@@ -31,14 +33,4 @@ public enum IdentityError implements ErrorCode {
 
     private final int status;
     private final String advice;
-
-    @Override
-    public int status() {
-        return status;
-    }
-
-    @Override
-    public String advice() {
-        return advice;
-    }
 }

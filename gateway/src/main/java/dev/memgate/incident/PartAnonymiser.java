@@ -55,8 +55,7 @@ public class PartAnonymiser {
     }
 
     private Mono<Void> restamp(DocumentEntry document, PartEntry part) {
-        var stamped = new OutgoingPart(
-                part.id(), "", part.stamp(document.metadata(), document.kind()), IngestOptions.NONE, null);
+        var stamped = OutgoingPart.labelsOf(part, document, IngestOptions.NONE);
         return sides.forUpkeep(part.sideId())
                 .flatMap(grant -> outbox.relabel(grant, stamped)
                         .then(AfterTransaction.run(() -> outbox.committed(grant.side()))));

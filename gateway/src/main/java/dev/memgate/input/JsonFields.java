@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -17,15 +19,11 @@ import tools.jackson.databind.JsonNode;
  * Typed access to one JSON object. A null counts as absent, text is {@linkplain InputText#repair repaired}, and a wrong
  * value throws a {@link Problem} that names the field's whole path.
  */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 public final class JsonFields {
 
     private final JsonNode node;
     private final String path;
-
-    private JsonFields(JsonNode node, String path) {
-        this.node = node;
-        this.path = path;
-    }
 
     /** The path is that of the object itself: empty at the root, else like {@code documents[2]}. */
     public static JsonFields of(JsonNode node, String path) {

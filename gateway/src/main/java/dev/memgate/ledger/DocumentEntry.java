@@ -1,5 +1,7 @@
 package dev.memgate.ledger;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.memgate.database.SqlColumns;
 import dev.memgate.identity.Caller;
 import dev.memgate.input.Json;
@@ -14,7 +16,6 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The ledger's row for a document.
@@ -30,7 +31,7 @@ public record DocumentEntry(
         @Nullable String customId,
         String tag,
         WriteKind kind,
-        Metadata metadata,
+        @JsonIgnore Metadata metadata,
         Map<String, Integer> removals,
         int lastPart,
         int lastLength,
@@ -90,6 +91,11 @@ public record DocumentEntry(
                 now);
     }
 
+    @JsonProperty("metadata")
+    Map<String, Object> metadataColumn() {
+        return metadata.values();
+    }
+
     /** An id grants nothing, so it has to be unique but need not be secret. */
     static String newId() {
         var id = new StringBuilder(ID_LENGTH);
@@ -115,23 +121,5 @@ public record DocumentEntry(
                 SqlColumns.text(row, "last_fingerprint"),
                 SqlColumns.instant(row, "created_at"),
                 SqlColumns.instant(row, "updated_at"));
-    }
-
-    ObjectNode toRow() {
-        ObjectNode row = Json.object()
-                .put("id", id)
-                .put("team_id", teamId.toString())
-                .put("side_id", sideId)
-                .put("member_id", memberId.toString())
-                .put("custom_id", customId)
-                .put("tag", tag)
-                .put("kind", kind.name())
-                .put("last_part", lastPart)
-                .put("last_length", lastLength)
-                .put("last_fingerprint", lastFingerprint)
-                .put("created_at", createdAt.toString())
-                .put("updated_at", updatedAt.toString());
-        row.set("metadata", Json.tree(metadata));
-        return row.set("removals", Json.MAPPER.valueToTree(removals));
     }
 }

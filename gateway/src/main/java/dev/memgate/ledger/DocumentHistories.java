@@ -57,7 +57,7 @@ public class DocumentHistories {
                         SELECT DISTINCT ON (created_at, document_id) * FROM part
                         WHERE fingerprint = :fingerprint AND side_id = ANY(:sides)
                         ORDER BY created_at, document_id, number LIMIT :limit""")
-                .bind("sides", ids(sides))
+                .bind("sides", PoolSide.ids(sides))
                 .bind("fingerprint", fingerprint)
                 .bind("limit", limit)
                 .map(PartEntry::read)
@@ -81,7 +81,7 @@ public class DocumentHistories {
     public Mono<Long> count(List<PoolSide> sides, Instant before) {
         return database.sql("SELECT count(*) FROM document d WHERE side_id = ANY(:sides) AND created_at < :before AND "
                         + MAY_BE_HELD)
-                .bind("sides", ids(sides))
+                .bind("sides", PoolSide.ids(sides))
                 .bind("before", before)
                 .map(row -> SqlColumns.number(row, "count"))
                 .one();
@@ -108,9 +108,5 @@ public class DocumentHistories {
                 .all()
                 .doOnNext(part ->
                         requireNonNull(byId.get(part.documentId())).parts().add(part));
-    }
-
-    private static Long[] ids(List<PoolSide> sides) {
-        return sides.stream().map(PoolSide::id).toArray(Long[]::new);
     }
 }

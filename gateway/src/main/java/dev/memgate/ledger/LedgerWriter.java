@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.memgate.database.SqlColumns;
 import dev.memgate.database.SqlParameters;
-import dev.memgate.input.Json;
 import dev.memgate.pool.PoolSide;
 import java.time.Instant;
 import java.util.Collection;
@@ -14,13 +13,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.PropertyNamingStrategies;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Writes to the ledger. Every method belongs inside the transaction that also queues and audits the change. */
 @Component
@@ -28,6 +27,11 @@ import tools.jackson.databind.node.ObjectNode;
 public class LedgerWriter {
 
     private static final int LOCKS_PER_MEMBER = 64;
+
+    /** Writes an entry under the names of its table's columns. */
+    private static final JsonMapper ROWS = JsonMapper.builder()
+            .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+            .build();
 
     private final DatabaseClient database;
 
@@ -107,8 +111,8 @@ public class LedgerWriter {
                                 last_length = excluded.last_length, last_fingerprint = excluded.last_fingerprint,
                                 updated_at = excluded.updated_at)
                         INSERT INTO part SELECT * FROM jsonb_populate_recordset(NULL::part, CAST(:parts AS jsonb))""")
-                .bind("documents", rows(documents.stream().map(DocumentEntry::toRow)))
-                .bind("parts", rows(parts.stream().map(PartEntry::toRow)))
+                .bind("documents", ROWS.writeValueAsString(documents))
+                .bind("parts", ROWS.writeValueAsString(parts))
                 .then();
     }
 
@@ -189,9 +193,5 @@ public class LedgerWriter {
                                 .toArray(String[]::new))
                 .map(row -> SqlColumns.text(row, "memory_id"))
                 .all();
-    }
-
-    private static String rows(Stream<ObjectNode> rows) {
-        return Json.array().addAll(rows.toList()).toString();
     }
 }

@@ -1,7 +1,8 @@
 package dev.memgate.ledger;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.memgate.database.SqlColumns;
-import dev.memgate.input.Json;
 import dev.memgate.memory.Metadata;
 import dev.memgate.memory.Passage;
 import dev.memgate.memory.ProvenanceStamp;
@@ -12,7 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import lombok.With;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
+import org.springframework.r2dbc.core.DataClassRowMapper;
 
 /**
  * The ledger's row for a part, which is also its receipt.
@@ -25,7 +26,7 @@ public record PartEntry(
         int number,
         long sideId,
         boolean continues,
-        PartAuthor author,
+        @JsonUnwrapped PartAuthor author,
         String fingerprint,
         String retryKey,
         boolean overtook,
@@ -39,7 +40,9 @@ public record PartEntry(
 
     private static final int DOCUMENT_ID_LENGTH = 22;
     private static final int MAX_DIGITS = 9;
+    private static final DataClassRowMapper<PartAuthor> AUTHOR = new DataClassRowMapper<>(PartAuthor.class);
 
+    @JsonProperty
     public String id() {
         return documentId + "-" + number;
     }
@@ -104,13 +107,7 @@ public record PartEntry(
                 SqlColumns.integer(row, "number"),
                 SqlColumns.number(row, "side_id"),
                 SqlColumns.flag(row, "continues"),
-                new PartAuthor(
-                        SqlColumns.uuid(row, "member_id"),
-                        SqlColumns.uuid(row, "token_id"),
-                        SqlColumns.text(row, "cli"),
-                        SqlColumns.text(row, "machine"),
-                        row.get("source", String.class),
-                        SqlColumns.text(row, "request_id")),
+                AUTHOR.apply(row),
                 SqlColumns.text(row, "fingerprint"),
                 SqlColumns.text(row, "retry_key"),
                 Boolean.TRUE.equals(row.get("overtook", Boolean.class)),
@@ -121,28 +118,5 @@ public record PartEntry(
                 SqlColumns.choice(row, "state", PartState.class),
                 row.get("reason", String.class),
                 row.get("delivered_at", Instant.class));
-    }
-
-    ObjectNode toRow() {
-        return Json.object()
-                .put("id", id())
-                .put("document_id", documentId)
-                .put("side_id", sideId)
-                .put("number", number)
-                .put("continues", continues)
-                .put("member_id", author.memberId().toString())
-                .put("token_id", author.tokenId().toString())
-                .put("cli", author.cli())
-                .put("machine", author.machine())
-                .put("source", author.source())
-                .put("request_id", author.requestId())
-                .put("fingerprint", fingerprint)
-                .put("retry_key", retryKey)
-                .put("overtook", overtook)
-                .put("bytes", bytes)
-                .put("is_file", isFile)
-                .put("search_only", searchOnly)
-                .put("created_at", createdAt.toString())
-                .put("state", state.name());
     }
 }

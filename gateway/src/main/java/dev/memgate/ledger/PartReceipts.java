@@ -102,7 +102,7 @@ public class PartReceipts {
     public Mono<List<String>> unconfirmedUploads(Collection<String> partIds) {
         return database.sql("SELECT id FROM part WHERE id = ANY(:ids) AND is_file AND store_id IS NULL")
                 .bind("ids", SqlParameters.texts(partIds))
-                .map(row -> SqlColumns.text(row, "id"))
+                .mapValue(String.class)
                 .all()
                 .collectList();
     }
@@ -111,7 +111,7 @@ public class PartReceipts {
     public Mono<Instant> deliveredAt(String partId) {
         return database.sql("SELECT delivered_at FROM part WHERE id = :id AND delivered_at IS NOT NULL")
                 .bind("id", partId)
-                .map(row -> SqlColumns.instant(row, "delivered_at"))
+                .mapValue(Instant.class)
                 .one();
     }
 
@@ -122,7 +122,7 @@ public class PartReceipts {
                         GROUP BY side_id ORDER BY min(next_check_at) LIMIT :limit""")
                 .bind("now", clock.instant())
                 .bind("limit", limit)
-                .map(row -> SqlColumns.number(row, "side_id"))
+                .mapValue(Long.class)
                 .all();
     }
 

@@ -55,7 +55,7 @@ public class VisibleDocuments {
                         + " ORDER BY %s %s, d.sequence %s".formatted(sort, direction, direction)
                         + " OFFSET :offset LIMIT :limit")
                 .bindValues(filter.parameters())
-                .bind("sides", ids(sides))
+                .bind("sides", PoolSide.ids(sides))
                 .bind("offset", listing.offset())
                 .bind("limit", listing.limit())
                 .map(DocumentEntry::read)
@@ -63,7 +63,7 @@ public class VisibleDocuments {
                 .collectList();
         Mono<Long> total = database.sql("SELECT count(*) AS total" + from)
                 .bindValues(filter.parameters())
-                .bind("sides", ids(sides))
+                .bind("sides", PoolSide.ids(sides))
                 .map(row -> SqlColumns.number(row, "total"))
                 .one();
         return items.flatMap(found -> listing.offset() == 0 && found.size() < listing.limit()
@@ -76,7 +76,7 @@ public class VisibleDocuments {
         return database.sql("SELECT * FROM document d WHERE " + LISTED + " AND d.id IN (SELECT document_id FROM part"
                         + " WHERE side_id = ANY(:sides) AND state IN ('ACCEPTED', 'DELIVERED'))"
                         + " ORDER BY d.updated_at DESC LIMIT :limit")
-                .bind("sides", ids(sides))
+                .bind("sides", PoolSide.ids(sides))
                 .bind("limit", limit)
                 .map(DocumentEntry::read)
                 .all();
@@ -90,7 +90,7 @@ public class VisibleDocuments {
                          AND NOT EXISTS (SELECT FROM part WHERE document_id = d.id AND fingerprint <> :fingerprint
                             AND state NOT IN ('DELETING', 'DELETED') AND id NOT IN (SELECT id FROM part_set_aside))
                         LIMIT 100""")
-                .bind("sides", ids(sides))
+                .bind("sides", PoolSide.ids(sides))
                 .bind("fingerprint", fingerprint)
                 .map(DocumentEntry::read)
                 .all();
@@ -101,7 +101,7 @@ public class VisibleDocuments {
         return database.sql("SELECT * FROM document d WHERE " + VISIBLE + " AND d.side_id = ANY(:sides)"
                         + " AND d.member_id = :member"
                         + " ORDER BY d.created_at LIMIT :limit")
-                .bind("sides", ids(sides))
+                .bind("sides", PoolSide.ids(sides))
                 .bind("member", memberId)
                 .bind("limit", limit)
                 .map(DocumentEntry::read)
@@ -115,7 +115,7 @@ public class VisibleDocuments {
                                coalesce(sum((SELECT sum(memory_count) FROM part
                                              WHERE document_id = d.id AND state = 'PROCESSED')), 0) AS memories
                         FROM document d WHERE\s""" + LISTED + " GROUP BY d.tag ORDER BY max(d.updated_at) DESC, d.tag LIMIT " + MAX_TAGS)
-                .bind("sides", ids(sides))
+                .bind("sides", PoolSide.ids(sides))
                 .mapProperties(TagUse.class)
                 .all();
     }
@@ -125,12 +125,8 @@ public class VisibleDocuments {
         return database.sql("""
                         SELECT side FROM unnest(:sides) side
                         ORDER BY (SELECT max(created_at) FROM document WHERE side_id = side AND deleted_at IS NULL) DESC NULLS LAST""")
-                .bind("sides", ids(sides))
+                .bind("sides", PoolSide.ids(sides))
                 .map(row -> SqlColumns.number(row, "side"))
                 .all();
-    }
-
-    private static Long[] ids(List<PoolSide> sides) {
-        return sides.stream().map(PoolSide::id).toArray(Long[]::new);
     }
 }

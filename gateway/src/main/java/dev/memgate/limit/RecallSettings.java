@@ -17,11 +17,7 @@ public record RecallSettings(
         @DefaultValue("30s") Duration cacheFor) {
 
     public RecallSettings {
-        if (deadline.compareTo(Duration.ofMillis(100)) < 0) {
-            throw new BadSetting("MEMGATE_RECALL_DEADLINE", "must be at least 100ms");
-        }
-        if (cacheFor.isNegative()) {
-            throw new BadSetting("MEMGATE_RECALL_CACHE_FOR", "must not be negative");
-        }
+        BadSetting.unless(deadline.toMillis() >= 100, "MEMGATE_RECALL_DEADLINE", "must be at least 100ms");
+        BadSetting.unless(!cacheFor.isNegative(), "MEMGATE_RECALL_CACHE_FOR", "must not be negative");
     }
 }

@@ -27,9 +27,8 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import lombok.extern.slf4j.Slf4j;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.stereotype.Component;
@@ -41,9 +40,9 @@ import reactor.core.scheduler.Schedulers;
  * connection is dropped, scripts give no answer, and a new connection is tried every second.
  */
 @Component
+@Slf4j
 public final class SharedRedis implements JobOwner, AutoCloseable {
 
-    private static final Logger log = LoggerFactory.getLogger(SharedRedis.class);
     private static final Duration SECOND = Duration.ofSeconds(1);
     private static final Duration CONNECT_PATIENCE = Duration.ofSeconds(5);
 

@@ -1,8 +1,10 @@
 package dev.memgate.memory;
 
+import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 
 /** What can go wrong with a call once its caller is known. */
+@Getter
 @RequiredArgsConstructor
 public enum CallError implements ErrorCode {
     INVALID_REQUEST(400, "Correct the request and send it again."),
@@ -34,14 +36,4 @@ public enum CallError implements ErrorCode {
 
     private final int status;
     private final String advice;
-
-    @Override
-    public int status() {
-        return status;
-    }
-
-    @Override
-    public String advice() {
-        return advice;
-    }
 }

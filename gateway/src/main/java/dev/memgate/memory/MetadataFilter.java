@@ -1,6 +1,7 @@
 package dev.memgate.memory;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /** A condition on metadata. */
@@ -29,7 +30,12 @@ public sealed interface MetadataFilter {
         CONTAINS,
         NOT_CONTAINS,
         ARRAY_CONTAINS,
-        ARRAY_NOT_CONTAINS
+        ARRAY_NOT_CONTAINS;
+
+        /** The name in camel case, as in {@code notContains}. */
+        public String v5Name() {
+            return name().toLowerCase(Locale.ROOT).replace("_n", "N").replace("_c", "C");
+        }
     }
 
     static MetadataFilter is(String key, String value) {

@@ -3,6 +3,7 @@ package dev.memgate.memory;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import lombok.With;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param position a chunk's place within its part, from 0
  * @param source the document it came from, where the store says
  */
+@With
 public record Passage(
         String id,
         Kind kind,
@@ -58,7 +60,7 @@ public record Passage(
         String part = source.metadata().text(ProvenanceStamp.PART);
         Metadata stamp = part == null ? Metadata.EMPTY : new Metadata(Map.of(ProvenanceStamp.PART, part));
         var bare = new Source(source.id(), null, source.type(), null, stamp, createdAt, updatedAt);
-        return new Passage(id, kind, text, metadata, position, traits, createdAt, updatedAt, bare, related);
+        return withSource(bare);
     }
 
     /** The value of a {@link ProvenanceStamp}, or null for text that the store attributes to no write of the gateway's. */

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.function.UnaryOperator;
+import lombok.Getter;
 import org.jspecify.annotations.Nullable;
 
 /** A refusal or failure whose message is fit to show to the caller. It never holds memory text or a credential. */
+@Getter
 public final class Problem extends RuntimeException {
 
     private static final long serialVersionUID = 1L;
@@ -44,19 +46,7 @@ public final class Problem extends RuntimeException {
         return new Problem(error, change.apply(message()), field == null ? null : change.apply(field), retryAfter);
     }
 
-    public ErrorCode error() {
-        return error;
-    }
-
     public String message() {
         return requireNonNull(getMessage());
-    }
-
-    public @Nullable String field() {
-        return field;
-    }
-
-    public @Nullable Duration retryAfter() {
-        return retryAfter;
     }
 }

@@ -44,10 +44,6 @@ public record WriteDraft(
         return new WriteDraft(tag, id, content, metadata, options, null, kind, true, Map.of());
     }
 
-    public WriteDraft withContent(String other, Map<String, Integer> otherRemovals) {
-        return new WriteDraft(tag, customId, other, metadata, options, upload, kind, cumulative, otherRemovals);
-    }
-
     /** The length of its metadata and group, which a batch can name once and have stored with every item. */
     public long labelLength() {
         return metadata.length() + options.group().length();

@@ -1,9 +1,11 @@
 package dev.memgate.operations;
 
 import dev.memgate.memory.ErrorCode;
+import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 
 /** What can be wrong with a request before any route has looked at it. */
+@Getter
 @RequiredArgsConstructor
 public enum HttpError implements ErrorCode {
     MALFORMED_REQUEST(400, "Check the URL's escapes and the headers."),
@@ -14,14 +16,4 @@ public enum HttpError implements ErrorCode {
 
     private final int status;
     private final String advice;
-
-    @Override
-    public int status() {
-        return status;
-    }
-
-    @Override
-    public String advice() {
-        return advice;
-    }
 }

@@ -96,10 +96,9 @@ public class DeadLetters {
                 .publishOn(Schedulers.boundedElastic())
                 .flatMap(document -> {
                     var options = new IngestOptions(null, Metadata.EMPTY, null, part.searchOnly(), false);
-                    Metadata metadata = part.stamp(document.metadata(), document.kind());
+                    OutgoingPart labelled = OutgoingPart.labelsOf(part, document, options);
                     byte[] payload = content.filter(kept -> !InputText.isBlank(kept))
-                            .map(kept -> payloads.seal(
-                                    side.id(), new OutgoingPart(part.id(), kept, metadata, options, null)))
+                            .map(kept -> payloads.seal(side.id(), labelled.withContent(kept)))
                             .orElse(null);
                     return file(side, part, payload, reason).then(receipts.failed(part.id(), reason));
                 })));
@@ -123,7 +122,7 @@ public class DeadLetters {
         return database.sql(statement + ONE + " RETURNING " + QueuedChange.COLUMNS)
                 .bind("id", id)
                 .bind("team", teamId)
-                .map(QueuedChange::read)
+                .mapProperties(QueuedChange.class)
                 .one()
                 .switchIfEmpty(Mono.error(() -> Problem.of(CallError.NOT_FOUND, "The team has no such dead letter.")));
     }

@@ -106,7 +106,7 @@ public class Outbox {
                             SELECT id FROM outbox WHERE document_id = ANY(:documents) AND target = ANY(:parts) ORDER BY id FOR UPDATE)
                         RETURNING\s""" + QueuedChange.COLUMNS)
                 .bindValues(idsOf(parts))
-                .map(QueuedChange::read)
+                .mapProperties(QueuedChange.class)
                 .all();
         return withdrawn
                 .filter(change -> change.operation().carriesText() && change.sentAt() == null)

@@ -72,7 +72,7 @@ class OutboxQueue {
                 .bind("side", sideId)
                 .bind("now", clock.instant())
                 .bind("limit", LOOKAHEAD)
-                .map(QueuedChange::read)
+                .mapProperties(QueuedChange.class)
                 .all()
                 .collectList()
                 .map(due -> oneBatch(due, limit));

@@ -2,6 +2,7 @@ package dev.memgate.pool;
 
 import dev.memgate.database.ChangeFeed;
 import dev.memgate.database.ChangeTopic;
+import dev.memgate.database.PageRange;
 import dev.memgate.database.SqlParameters;
 import java.time.Clock;
 import java.time.Instant;
@@ -61,12 +62,12 @@ public class PoolMoves {
                 .rowsUpdated()
                 .filter(pools -> pools > 0)
                 .delayUntil(pools -> record.then().then(changes.announce(ChangeTopic.POOLS)))
-                .flatMap(pools -> select("id", id).single());
+                .flatMap(pools -> select("id", id, new PageRange(0, 1)).single());
     }
 
     /** Newest first. */
-    public Flux<Move> of(UUID teamId) {
-        return select("team_id", teamId);
+    public Flux<Move> of(UUID teamId, PageRange range) {
+        return select("team_id", teamId, range);
     }
 
     /** The sides that the local store still holds text of, for moves that began before the time. */
@@ -76,12 +77,12 @@ public class PoolMoves {
                         WHERE m.created_at < :before AND EXISTS (SELECT FROM local_part WHERE side_id = s.id)""").bind("before", before).mapValue(Long.class).all();
     }
 
-    private Flux<Move> select(String column, UUID key) {
+    private Flux<Move> select(String column, UUID key, PageRange range) {
         return database.sql("""
                         SELECT m.id, m.pool, m.upstream, greatest(m.parts, held.remaining) AS parts, held.*, m.created_by, m.created_at
                         FROM move m, LATERAL (SELECT count(*) AS remaining, count(*) FILTER (WHERE t.state = 'FAILED') AS failed
                             %s JOIN part t ON t.id = l.id WHERE p.move_id = m.id) held
-                        WHERE m.%s = :key ORDER BY m.created_at DESC""".formatted(LOCAL_PARTS, column))
+                        WHERE m.%s = :key ORDER BY m.created_at DESC, m.id""".formatted(LOCAL_PARTS, column) + range.sql())
                 .bind("key", key)
                 .mapProperties(Move.class)
                 .all();

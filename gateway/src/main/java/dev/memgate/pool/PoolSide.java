@@ -1,11 +1,14 @@
 package dev.memgate.pool;
 
+import java.util.List;
 import java.util.UUID;
 import lombok.AccessLevel;
+import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /** One namespace of one pool: its shared side, or one member's private side. */
+@Getter
 @RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class PoolSide {
 
@@ -14,45 +17,28 @@ public final class PoolSide {
 
     private final long id;
     private final UUID teamId;
-    private final @Nullable UUID memberId;
-    private final String pool;
-    private final String store;
-    private final String namespace;
-
-    public long id() {
-        return id;
-    }
-
-    public UUID teamId() {
-        return teamId;
-    }
 
     /** The one member who may read this side, or null for a shared side. */
-    public @Nullable UUID memberId() {
-        return memberId;
+    private final @Nullable UUID memberId;
+    /** The pool's label, such as {@code shared:widgets} or {@code private:user}. */
+    private final String pool;
+
+    private final String store;
+    /** The name upstream. It must never reach an agent. */
+    private final String namespace;
+
+    /** For binding to a statement as one array. */
+    public static Long[] ids(List<PoolSide> sides) {
+        return sides.stream().map(PoolSide::id).toArray(Long[]::new);
     }
 
     public boolean isShared() {
         return memberId == null;
     }
 
-    /** The pool's label, such as {@code shared:widgets} or {@code private:user}. */
-    public String pool() {
-        return pool;
-    }
-
-    public String store() {
-        return store;
-    }
-
     /** Whether the gateway's own database holds its text. */
     public boolean isLocal() {
         return store.equals(StoreNames.LOCAL);
-    }
-
-    /** The name upstream. It must never reach an agent. */
-    public String namespace() {
-        return namespace;
     }
 
     /** Whether the namespace was there before the gateway. Such a side takes no writes. */

@@ -5,6 +5,7 @@ import dev.memgate.ledger.PartEntry;
 import dev.memgate.memory.IngestOptions;
 import dev.memgate.memory.Metadata;
 import dev.memgate.memory.UploadedFile;
+import lombok.With;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record OutgoingPart(
         String id,
-        String content,
+        @With String content,
         Metadata metadata,
         IngestOptions options,
         @Nullable UploadedFile upload) {

@@ -1,9 +1,11 @@
 package dev.memgate.store;
 
 import dev.memgate.input.InputText;
+import lombok.With;
 import org.jspecify.annotations.Nullable;
 
 /** A part as its store reports it. The content is there only when it was asked for. */
+@With
 public record StoredPart(
         String id,
         Progress progress,
@@ -22,7 +24,7 @@ public record StoredPart(
     /** Some plugins list nothing but summaries, so a part that has none yet lends its first words. */
     public StoredPart summarised(boolean keepContent) {
         String opening = summary != null || content == null ? summary : InputText.cut(content, SUMMARY_LENGTH);
-        return new StoredPart(id, progress, title, type, opening, keepContent ? content : null, memoryCount);
+        return withSummary(opening).withContent(keepContent ? content : null);
     }
 
     public enum Progress {

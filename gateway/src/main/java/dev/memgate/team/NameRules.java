@@ -37,6 +37,14 @@ public final class NameRules {
         return ID.matcher(given).matches() ? UUID.fromString(given) : null;
     }
 
+    public static UUID id(JsonFields fields, String key) {
+        UUID id = id(fields.text(key, MAX_LABEL_LENGTH).strip());
+        if (id == null) {
+            throw Problem.invalid(fields.path(key), "must be an id, in the form of a UUID");
+        }
+        return id;
+    }
+
     /** A role as the API, the teams file and the pages spell it. */
     public static String of(Enum<?> role) {
         return role.name().toLowerCase(Locale.ROOT);

@@ -65,8 +65,8 @@ class AuditRoutes {
 
     private record ScopedPage(String scope, @JsonUnwrapped AuditSearch.Page page) {}
 
-    @GetMapping("/api/audit/events")
-    @Allowed(to = SIGNED_IN, action = "audit.search")
+    @GetMapping(name = "audit.search", path = "/api/audit/events")
+    @Allowed(SIGNED_IN)
     Mono<Void> events(ApiCall call) {
         JsonFields filters = filtersAnd(call, "cursor", "limit");
         String cursor = filters.optionalText("cursor", 100);
@@ -76,8 +76,8 @@ class AuditRoutes {
                         .flatMap(page -> call.reply(new ScopedPage(scoped.scope(), page))));
     }
 
-    @GetMapping("/api/audit/events.csv")
-    @Allowed(to = SIGNED_IN, action = "audit.export")
+    @GetMapping(name = "audit.export", path = "/api/audit/events.csv")
+    @Allowed(SIGNED_IN)
     Mono<Void> csv(ApiCall call) {
         return scoped(call, filtersAnd(call))
                 .delayUntil(scoped ->
@@ -86,10 +86,8 @@ class AuditRoutes {
                         call, "text/csv; charset=utf-8", "memgate-audit.csv", EventCsv.of(search.all(scoped.query()))));
     }
 
-    @GetMapping("/api/audit/export")
-    @Allowed(
-            to = {ADMIN, AUDITOR},
-            action = "audit.export")
+    @GetMapping(name = "audit.export", path = "/api/audit/export")
+    @Allowed({ADMIN, AUDITOR})
     Mono<Void> export(ApiCall call) {
         // Recorded after the range is fixed, so the event shows in the next export and a bad cursor is only a refusal.
         return export.open(call.query().only("cursor").optionalText("cursor", 100))
@@ -98,10 +96,8 @@ class AuditRoutes {
     }
 
     /** Verifies the chain without downloading it. */
-    @PostMapping("/api/audit/verification")
-    @Allowed(
-            to = {ADMIN, AUDITOR},
-            action = "audit.verify")
+    @PostMapping(name = "audit.verify", path = "/api/audit/verification")
+    @Allowed({ADMIN, AUDITOR})
     Mono<Void> verify(ApiCall call) {
         Flux<String> lines = Flux.defer(check::run).map(progress -> Json.MAPPER.writeValueAsString(progress) + "\n");
         return call.record(AuditedChange.of())

@@ -51,8 +51,8 @@ class OwnCallRoutes {
     private final AuditSearch search;
     private final DeliveryReports deliveries;
 
-    @GetMapping("/api/me/calls")
-    @Allowed(to = SIGNED_IN, action = "call.list")
+    @GetMapping(name = "call.list", path = "/api/me/calls")
+    @Allowed(SIGNED_IN)
     Mono<Void> list(ApiCall call) {
         JsonFields fields = PageRequest.only(call.query(), "team", "tokenId", "action", "outcome");
         int limit = PageRequest.limit(fields, PageRequest.DEFAULT_LIMIT);

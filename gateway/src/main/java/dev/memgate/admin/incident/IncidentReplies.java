@@ -1,8 +1,6 @@
 package dev.memgate.admin.incident;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.memgate.audit.AuditActor;
-import dev.memgate.audit.ExposureSearch;
 import dev.memgate.incident.DocumentDossiers;
 import dev.memgate.incident.DocumentReadings;
 import dev.memgate.incident.SentenceTraces;
@@ -70,39 +68,7 @@ final class IncidentReplies {
         }
     }
 
-    record Exposure(String documentId, List<Recipient> certain, List<Recipient> possible) {
-
-        static Exposure of(String documentId, DocumentDossiers.Exposure exposure) {
-            return new Exposure(
-                    documentId,
-                    exposure.certain().stream().map(Recipient::of).toList(),
-                    exposure.possible().stream().map(Recipient::of).toList());
-        }
-    }
-
-    record Recipient(
-            @Nullable UUID memberId,
-            String member,
-            @Nullable UUID tokenId,
-            @Nullable String cli,
-            @Nullable String machine,
-            long count,
-            Instant firstAt,
-            Instant lastAt) {
-
-        static Recipient of(ExposureSearch.Recipient recipient) {
-            AuditActor actor = recipient.actor();
-            return new Recipient(
-                    actor.memberId(),
-                    actor.member(),
-                    actor.tokenId(),
-                    actor.cli(),
-                    actor.machine(),
-                    recipient.count(),
-                    recipient.firstAt(),
-                    recipient.lastAt());
-        }
-    }
+    record Exposure(String documentId, @JsonUnwrapped DocumentDossiers.Exposure recipients) {}
 
     record Trace(List<Match> matches, List<SentenceTraces.Unsearched> unsearched) {
 

@@ -6,7 +6,6 @@ import dev.memgate.admin.RouteAudience;
 import dev.memgate.http.RequestOrigin;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
-import dev.memgate.team.NameRules;
 import dev.memgate.team.Team;
 import dev.memgate.team.Teams;
 import java.util.UUID;
@@ -46,14 +45,6 @@ public class Investigators {
             throw Problem.invalid(first, "or " + second + " must be given, and not both");
         }
         return body.has(first);
-    }
-
-    static UUID id(JsonFields body, String key) {
-        UUID id = NameRules.id(body.text(key, 64).strip());
-        if (id == null) {
-            throw Problem.invalid(key, "must be an id, in the form of a UUID");
-        }
-        return id;
     }
 
     private static Investigator of(ApiCall call, Team team) {

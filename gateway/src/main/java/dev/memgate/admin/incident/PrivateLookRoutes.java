@@ -15,6 +15,7 @@ import dev.memgate.incident.DocumentDossiers;
 import dev.memgate.incident.DocumentReadings;
 import dev.memgate.incident.SentenceTraces;
 import dev.memgate.input.JsonFields;
+import dev.memgate.team.NameRules;
 import lombok.RequiredArgsConstructor;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -31,8 +32,8 @@ class PrivateLookRoutes {
     private final DocumentDossiers dossiers;
     private final DocumentReadings readings;
 
-    @PostMapping("/api/teams/{team}/private-looks")
-    @Allowed(to = ADMIN, action = "private.look")
+    @PostMapping(name = "private.look", path = "/api/teams/{team}/private-looks")
+    @Allowed(ADMIN)
     Mono<Void> look(ApiCall call) {
         Investigator by = Investigators.of(call);
         return call.body()
@@ -42,17 +43,15 @@ class PrivateLookRoutes {
                 .flatMap(call::reply);
     }
 
-    @GetMapping("/api/teams/{team}/private-looks")
-    @Allowed(
-            to = {ADMIN, AUDITOR, TEAM_OWNER},
-            action = "private.list")
+    @GetMapping(name = "private.list", path = "/api/teams/{team}/private-looks")
+    @Allowed({ADMIN, AUDITOR, TEAM_OWNER})
     Mono<Void> ofTeam(ApiCall call) {
         return PageRequest.reply(
                 call, "looks", range -> looks.ofTeam(call.team().id(), range));
     }
 
-    @GetMapping("/api/me/private-looks")
-    @Allowed(to = SIGNED_IN, action = "private.list")
+    @GetMapping(name = "private.list", path = "/api/me/private-looks")
+    @Allowed(SIGNED_IN)
     Mono<Void> own(ApiCall call) {
         return PageRequest.reply(
                 call,
@@ -73,7 +72,7 @@ class PrivateLookRoutes {
     private Mono<Object> search(Investigator by, JsonFields body) {
         return traces.inPrivate(
                         by,
-                        Investigators.id(body, "memberId"),
+                        NameRules.id(body, "memberId"),
                         body.text("text", TraceRoutes.MAX_SENTENCE_LENGTH),
                         StatedReason.read(body))
                 .map(IncidentReplies.Trace::of);

@@ -18,6 +18,7 @@ import dev.memgate.incident.Quarantines;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.StoreNames;
+import dev.memgate.team.NameRules;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -50,34 +51,28 @@ class PurgeRoutes {
     private final DocumentDossiers dossiers;
     private final Investigators investigators;
 
-    @PostMapping("/api/purges")
-    @Allowed(
-            to = {ADMIN, ANY_OWNER},
-            action = "purge.start")
+    @PostMapping(name = "purge.start", path = "/api/purges")
+    @Allowed({ADMIN, ANY_OWNER})
     Mono<Void> start(ApiCall call) {
         return call.body()
                 .flatMap(body -> Investigators.givesFirst(
                                 body.only("documentIds", "quarantineId", "reason"), "documentIds", "quarantineId")
                         ? ofDocuments(
                                 call, body.texts("documentIds", Purges.MAX_DOCUMENTS, 100), StatedReason.read(body))
-                        : ofQuarantine(call, Investigators.id(body, "quarantineId"), StatedReason.read(body)))
+                        : ofQuarantine(call, NameRules.id(body, "quarantineId"), StatedReason.read(body)))
                 .flatMap(purges::find)
                 .flatMap(purge -> report(call, purge));
     }
 
-    @GetMapping("/api/purges/{id}")
-    @Allowed(
-            to = {ADMIN, AUDITOR, ANY_OWNER},
-            action = "purge.get")
+    @GetMapping(name = "purge.get", path = "/api/purges/{id}")
+    @Allowed({ADMIN, AUDITOR, ANY_OWNER})
     Mono<Void> get(ApiCall call) {
         return Investigators.visible(call, purges.find(call.id("purge")), Purges.Purge::teamId, "purge")
                 .flatMap(purge -> report(call, purge));
     }
 
-    @GetMapping("/api/teams/{team}/purges")
-    @Allowed(
-            to = {ADMIN, AUDITOR, TEAM_OWNER},
-            action = "purge.list")
+    @GetMapping(name = "purge.list", path = "/api/teams/{team}/purges")
+    @Allowed({ADMIN, AUDITOR, TEAM_OWNER})
     Mono<Void> list(ApiCall call) {
         return PageRequest.reply(
                 call, "purges", range -> purges.ofTeam(call.team().id(), range));

@@ -20,6 +20,7 @@ import dev.memgate.incident.Quarantines;
 import dev.memgate.incident.Quarantines.Quarantine;
 import dev.memgate.incident.Quarantines.Subject;
 import dev.memgate.input.JsonFields;
+import dev.memgate.team.NameRules;
 import java.util.List;
 import java.util.UUID;
 import lombok.RequiredArgsConstructor;
@@ -43,10 +44,8 @@ class QuarantineRoutes {
     private final Tokens tokens;
     private final Investigators investigators;
 
-    @PostMapping("/api/quarantines")
-    @Allowed(
-            to = {ADMIN, ANY_OWNER},
-            action = "quarantine.impose")
+    @PostMapping(name = "quarantine.impose", path = "/api/quarantines")
+    @Allowed({ADMIN, ANY_OWNER})
     Mono<Void> impose(ApiCall call) {
         return call.body()
                 .flatMap(body -> Investigators.givesFirst(body, "documentId", "tokenId")
@@ -55,10 +54,8 @@ class QuarantineRoutes {
                 .flatMap(call::reply);
     }
 
-    @DeleteMapping("/api/quarantines/{id}")
-    @Allowed(
-            to = {ADMIN, ANY_OWNER},
-            action = "quarantine.lift")
+    @DeleteMapping(name = "quarantine.lift", path = "/api/quarantines/{id}")
+    @Allowed({ADMIN, ANY_OWNER})
     Mono<Void> lift(ApiCall call) {
         return find(call)
                 .flatMap(quarantine -> investigators
@@ -69,10 +66,8 @@ class QuarantineRoutes {
                 .then(call.noContent());
     }
 
-    @GetMapping("/api/quarantines/{id}")
-    @Allowed(
-            to = {ADMIN, AUDITOR, ANY_OWNER},
-            action = "quarantine.get")
+    @GetMapping(name = "quarantine.get", path = "/api/quarantines/{id}")
+    @Allowed({ADMIN, AUDITOR, ANY_OWNER})
     Mono<Void> get(ApiCall call) {
         return find(call)
                 .flatMap(quarantine -> quarantines
@@ -80,10 +75,8 @@ class QuarantineRoutes {
                         .flatMap(ids -> call.reply(new WithDocuments(quarantine, ids))));
     }
 
-    @GetMapping("/api/teams/{team}/quarantines")
-    @Allowed(
-            to = {ADMIN, AUDITOR, TEAM_OWNER},
-            action = "quarantine.list")
+    @GetMapping(name = "quarantine.list", path = "/api/teams/{team}/quarantines")
+    @Allowed({ADMIN, AUDITOR, TEAM_OWNER})
     Mono<Void> list(ApiCall call) {
         return PageRequest.reply(
                 call, "quarantines", range -> quarantines.ofTeam(call.team().id(), range));
@@ -100,7 +93,7 @@ class QuarantineRoutes {
 
     private Mono<Quarantine> ofToken(ApiCall call, JsonFields body) {
         StatedReason reason = StatedReason.read(body);
-        UUID tokenId = Investigators.id(body, "tokenId");
+        UUID tokenId = NameRules.id(body, "tokenId");
         var subject = new Subject(null, tokenId, TimeFields.read(body, "since"), TimeFields.read(body, "until"));
         TimeFields.requireOrder(subject.since(), subject.until());
         return tokens.find(tokenId)

@@ -37,10 +37,8 @@ class SweepRoutes {
     private final SweepRunner sweeper;
     private final SweepRecords sweeps;
 
-    @PostMapping("/api/teams/{team}/sweeps")
-    @Allowed(
-            to = {ADMIN, TEAM_OWNER},
-            action = "sweep.start")
+    @PostMapping(name = "sweep.start", path = "/api/teams/{team}/sweeps")
+    @Allowed({ADMIN, TEAM_OWNER})
     Mono<Void> start(ApiCall call) {
         Investigator by = Investigators.of(call);
         return call.body()
@@ -59,19 +57,15 @@ class SweepRoutes {
                 .flatMap(sweep -> call.reply(report(call, sweep)));
     }
 
-    @GetMapping("/api/sweeps/{id}")
-    @Allowed(
-            to = {ADMIN, AUDITOR, ANY_OWNER},
-            action = "sweep.get")
+    @GetMapping(name = "sweep.get", path = "/api/sweeps/{id}")
+    @Allowed({ADMIN, AUDITOR, ANY_OWNER})
     Mono<Void> get(ApiCall call) {
         return Investigators.visible(call, sweeps.find(call.id("sweep")), SweepRecords.Sweep::teamId, "sweep")
                 .flatMap(sweep -> call.reply(report(call, sweep)));
     }
 
-    @GetMapping("/api/teams/{team}/sweeps")
-    @Allowed(
-            to = {ADMIN, AUDITOR, TEAM_OWNER},
-            action = "sweep.list")
+    @GetMapping(name = "sweep.list", path = "/api/teams/{team}/sweeps")
+    @Allowed({ADMIN, AUDITOR, TEAM_OWNER})
     Mono<Void> list(ApiCall call) {
         return PageRequest.reply(
                 call, "sweeps", range -> sweeps.ofTeam(call.team().id(), range));

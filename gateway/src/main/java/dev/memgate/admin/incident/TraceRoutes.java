@@ -30,10 +30,8 @@ class TraceRoutes {
     private final DocumentReadings readings;
     private final Investigators investigators;
 
-    @PostMapping("/api/teams/{team}/traces")
-    @Allowed(
-            to = {ADMIN, TEAM_OWNER},
-            action = "memory.trace")
+    @PostMapping(name = "memory.trace", path = "/api/teams/{team}/traces")
+    @Allowed({ADMIN, TEAM_OWNER})
     Mono<Void> trace(ApiCall call) {
         Investigator by = Investigators.of(call);
         return call.body()
@@ -43,29 +41,23 @@ class TraceRoutes {
                 .flatMap(trace -> call.reply(IncidentReplies.Trace.of(trace)));
     }
 
-    @GetMapping("/api/documents/{id}")
-    @Allowed(
-            to = {ADMIN, AUDITOR, ANY_OWNER},
-            action = "document.provenance")
+    @GetMapping(name = "document.provenance", path = "/api/documents/{id}")
+    @Allowed({ADMIN, AUDITOR, ANY_OWNER})
     Mono<Void> provenance(ApiCall call) {
         return dossier(call).flatMap(dossier -> call.reply(IncidentReplies.Provenance.of(dossier)));
     }
 
-    @GetMapping("/api/documents/{id}/exposure")
-    @Allowed(
-            to = {ADMIN, AUDITOR, ANY_OWNER},
-            action = "document.exposure")
+    @GetMapping(name = "document.exposure", path = "/api/documents/{id}/exposure")
+    @Allowed({ADMIN, AUDITOR, ANY_OWNER})
     Mono<Void> exposure(ApiCall call) {
         return dossier(call)
-                .flatMap(dossier ->
-                        dossiers.exposure(dossier).map(exposure -> IncidentReplies.Exposure.of(dossier.id(), exposure)))
+                .flatMap(dossier -> dossiers.exposure(dossier)
+                        .map(exposure -> new IncidentReplies.Exposure(dossier.id(), exposure)))
                 .flatMap(call::reply);
     }
 
-    @GetMapping("/api/documents/{id}/text")
-    @Allowed(
-            to = {ADMIN, ANY_OWNER},
-            action = "document.read")
+    @GetMapping(name = "document.read", path = "/api/documents/{id}/text")
+    @Allowed({ADMIN, ANY_OWNER})
     Mono<Void> text(ApiCall call) {
         return dossier(call)
                 .flatMap(dossier -> investigators

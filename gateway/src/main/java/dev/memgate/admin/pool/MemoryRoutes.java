@@ -60,35 +60,35 @@ class MemoryRoutes {
     private final MemoryReplies replies;
     private final PoolRoutes pools;
 
-    @GetMapping("/api/teams/{team}/pools/{pool}/memories")
-    @Allowed(to = TEAM_MEMBER, action = "document.list")
+    @GetMapping(name = "document.list", path = "/api/teams/{team}/pools/{pool}/memories")
+    @Allowed(TEAM_MEMBER)
     Mono<Void> listShared(ApiCall call) {
         PageRequest paging = PageRequest.of(call.query());
         return pools.label(call).flatMap(pool -> list(call, new Shelf.Shared(pool), paging));
     }
 
-    @GetMapping("/api/me/teams/{team}/memories")
-    @Allowed(to = TEAM_MEMBER, action = "document.list")
+    @GetMapping(name = "document.list", path = "/api/me/teams/{team}/memories")
+    @Allowed(TEAM_MEMBER)
     Mono<Void> listOwn(ApiCall call) {
         return list(call, own(call.query()), PageRequest.of(call.query(), "pool"));
     }
 
     /** A search is a POST, which keeps its query out of addresses and so out of proxies' logs. */
-    @PostMapping("/api/teams/{team}/pools/{pool}/search")
-    @Allowed(to = TEAM_MEMBER, action = "memory.search")
+    @PostMapping(name = "memory.search", path = "/api/teams/{team}/pools/{pool}/search")
+    @Allowed(TEAM_MEMBER)
     Mono<Void> searchShared(ApiCall call) {
         return pools.label(call)
                 .flatMap(pool -> call.body().flatMap(body -> search(call, new Shelf.Shared(pool), body.only("query"))));
     }
 
-    @PostMapping("/api/me/teams/{team}/search")
-    @Allowed(to = TEAM_MEMBER, action = "memory.search")
+    @PostMapping(name = "memory.search", path = "/api/me/teams/{team}/search")
+    @Allowed(TEAM_MEMBER)
     Mono<Void> searchOwn(ApiCall call) {
         return call.body().flatMap(body -> search(call, own(body), body.only("query", "pool")));
     }
 
-    @PostMapping("/api/teams/{team}/pools/{pool}/memories")
-    @Allowed(to = TEAM_MEMBER, action = "document.add")
+    @PostMapping(name = "document.add", path = "/api/teams/{team}/pools/{pool}/memories")
+    @Allowed(TEAM_MEMBER)
     Mono<Void> add(ApiCall call) {
         return pools.label(call)
                 .flatMap(pool -> call.body()
@@ -101,8 +101,8 @@ class MemoryRoutes {
                                         added.value().removals())))));
     }
 
-    @GetMapping("/api/teams/{team}/memories/{id}")
-    @Allowed(to = TEAM_MEMBER, action = "document.get")
+    @GetMapping(name = "document.get", path = "/api/teams/{team}/memories/{id}")
+    @Allowed(TEAM_MEMBER)
     Mono<Void> get(ApiCall call) {
         return calls.read(
                 call,
@@ -111,8 +111,8 @@ class MemoryRoutes {
                         .flatMap(memory -> reply(call, found, new Found(memory.get(0)))));
     }
 
-    @DeleteMapping("/api/teams/{team}/memories/{id}")
-    @Allowed(to = TEAM_MEMBER, action = "document.delete")
+    @DeleteMapping(name = "document.delete", path = "/api/teams/{team}/memories/{id}")
+    @Allowed(TEAM_MEMBER)
     Mono<Void> delete(ApiCall call) {
         return calls.change(
                 call,
@@ -122,14 +122,14 @@ class MemoryRoutes {
                 deleted -> call.noContent());
     }
 
-    @GetMapping("/api/me/teams/{team}/export")
-    @Allowed(to = TEAM_MEMBER, action = "document.export")
+    @GetMapping(name = "document.export", path = "/api/me/teams/{team}/export")
+    @Allowed(TEAM_MEMBER)
     Mono<Void> exportOwn(ApiCall call) {
         return export(call, new Shelf.Own(null), "my-memories.jsonl");
     }
 
-    @GetMapping("/api/teams/{team}/pools/{pool}/export")
-    @Allowed(to = TEAM_MEMBER, action = "document.export")
+    @GetMapping(name = "document.export", path = "/api/teams/{team}/pools/{pool}/export")
+    @Allowed(TEAM_MEMBER)
     Mono<Void> exportShared(ApiCall call) {
         return pools.label(call).flatMap(pool -> export(call, new Shelf.Shared(pool), "pool.jsonl"));
     }

@@ -28,10 +28,8 @@ class PoolRoutes {
     private final PoolSizes sizes;
     private final Policies policies;
 
-    @GetMapping("/api/teams/{team}/pools")
-    @Allowed(
-            to = {ADMIN, AUDITOR, TEAM_MEMBER},
-            action = "pool.list")
+    @GetMapping(name = "pool.list", path = "/api/teams/{team}/pools")
+    @Allowed({ADMIN, AUDITOR, TEAM_MEMBER})
     Mono<Void> list(ApiCall call) {
         PageRequest paging = PageRequest.of(call.query(), "q");
         String text = PageRequest.text(call.query());
@@ -39,16 +37,14 @@ class PoolRoutes {
                 .flatMap(call::reply);
     }
 
-    @GetMapping("/api/teams/{team}/pools/{pool}")
-    @Allowed(
-            to = {ADMIN, AUDITOR, TEAM_MEMBER},
-            action = "pool.get")
+    @GetMapping(name = "pool.get", path = "/api/teams/{team}/pools/{pool}")
+    @Allowed({ADMIN, AUDITOR, TEAM_MEMBER})
     Mono<Void> get(ApiCall call) {
         return sized(call, policy -> label(call, policy).flux()).single().flatMap(call::reply);
     }
 
-    @GetMapping("/api/me/teams/{team}/pools")
-    @Allowed(to = TEAM_MEMBER, action = "pool.list")
+    @GetMapping(name = "pool.list", path = "/api/me/teams/{team}/pools")
+    @Allowed(TEAM_MEMBER)
     Mono<Void> own(ApiCall call) {
         PageRequest paging = PageRequest.of(call.query());
         UUID self = requireNonNull(call.requester().person()).id();

@@ -39,10 +39,8 @@ class DeadLetterRoutes {
 
     private final DeadLetters deadLetters;
 
-    @GetMapping("/api/teams/{team}/dead-letters")
-    @Allowed(
-            to = {ADMIN, AUDITOR, TEAM_OWNER},
-            action = "dead-letter.list")
+    @GetMapping(name = "dead-letter.list", path = "/api/teams/{team}/dead-letters")
+    @Allowed({ADMIN, AUDITOR, TEAM_OWNER})
     Mono<Void> list(ApiCall call) {
         JsonFields query = call.query().only("after", "limit");
         String after = requireNonNullElse(query.optionalText("after", 100), "0");
@@ -56,20 +54,16 @@ class DeadLetterRoutes {
         return PageRequest.page("deadLetters", letters, limit, ListedLetter::id).flatMap(call::reply);
     }
 
-    @PostMapping("/api/teams/{team}/dead-letters/{id}/retry")
-    @Allowed(
-            to = {ADMIN, TEAM_OWNER},
-            action = "dead-letter.retry")
+    @PostMapping(name = "dead-letter.retry", path = "/api/teams/{team}/dead-letters/{id}/retry")
+    @Allowed({ADMIN, TEAM_OWNER})
     Mono<Void> retry(ApiCall call) {
         long id = id(call);
         return call.change(deadLetters.retry(call.team().id(), id).thenReturn(id), AuditedChange::of)
                 .then(call.noContent());
     }
 
-    @DeleteMapping("/api/teams/{team}/dead-letters/{id}")
-    @Allowed(
-            to = {ADMIN, TEAM_OWNER},
-            action = "dead-letter.discard")
+    @DeleteMapping(name = "dead-letter.discard", path = "/api/teams/{team}/dead-letters/{id}")
+    @Allowed({ADMIN, TEAM_OWNER})
     Mono<Void> discard(ApiCall call) {
         long id = id(call);
         return call.change(deadLetters.discard(call.team().id(), id).thenReturn(id), AuditedChange::of)

@@ -46,10 +46,8 @@ class OverviewRoutes {
     private final Teams teams;
     private final Clock clock;
 
-    @GetMapping("/api/overview")
-    @Allowed(
-            to = {ADMIN, AUDITOR, ANY_OWNER},
-            action = "overview.get")
+    @GetMapping(name = "overview.get", path = "/api/overview")
+    @Allowed({ADMIN, AUDITOR, ANY_OWNER})
     Mono<Void> overview(ApiCall call) {
         JsonFields query = call.query().only("team", "range");
         ChartRange range = query.choice("range", ChartRange.DAY);
@@ -64,10 +62,8 @@ class OverviewRoutes {
                 .flatMap(call::reply);
     }
 
-    @GetMapping("/api/teams/{team}/machines")
-    @Allowed(
-            to = {ADMIN, AUDITOR, TEAM_OWNER},
-            action = "machine.list")
+    @GetMapping(name = "machine.list", path = "/api/teams/{team}/machines")
+    @Allowed({ADMIN, AUDITOR, TEAM_OWNER})
     Mono<Void> machines(ApiCall call) {
         JsonFields query = call.query();
         PageRequest paging = PageRequest.of(query, "q", "since");
@@ -77,10 +73,8 @@ class OverviewRoutes {
                 .flatMap(call::reply);
     }
 
-    @GetMapping("/api/teams/{team}/outbox")
-    @Allowed(
-            to = {ADMIN, AUDITOR, TEAM_OWNER},
-            action = "outbox.get")
+    @GetMapping(name = "outbox.get", path = "/api/teams/{team}/outbox")
+    @Allowed({ADMIN, AUDITOR, TEAM_OWNER})
     Mono<Void> outbox(ApiCall call) {
         Team team = call.team();
         return deliveries
@@ -89,10 +83,8 @@ class OverviewRoutes {
     }
 
     /** New receipts arrive while somebody pages, so the cursor is a part's id and not an offset. */
-    @GetMapping("/api/teams/{team}/receipts")
-    @Allowed(
-            to = {ADMIN, AUDITOR, TEAM_OWNER},
-            action = "receipt.list")
+    @GetMapping(name = "receipt.list", path = "/api/teams/{team}/receipts")
+    @Allowed({ADMIN, AUDITOR, TEAM_OWNER})
     Mono<Void> receipts(ApiCall call) {
         JsonFields query = PageRequest.only(call.query(), "state");
         PartState state = query.has("state") ? query.choice("state", PartState.ACCEPTED) : null;

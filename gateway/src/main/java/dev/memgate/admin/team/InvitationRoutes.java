@@ -37,10 +37,8 @@ class InvitationRoutes {
 
     private final Invitations invitations;
 
-    @GetMapping("/api/teams/{team}/invitations")
-    @Allowed(
-            to = {ADMIN, AUDITOR, TEAM_OWNER},
-            action = "invitation.list")
+    @GetMapping(name = "invitation.list", path = "/api/teams/{team}/invitations")
+    @Allowed({ADMIN, AUDITOR, TEAM_OWNER})
     Mono<Void> list(ApiCall call) {
         return PageRequest.reply(
                 call,
@@ -48,10 +46,8 @@ class InvitationRoutes {
                 range -> invitations.openIn(call.team(), range).map(open -> view(open, null)));
     }
 
-    @PostMapping("/api/teams/{team}/invitations")
-    @Allowed(
-            to = {ADMIN, TEAM_OWNER},
-            action = "invitation.create")
+    @PostMapping(name = "invitation.create", path = "/api/teams/{team}/invitations")
+    @Allowed({ADMIN, TEAM_OWNER})
     Mono<Void> create(ApiCall call) {
         return call.body()
                 .map(body -> Role.read(body.only("role")))
@@ -61,10 +57,8 @@ class InvitationRoutes {
                 .flatMap(made -> call.reply(view(made.invitation(), made.url())));
     }
 
-    @DeleteMapping("/api/teams/{team}/invitations/{id}")
-    @Allowed(
-            to = {ADMIN, TEAM_OWNER},
-            action = "invitation.withdraw")
+    @DeleteMapping(name = "invitation.withdraw", path = "/api/teams/{team}/invitations/{id}")
+    @Allowed({ADMIN, TEAM_OWNER})
     Mono<Void> withdraw(ApiCall call) {
         Mono<UUID> withdrawal = invitations
                 .delete(call.team(), call.id("invitation"))

@@ -40,27 +40,21 @@ class MemberRoutes {
     private final Tokens tokens;
     private final TeamDirectory directory;
 
-    @GetMapping("/api/teams/{team}/members")
-    @Allowed(
-            to = {ADMIN, AUDITOR, TEAM_MEMBER},
-            action = "member.list")
+    @GetMapping(name = "member.list", path = "/api/teams/{team}/members")
+    @Allowed({ADMIN, AUDITOR, TEAM_MEMBER})
     Mono<Void> list(ApiCall call) {
         String text = PageRequest.text(call.query());
         return PageRequest.reply(call, "members", range -> directory.members(call.team(), text, range));
     }
 
-    @PutMapping("/api/teams/{team}/service-accounts/{name}")
-    @Allowed(
-            to = {ADMIN, TEAM_OWNER},
-            action = "member.put")
+    @PutMapping(name = "member.put", path = "/api/teams/{team}/service-accounts/{name}")
+    @Allowed({ADMIN, TEAM_OWNER})
     Mono<Void> putServiceAccount(ApiCall call) {
         return grant(call, members.serviceAccount(call.team(), NameRules.handle(call.path("name"), "name")));
     }
 
-    @PutMapping("/api/teams/{team}/members/{id}")
-    @Allowed(
-            to = {ADMIN, TEAM_OWNER},
-            action = "member.put")
+    @PutMapping(name = "member.put", path = "/api/teams/{team}/members/{id}")
+    @Allowed({ADMIN, TEAM_OWNER})
     Mono<Void> put(ApiCall call) {
         UUID id = call.id("member");
         // An owner invites instead, so that nobody finds themselves in a stranger's team unasked.
@@ -89,10 +83,8 @@ class MemberRoutes {
         return AuditedChange.of(member.id()).with("member", member.name()).with("role", NameRules.of(held.role()));
     }
 
-    @DeleteMapping("/api/teams/{team}/members/{id}")
-    @Allowed(
-            to = {ADMIN, TEAM_OWNER},
-            action = "member.remove")
+    @DeleteMapping(name = "member.remove", path = "/api/teams/{team}/members/{id}")
+    @Allowed({ADMIN, TEAM_OWNER})
     Mono<Void> remove(ApiCall call) {
         Team team = call.team();
         UUID id = call.id("member");

@@ -57,8 +57,8 @@ class PeopleRoutes {
     private final Roles roles;
     private final BrowserSessions sessions;
 
-    @GetMapping("/api/me")
-    @Allowed(to = SIGNED_IN, action = "account.get")
+    @GetMapping(name = "account.get", path = "/api/me")
+    @Allowed(SIGNED_IN)
     Mono<Void> me(ApiCall call) {
         Member person = call.requester().person();
         HeldRoles heldRoles = call.requester().rights();
@@ -74,16 +74,14 @@ class PeopleRoutes {
                         .toList()));
     }
 
-    @GetMapping("/api/people")
-    @Allowed(
-            to = {ADMIN, AUDITOR},
-            action = "person.list")
+    @GetMapping(name = "person.list", path = "/api/people")
+    @Allowed({ADMIN, AUDITOR})
     Mono<Void> list(ApiCall call) {
         return PageRequest.reply(call, "people", range -> directory.people(PageRequest.text(call.query()), range));
     }
 
-    @PutMapping("/api/people/{id}/roles")
-    @Allowed(to = ADMIN, action = "person.roles")
+    @PutMapping(name = "person.roles", path = "/api/people/{id}/roles")
+    @Allowed(ADMIN)
     Mono<Void> putRoles(ApiCall call) {
         return call.body()
                 .map(PeopleRoutes::organisationRoles)
@@ -95,8 +93,8 @@ class PeopleRoutes {
                 .flatMap(call::reply);
     }
 
-    @PutMapping("/api/people/{id}/suspension")
-    @Allowed(to = ADMIN, action = "person.suspend")
+    @PutMapping(name = "person.suspend", path = "/api/people/{id}/suspension")
+    @Allowed(ADMIN)
     Mono<Void> suspend(ApiCall call) {
         Mono<Member> suspension = person(call)
                 .delayUntil(person -> members.setSuspended(person.id(), true))
@@ -104,8 +102,8 @@ class PeopleRoutes {
         return call.change(suspension, PeopleRoutes::describe).then(call.noContent());
     }
 
-    @DeleteMapping("/api/people/{id}/suspension")
-    @Allowed(to = ADMIN, action = "person.reinstate")
+    @DeleteMapping(name = "person.reinstate", path = "/api/people/{id}/suspension")
+    @Allowed(ADMIN)
     Mono<Void> reinstate(ApiCall call) {
         Mono<Member> reinstatement = person(call).delayUntil(person -> members.setSuspended(person.id(), false));
         return call.change(reinstatement, PeopleRoutes::describe).then(call.noContent());

@@ -50,8 +50,8 @@ class PersonalDataRoutes {
     private final Investigators investigators;
     private final CallTally tally;
 
-    @GetMapping("/api/people/{id}/export")
-    @Allowed(to = ADMIN, action = "person.export")
+    @GetMapping(name = "person.export", path = "/api/people/{id}/export")
+    @Allowed(ADMIN)
     Mono<Void> export(ApiCall call) {
         call.query().only();
         return person(call)
@@ -65,18 +65,16 @@ class PersonalDataRoutes {
                 });
     }
 
-    @PutMapping("/api/people/{id}/erasure")
-    @Allowed(to = ADMIN, action = "person.erase")
+    @PutMapping(name = "person.erase", path = "/api/people/{id}/erasure")
+    @Allowed(ADMIN)
     Mono<Void> erase(ApiCall call) {
         return call.body()
                 .flatMap(body -> erase(call, StatedReason.read(body.only("reason", SHARED)), deleteShared(body)))
                 .flatMap(erasure -> call.reply(view(erasure)));
     }
 
-    @GetMapping("/api/people/{id}/erasure")
-    @Allowed(
-            to = {ADMIN, AUDITOR},
-            action = "erasure.get")
+    @GetMapping(name = "erasure.get", path = "/api/people/{id}/erasure")
+    @Allowed({ADMIN, AUDITOR})
     Mono<Void> get(ApiCall call) {
         return erasures.find(call.id("erasure"))
                 .switchIfEmpty(Mono.error(ApiCall.notFound("erasure")))

@@ -53,28 +53,22 @@ class PolicyRoutes {
     private final StoreNames stores;
     private final UpstreamNames upstreams;
 
-    @GetMapping("/api/stores")
-    @Allowed(
-            to = {ADMIN, AUDITOR, ANY_OWNER},
-            action = "store.list")
+    @GetMapping(name = "store.list", path = "/api/stores")
+    @Allowed({ADMIN, AUDITOR, ANY_OWNER})
     Mono<Void> stores(ApiCall call) {
         return call.reply(new StoreChoices(new TreeSet<>(stores.names()), new TreeSet<>(upstreams.values())));
     }
 
-    @GetMapping("/api/teams/{team}/policy/history")
-    @Allowed(
-            to = {ADMIN, AUDITOR, TEAM_MEMBER},
-            action = "policy.history")
+    @GetMapping(name = "policy.history", path = "/api/teams/{team}/policy/history")
+    @Allowed({ADMIN, AUDITOR, TEAM_MEMBER})
     Mono<Void> history(ApiCall call) {
         PageRequest paging = PageRequest.of(call.query());
         return paging.page("versions", history.of(call.team().id(), paging.range()))
                 .flatMap(call::reply);
     }
 
-    @PostMapping("/api/teams/{team}/policy/preview")
-    @Allowed(
-            to = {ADMIN, TEAM_OWNER},
-            action = "policy.preview")
+    @PostMapping(name = "policy.preview", path = "/api/teams/{team}/policy/preview")
+    @Allowed({ADMIN, TEAM_OWNER})
     Mono<Void> preview(ApiCall call) {
         PageRequest paging = PageRequest.of(call.query());
         return call.body()
@@ -85,10 +79,8 @@ class PolicyRoutes {
                         .flatMap(page -> call.reply(page.set("policy", PolicyFormat.write(after)))));
     }
 
-    @GetMapping("/api/teams/{team}/unpinned-tags")
-    @Allowed(
-            to = {ADMIN, AUDITOR, TEAM_OWNER},
-            action = "tag.unpinned")
+    @GetMapping(name = "tag.unpinned", path = "/api/teams/{team}/unpinned-tags")
+    @Allowed({ADMIN, AUDITOR, TEAM_OWNER})
     Mono<Void> unpinned(ApiCall call) {
         PageRequest paging = PageRequest.of(call.query(), "q");
         String text = PageRequest.text(call.query());
@@ -98,10 +90,8 @@ class PolicyRoutes {
         return paging.page("tags", paging.within(found)).flatMap(call::reply);
     }
 
-    @GetMapping("/api/teams/{team}/resolution")
-    @Allowed(
-            to = {ADMIN, AUDITOR, TEAM_MEMBER},
-            action = "tag.resolve")
+    @GetMapping(name = "tag.resolve", path = "/api/teams/{team}/resolution")
+    @Allowed({ADMIN, AUDITOR, TEAM_MEMBER})
     Mono<Void> resolve(ApiCall call) {
         JsonFields query = call.query().only("memberId", "tag");
         String tag = requireNonNullElse(query.optionalText("tag", TagKind.MAX_TAG_LENGTH), TagKind.DEFAULT_TAG)
@@ -113,10 +103,8 @@ class PolicyRoutes {
                 .flatMap(call::reply);
     }
 
-    @GetMapping("/api/teams/{team}/role-rules")
-    @Allowed(
-            to = {ADMIN, AUDITOR, TEAM_OWNER},
-            action = "rule.list")
+    @GetMapping(name = "rule.list", path = "/api/teams/{team}/role-rules")
+    @Allowed({ADMIN, AUDITOR, TEAM_OWNER})
     Mono<Void> rules(ApiCall call) {
         return PageRequest.reply(call, "rules", range -> directory.rules(call.team(), range));
     }
@@ -132,10 +120,7 @@ class PolicyRoutes {
         if (person != null && query.optionalText("memberId", 100) == null) {
             return person.id();
         }
-        UUID id = NameRules.id(query.text("memberId", 100).strip());
-        if (id == null) {
-            throw Problem.invalid("memberId", "must be an id, in the form of a UUID");
-        }
+        UUID id = NameRules.id(query, "memberId");
         if (!call.is(AUDITOR)
                 && !call.manages(call.team().id())
                 && !(person != null && person.id().equals(id))) {

@@ -56,8 +56,8 @@ class TeamRoutes {
     private final PolicyHistory history;
     private final ManagedTeams managed;
 
-    @GetMapping("/api/teams")
-    @Allowed(to = SIGNED_IN, action = "team.list")
+    @GetMapping(name = "team.list", path = "/api/teams")
+    @Allowed(SIGNED_IN)
     Mono<Void> list(ApiCall call) {
         boolean all = call.is(ADMIN) || call.is(AUDITOR);
         return PageRequest.reply(
@@ -66,18 +66,14 @@ class TeamRoutes {
                 range -> directory.teams(all, call.requester().rights(), range).map(this::view));
     }
 
-    @GetMapping("/api/teams/{team}")
-    @Allowed(
-            to = {ADMIN, AUDITOR, TEAM_MEMBER},
-            action = "team.get")
+    @GetMapping(name = "team.get", path = "/api/teams/{team}")
+    @Allowed({ADMIN, AUDITOR, TEAM_MEMBER})
     Mono<Void> get(ApiCall call) {
         return policies.stored(call.team().id()).flatMap(policy -> call.reply(view(call.team(), policy)));
     }
 
-    @PutMapping("/api/teams/{team}")
-    @Allowed(
-            to = {ADMIN, TEAM_OWNER},
-            action = "team.put")
+    @PutMapping(name = "team.put", path = "/api/teams/{team}")
+    @Allowed({ADMIN, TEAM_OWNER})
     Mono<Void> put(ApiCall call) {
         String name = NameRules.handle(call.path("team"), "team");
         return call.body().flatMap(body -> {
@@ -100,10 +96,8 @@ class TeamRoutes {
                 .flatMap(other -> Mono.error(Problem.of(CallError.CONFLICT, refusal)));
     }
 
-    @PostMapping("/api/teams/{team}/pins")
-    @Allowed(
-            to = {ADMIN, TEAM_OWNER},
-            action = "team.put")
+    @PostMapping(name = "team.put", path = "/api/teams/{team}/pins")
+    @Allowed({ADMIN, TEAM_OWNER})
     Mono<Void> pin(ApiCall call) {
         return call.body().flatMap(body -> {
             String tag =

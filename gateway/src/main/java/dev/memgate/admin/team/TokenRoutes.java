@@ -39,16 +39,14 @@ class TokenRoutes {
     private final TokenClients tokenClients;
     private final CallTally tally;
 
-    @GetMapping("/api/teams/{team}/tokens")
-    @Allowed(
-            to = {ADMIN, AUDITOR, TEAM_OWNER},
-            action = "token.list")
+    @GetMapping(name = "token.list", path = "/api/teams/{team}/tokens")
+    @Allowed({ADMIN, AUDITOR, TEAM_OWNER})
     Mono<Void> list(ApiCall call) {
         return listOf(call, Mono.just(call.team().id()));
     }
 
-    @GetMapping("/api/me/tokens")
-    @Allowed(to = SIGNED_IN, action = "token.list")
+    @GetMapping(name = "token.list", path = "/api/me/tokens")
+    @Allowed(SIGNED_IN)
     Mono<Void> mine(ApiCall call) {
         return listOf(call, Mono.justOrEmpty(call.requester().person()).map(Member::id));
     }
@@ -63,10 +61,8 @@ class TokenRoutes {
                 range -> tally.settle().then(holder).flatMapMany(id -> tokenClients.heldBy(id, filter, range)));
     }
 
-    @PostMapping("/api/teams/{team}/service-accounts/{name}/tokens")
-    @Allowed(
-            to = {ADMIN, TEAM_OWNER},
-            action = "token.issue")
+    @PostMapping(name = "token.issue", path = "/api/teams/{team}/service-accounts/{name}/tokens")
+    @Allowed({ADMIN, TEAM_OWNER})
     Mono<Void> issue(ApiCall call) {
         return roles.findServiceAccount(call.team(), call.path("name"))
                 .switchIfEmpty(Mono.error(ApiCall.notFound("service account")))
@@ -82,8 +78,8 @@ class TokenRoutes {
                 issued -> describe(issued.id(), account.member().name(), cli, machine));
     }
 
-    @DeleteMapping("/api/tokens/{id}")
-    @Allowed(to = SIGNED_IN, action = "token.revoke")
+    @DeleteMapping(name = "token.revoke", path = "/api/tokens/{id}")
+    @Allowed(SIGNED_IN)
     Mono<Void> revoke(ApiCall call) {
         Member person = call.requester().person();
         Mono<Token> revocation = tokens.find(call.id("token"))

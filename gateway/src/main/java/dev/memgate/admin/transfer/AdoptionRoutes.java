@@ -1,5 +1,8 @@
 package dev.memgate.admin.transfer;
 
+import static dev.memgate.admin.RouteAudience.ADMIN;
+import static dev.memgate.admin.RouteAudience.AUDITOR;
+import static dev.memgate.admin.RouteAudience.TEAM_OWNER;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
@@ -8,7 +11,6 @@ import dev.memgate.admin.Allowed;
 import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.AuditedChange;
 import dev.memgate.admin.PageRequest;
-import dev.memgate.admin.RouteAudience;
 import dev.memgate.guard.SecretDetectors;
 import dev.memgate.http.RequestOrigin;
 import dev.memgate.input.JsonFields;
@@ -65,8 +67,8 @@ class AdoptionRoutes {
     private final NamespaceCopies copies;
     private final UpstreamNames upstreams;
 
-    @GetMapping("/api/namespaces")
-    @Allowed(to = RouteAudience.ADMIN, action = "namespace.list")
+    @GetMapping(name = "namespace.list", path = "/api/namespaces")
+    @Allowed(ADMIN)
     Mono<Void> namespaces(ApiCall call) {
         JsonFields query = call.query().only("upstream", "q", "cursor");
         String text = requireNonNullElse(query.optionalText("q", OldNamespace.MAX_LENGTH), "")
@@ -78,16 +80,14 @@ class AdoptionRoutes {
                         found.more() ? Integer.toString(page + 1) : null)));
     }
 
-    @GetMapping("/api/teams/{team}/adoptions")
-    @Allowed(
-            to = {RouteAudience.ADMIN, RouteAudience.AUDITOR, RouteAudience.TEAM_OWNER},
-            action = "adoption.list")
+    @GetMapping(name = "adoption.list", path = "/api/teams/{team}/adoptions")
+    @Allowed({ADMIN, AUDITOR, TEAM_OWNER})
     Mono<Void> list(ApiCall call) {
         return PageRequest.reply(call, "adoptions", range -> directory.adoptions(call.team(), range));
     }
 
-    @PostMapping("/api/teams/{team}/adoptions")
-    @Allowed(to = RouteAudience.ADMIN, action = "adoption.create")
+    @PostMapping(name = "adoption.create", path = "/api/teams/{team}/adoptions")
+    @Allowed(ADMIN)
     Mono<Void> adopt(ApiCall call) {
         String by = call.requester().actor(call.team()).member();
         return call.body()
@@ -99,8 +99,8 @@ class AdoptionRoutes {
                 .flatMap(adoption -> call.reply(view(adoption)));
     }
 
-    @DeleteMapping("/api/teams/{team}/adoptions/{id}")
-    @Allowed(to = RouteAudience.ADMIN, action = "adoption.undo")
+    @DeleteMapping(name = "adoption.undo", path = "/api/teams/{team}/adoptions/{id}")
+    @Allowed(ADMIN)
     Mono<Void> undo(ApiCall call) {
         Mono<Adoption> undone = adoptions
                 .undo(call.team(), call.id("adoption"))
@@ -108,8 +108,8 @@ class AdoptionRoutes {
         return call.change(undone, AdoptionRoutes::change).then(call.noContent());
     }
 
-    @PostMapping("/api/teams/{team}/copies/estimate")
-    @Allowed(to = RouteAudience.ADMIN, action = "namespace.estimate")
+    @PostMapping(name = "namespace.estimate", path = "/api/teams/{team}/copies/estimate")
+    @Allowed(ADMIN)
     Mono<Void> estimate(ApiCall call) {
         return call.body()
                 .map(body -> namespace(body.only("namespace", "upstream")))
@@ -118,8 +118,8 @@ class AdoptionRoutes {
                 .flatMap(call::reply);
     }
 
-    @PostMapping("/api/teams/{team}/copies")
-    @Allowed(to = RouteAudience.ADMIN, action = "namespace.copy")
+    @PostMapping(name = "namespace.copy", path = "/api/teams/{team}/copies")
+    @Allowed(ADMIN)
     Mono<Void> copy(ApiCall call) {
         return call.body()
                 .flatMap(body -> {
@@ -151,12 +151,7 @@ class AdoptionRoutes {
     }
 
     private static @Nullable UUID member(JsonFields body) {
-        String given = body.optionalText("memberId", 100);
-        UUID id = given == null ? null : NameRules.id(given);
-        if (given != null && id == null) {
-            throw Problem.invalid("memberId", "must be the id of a member");
-        }
-        return id;
+        return body.optionalText("memberId", 100) == null ? null : NameRules.id(body, "memberId");
     }
 
     private static int cursor(JsonFields fields) {

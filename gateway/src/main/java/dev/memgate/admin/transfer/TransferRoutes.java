@@ -1,5 +1,9 @@
 package dev.memgate.admin.transfer;
 
+import static dev.memgate.admin.RouteAudience.ADMIN;
+import static dev.memgate.admin.RouteAudience.AUDITOR;
+import static dev.memgate.admin.RouteAudience.TEAM_MEMBER;
+import static dev.memgate.admin.RouteAudience.TEAM_OWNER;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -7,7 +11,7 @@ import dev.memgate.admin.Allowed;
 import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.AuditedChange;
 import dev.memgate.admin.ConsoleCalls;
-import dev.memgate.admin.RouteAudience;
+import dev.memgate.admin.PageRequest;
 import dev.memgate.call.CallResult;
 import dev.memgate.http.HttpReplies;
 import dev.memgate.input.JsonFields;
@@ -47,8 +51,8 @@ class TransferRoutes {
     private final PoolMoves moves;
     private final UpstreamNames upstreams;
 
-    @PostMapping("/api/teams/{team}/import")
-    @Allowed(to = RouteAudience.TEAM_MEMBER, action = "document.import")
+    @PostMapping(name = "document.import", path = "/api/teams/{team}/import")
+    @Allowed(TEAM_MEMBER)
     Mono<Void> importFile(ApiCall call) {
         String tag =
                 call.query().only("tag").text("tag", TagKind.MAX_TAG_LENGTH).strip();
@@ -70,16 +74,15 @@ class TransferRoutes {
                                 call.exchange(), Problem.of(problem.error(), STOPPED + problem.message())));
     }
 
-    @GetMapping("/api/teams/{team}/moves")
-    @Allowed(
-            to = {RouteAudience.ADMIN, RouteAudience.AUDITOR, RouteAudience.TEAM_OWNER},
-            action = "move.list")
+    @GetMapping(name = "move.list", path = "/api/teams/{team}/moves")
+    @Allowed({ADMIN, AUDITOR, TEAM_OWNER})
     Mono<Void> moves(ApiCall call) {
-        return call.replyList("moves", moves.of(call.team().id()).map(TransferRoutes::view));
+        return PageRequest.reply(
+                call, "moves", range -> moves.of(call.team().id(), range).map(TransferRoutes::view));
     }
 
-    @PostMapping("/api/teams/{team}/moves")
-    @Allowed(to = RouteAudience.ADMIN, action = "move.start")
+    @PostMapping(name = "move.start", path = "/api/teams/{team}/moves")
+    @Allowed(ADMIN)
     Mono<Void> move(ApiCall call) {
         String by = call.requester().actor(call.team()).member();
         return call.body()

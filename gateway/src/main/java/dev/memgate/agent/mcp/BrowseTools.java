@@ -2,9 +2,6 @@ package dev.memgate.agent.mcp;
 
 import static dev.memgate.agent.SharedReplyShapes.each;
 import static dev.memgate.agent.SharedReplyShapes.time;
-import static dev.memgate.agent.mcp.McpTool.Argument.optional;
-import static dev.memgate.agent.mcp.McpTool.Argument.required;
-import static dev.memgate.agent.mcp.McpTool.Effect.READS;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.memgate.agent.ReadFields;
@@ -37,8 +34,6 @@ import reactor.core.publisher.Mono;
 class BrowseTools {
 
     private static final int MAX_PAGE_SIZE = 100;
-    private static final List<McpTool.Argument> PAGED = McpTool.inSpace(
-            optional("page", "integer", "From 1."), optional("limit", "integer", "Items on a page, at most 100."));
 
     private record Space(String containerTag, long documentCount, String lastActivityAt) {}
 
@@ -63,45 +58,6 @@ class BrowseTools {
     private final DocumentCatalogue catalogue;
     private final PassageLists passages;
 
-    List<McpTool> all() {
-        return List.of(
-                new McpTool(
-                        List.of("listDocuments", "list_documents"),
-                        "Lists a space's documents, newest first.",
-                        READS,
-                        "document.list",
-                        PAGED,
-                        this::documents),
-                new McpTool(
-                        List.of("getDocument", "get_document"),
-                        "Gives one document with its text.",
-                        READS,
-                        "document.get",
-                        List.of(required("documentId", "An id from the list of documents.")),
-                        this::document),
-                new McpTool(
-                        List.of("listMemories", "list_memories"),
-                        "Lists a space's memories, newest first.",
-                        READS,
-                        "memory.list",
-                        PAGED,
-                        this::memories),
-                new McpTool(
-                        List.of("listSpaces", "list_spaces"),
-                        "Lists the spaces that you can read.",
-                        READS,
-                        "tag.list",
-                        List.of(),
-                        (call, arguments) -> spaces(call)),
-                new McpTool(
-                        List.of("whoAmI", "who_am_i"),
-                        "Says whose token this is, and for which team.",
-                        READS,
-                        "session.get",
-                        List.of(),
-                        (call, arguments) -> caller(call)));
-    }
-
     Mono<McpToolOutput> spaces(Call call) {
         return catalogue
                 .tags(call)
@@ -109,7 +65,7 @@ class BrowseTools {
                 .map(spaces -> output(Map.of("spaces", spaces)));
     }
 
-    private Mono<McpToolOutput> documents(Call call, JsonFields arguments) {
+    Mono<McpToolOutput> documents(Call call, JsonFields arguments) {
         ListRequest listing = ReadFields.listing(arguments, MetadataFilter.NONE, MAX_PAGE_SIZE, false);
         return catalogue
                 .list(call, List.of(McpTool.tag(arguments)), listing, false)
@@ -117,13 +73,13 @@ class BrowseTools {
                         each(page.items(), BrowseTools::row), SharedReplyShapes.pagination(listing, page.total()))));
     }
 
-    private Mono<McpToolOutput> document(Call call, JsonFields arguments) {
+    Mono<McpToolOutput> document(Call call, JsonFields arguments) {
         return catalogue
                 .get(call, null, arguments.text("documentId", TagKind.MAX_TAG_LENGTH))
                 .map(document -> output(Map.of("document", new Whole(row(document), document.content()))));
     }
 
-    private Mono<McpToolOutput> memories(Call call, JsonFields arguments) {
+    Mono<McpToolOutput> memories(Call call, JsonFields arguments) {
         ListRequest listing = ReadFields.listing(arguments, MetadataFilter.NONE, MAX_PAGE_SIZE, false);
         return passages.list(call, List.of(McpTool.tag(arguments)), Passage.Kind.MEMORY, listing)
                 .map(page -> output(new Entries(
@@ -131,7 +87,7 @@ class BrowseTools {
                         SharedReplyShapes.pagination(listing, page.total()))));
     }
 
-    private static Mono<McpToolOutput> caller(Call call) {
+    static Mono<McpToolOutput> caller(Call call) {
         Caller who = call.caller();
         String role = NameRules.of(who.role());
         return Mono.just(output(new Identity(

@@ -17,8 +17,8 @@ import io.modelcontextprotocol.spec.McpError;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -43,8 +43,7 @@ class McpOfferings {
     }
 
     List<AsyncToolSpecification> tools() {
-        return Stream.of(recall.all(), write.all(), browse.all())
-                .flatMap(List::stream)
+        return McpTool.all().stream()
                 .flatMap(tool -> tool.names().stream().map(name -> specification(name, tool)))
                 .toList();
     }
@@ -77,13 +76,28 @@ class McpOfferings {
                                 .build()));
     }
 
+    private BiFunction<Call, JsonFields, Mono<McpToolOutput>> work(McpTool tool) {
+        return switch (tool.names().get(0)) {
+            case "search_memory" -> recall::search;
+            case "search_all_spaces" -> recall::everywhere;
+            case "get_profile" -> recall::profile;
+            case "add_memory" -> write::add;
+            case "forget_memory" -> write::forget;
+            case "listDocuments" -> browse::documents;
+            case "getDocument" -> browse::document;
+            case "listMemories" -> browse::memories;
+            case "listSpaces" -> (call, arguments) -> browse.spaces(call);
+            case "whoAmI" -> (call, arguments) -> BrowseTools.caller(call);
+            default -> throw new IllegalStateException("No code serves the tool " + tool.names());
+        };
+    }
+
     private AsyncToolSpecification specification(String name, McpTool tool) {
-        boolean reads = tool.effect() == McpTool.Effect.READS;
         McpSchema.Tool described = McpSchema.Tool.builder(name, tool.schema())
                 .description(tool.description())
                 .annotations(McpSchema.ToolAnnotations.builder()
-                        .readOnlyHint(reads)
-                        .destructiveHint(!reads)
+                        .readOnlyHint(!tool.mayDelete())
+                        .destructiveHint(tool.mayDelete())
                         .openWorldHint(false)
                         .build())
                 .build();
@@ -94,10 +108,10 @@ class McpOfferings {
     /** A refusal is the tool's result rather than a protocol error, so that the model reads why. */
     private Mono<McpSchema.CallToolResult> call(Sender sender, McpTool tool, JsonFields arguments) {
         Function<Call, Mono<McpToolOutput>> work = call ->
-                RequestBodies.parsing(sender.bodyBytes(), () -> tool.work().apply(call, arguments));
-        boolean reads = tool.effect() == McpTool.Effect.READS;
+                RequestBodies.parsing(sender.bodyBytes(), () -> work(tool).apply(call, arguments));
+        boolean reads = !tool.mayDelete();
         IncomingCall incoming =
-                sender.incoming().asking(!reads && WriteTools.forgets(arguments) ? "memory.forget" : tool.action());
+                sender.incoming().withAction(!reads && WriteTools.forgets(arguments) ? "memory.forget" : tool.action());
         return (reads ? callPath.read(incoming, work) : callPath.change(incoming, work))
                 .map(answer -> McpSchema.CallToolResult.builder()
                         .addTextContent(words(answer))
@@ -129,7 +143,7 @@ class McpOfferings {
     }
 
     private Mono<String> text(McpTransportContext context, String action, Function<Call, Mono<McpToolOutput>> work) {
-        IncomingCall incoming = sender(context).incoming().asking(action);
+        IncomingCall incoming = sender(context).incoming().withAction(action);
         return callPath.read(incoming, work)
                 .map(McpOfferings::words)
                 .onErrorMap(

@@ -2,51 +2,34 @@ package dev.memgate.agent.mcp;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.memgate.call.Call;
+import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.TagKind;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
-import reactor.core.publisher.Mono;
+import java.util.stream.Stream;
+import org.yaml.snakeyaml.Yaml;
+import tools.jackson.databind.DeserializationFeature;
 
-/**
- * @param names the spellings under which plugins call it
- * @param action what the audit log calls it
- */
+/** A tool as {@code mcp-tools.yaml} describes it. */
 record McpTool(
         List<String> names,
         String description,
-        Effect effect,
         String action,
-        List<Argument> arguments,
-        BiFunction<Call, JsonFields, Mono<McpToolOutput>> work) {
+        boolean mayDelete,
+        boolean inSpace,
+        Map<String, Argument> arguments) {
 
-    enum Effect {
-        READS,
-        MAY_DELETE
-    }
+    record Argument(String type, String description, boolean required) {}
 
-    record Argument(String name, String type, String description, boolean required) {
-
-        static Argument required(String name, String description) {
-            return new Argument(name, "string", description, true);
-        }
-
-        static Argument optional(String name, String type, String description) {
-            return new Argument(name, type, description, false);
-        }
-    }
-
-    /** Bridges insert the repository's tag under one name or the other. */
-    static List<Argument> inSpace(Argument... own) {
-        List<Argument> all = new ArrayList<>(List.of(own));
-        all.add(Argument.optional("containerTag", "string", "The space. Leave it out for your own default one."));
-        all.add(Argument.optional("namespace", "string", "Another name for containerTag."));
-        return all;
+    static List<McpTool> all() {
+        Object catalogue = new Yaml().load(McpTool.class.getResourceAsStream("/mcp-tools.yaml"));
+        return Json.MAPPER
+                .readerForListOf(McpTool.class)
+                .without(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+                .readValue(Json.MAPPER.writeValueAsString(catalogue));
     }
 
     /** No space is remembered between calls, so none can be shared between callers. */
@@ -60,13 +43,16 @@ record McpTool(
     }
 
     Map<String, Object> schema() {
+        var all = new LinkedHashMap<>(arguments);
+        if (inSpace) {
+            // Bridges insert the repository's tag under one name or the other.
+            all.put("containerTag", new Argument("string", "The space. Leave it out for your own default one.", false));
+            all.put("namespace", new Argument("string", "Another name for containerTag.", false));
+        }
         Map<String, Object> properties = new LinkedHashMap<>();
-        arguments.forEach(argument -> properties.put(
-                argument.name(), Map.of("type", argument.type(), "description", argument.description())));
-        List<String> required = arguments.stream()
-                .filter(Argument::required)
-                .map(Argument::name)
-                .toList();
-        return Map.of("type", "object", "properties", properties, "required", required);
+        all.forEach((name, one) -> properties.put(name, Map.of("type", one.type(), "description", one.description())));
+        Stream<String> required =
+                all.entrySet().stream().filter(one -> one.getValue().required()).map(Map.Entry::getKey);
+        return Map.of("type", "object", "properties", properties, "required", required.toList());
     }
 }

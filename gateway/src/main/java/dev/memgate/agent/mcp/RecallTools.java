@@ -2,9 +2,6 @@ package dev.memgate.agent.mcp;
 
 import static dev.memgate.agent.SharedReplyShapes.each;
 import static dev.memgate.agent.SharedReplyShapes.time;
-import static dev.memgate.agent.mcp.McpTool.Argument.optional;
-import static dev.memgate.agent.mcp.McpTool.Argument.required;
-import static dev.memgate.agent.mcp.McpTool.Effect.READS;
 
 import dev.memgate.agent.ContextBlock;
 import dev.memgate.agent.ReadFields;
@@ -44,40 +41,13 @@ class RecallTools {
     private final Recall recall;
     private final PromptBriefs briefs;
 
-    List<McpTool> all() {
-        return List.of(
-                new McpTool(
-                        List.of("search_memory"),
-                        "Searches the memories of one space for what is relevant to a question.",
-                        READS,
-                        "memory.search",
-                        McpTool.inSpace(
-                                required("query", "What to look for, in natural language."),
-                                optional("includeProfile", "boolean", "Also give the space's profile.")),
-                        this::search),
-                new McpTool(
-                        List.of("search_all_spaces"),
-                        "Searches your own and your team's spaces at once, and says who saved each fact, where and when.",
-                        READS,
-                        "memory.search",
-                        List.of(required("query", "What to look for, in natural language.")),
-                        this::everywhere),
-                new McpTool(
-                        List.of("get_profile", "getProfile"),
-                        "Gives the lasting and recent facts of one space.",
-                        READS,
-                        "memory.profile",
-                        McpTool.inSpace(),
-                        this::profile));
-    }
-
     Mono<McpToolOutput> profile(Call call, JsonFields arguments) {
         return recall.profile(call, McpTool.tag(arguments), MetadataFilter.NONE, List.of())
                 .map(profile -> new McpToolOutput(
                         block(lines(profile).toList(), "The profile is empty."), Map.of("profile", data(profile))));
     }
 
-    private Mono<McpToolOutput> search(Call call, JsonFields arguments) {
+    Mono<McpToolOutput> search(Call call, JsonFields arguments) {
         String tag = McpTool.tag(arguments);
         var search = SearchRequest.plain(
                 WriteFields.content(arguments, "query"),
@@ -98,7 +68,7 @@ class RecallTools {
         });
     }
 
-    private Mono<McpToolOutput> everywhere(Call call, JsonFields arguments) {
+    Mono<McpToolOutput> everywhere(Call call, JsonFields arguments) {
         return briefs.everywhere(call, WriteFields.content(arguments, "query"))
                 .map(findings -> new McpToolOutput(
                         findings.isEmpty() ? NOTHING : ContextBlock.of(findings, BLOCK_LENGTH),

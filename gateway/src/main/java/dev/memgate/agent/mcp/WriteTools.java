@@ -1,9 +1,5 @@
 package dev.memgate.agent.mcp;
 
-import static dev.memgate.agent.mcp.McpTool.Argument.optional;
-import static dev.memgate.agent.mcp.McpTool.Argument.required;
-import static dev.memgate.agent.mcp.McpTool.Effect.MAY_DELETE;
-
 import dev.memgate.agent.SharedReplyShapes;
 import dev.memgate.agent.WriteFields;
 import dev.memgate.call.Call;
@@ -32,32 +28,8 @@ class WriteTools {
     private final Captures captures;
     private final MemoryForgetting forgetting;
 
-    List<McpTool> all() {
-        return List.of(
-                new McpTool(
-                        List.of("add_memory"),
-                        "Saves a fact. In a repository's space the team can read it, unless scope is personal.",
-                        MAY_DELETE,
-                        "memory.add",
-                        McpTool.inSpace(
-                                required("content", "The fact, as a sentence that stands alone."),
-                                optional(
-                                        "action",
-                                        "string",
-                                        "save, the default; or forget, for the memory with exactly this text."),
-                                optional("scope", "string", "project, the default; or personal, for the user alone.")),
-                        (call, arguments) ->
-                                forgets(arguments) ? forgetContent(call, arguments) : save(call, arguments)),
-                new McpTool(
-                        List.of("forget_memory", "forgetMemory"),
-                        "Forgets one memory, by its id or its exact text. Ask the user first.",
-                        MAY_DELETE,
-                        "memory.forget",
-                        McpTool.inSpace(
-                                optional("id", "string", "An id from a search or a list."),
-                                optional("content", "string", "The memory's exact text, where there is no id."),
-                                optional("confirm", "boolean", "True once the user has agreed.")),
-                        this::forget));
+    Mono<McpToolOutput> add(Call call, JsonFields arguments) {
+        return forgets(arguments) ? forgetContent(call, arguments) : save(call, arguments);
     }
 
     /** Whether a call of {@code add_memory} is really one to forget. */
@@ -83,7 +55,7 @@ class WriteTools {
         });
     }
 
-    private Mono<McpToolOutput> forget(Call call, JsonFields arguments) {
+    Mono<McpToolOutput> forget(Call call, JsonFields arguments) {
         if (!arguments.flag("confirm", false)) {
             throw Problem.invalid("confirm", "must be true. Nothing was forgotten: ask the user, then call again");
         }

@@ -7,22 +7,15 @@ import dev.memgate.memory.MetadataFilter.Operator;
 import dev.memgate.memory.Problem;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Reads v5 filters. */
 final class V5FilterParser {
 
-    private static final Map<String, Operator> OPERATORS = Map.of(
-            "eq", Operator.EQ,
-            "neq", Operator.NEQ,
-            "gt", Operator.GT,
-            "gte", Operator.GTE,
-            "lt", Operator.LT,
-            "lte", Operator.LTE,
-            "contains", Operator.CONTAINS,
-            "notContains", Operator.NOT_CONTAINS,
-            "arrayContains", Operator.ARRAY_CONTAINS,
-            "arrayNotContains", Operator.ARRAY_NOT_CONTAINS);
+    private static final Map<String, Operator> OPERATORS =
+            Stream.of(Operator.values()).collect(Collectors.toMap(Operator::v5Name, operator -> operator));
 
     private V5FilterParser() {}
 

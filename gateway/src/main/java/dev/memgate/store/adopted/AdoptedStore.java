@@ -106,9 +106,7 @@ final class AdoptedStore implements StoreReader {
     }
 
     private static StoredPart asPart(StoredPart body, String partId, boolean includeContent) {
-        String content = includeContent ? body.content() : null;
-        return new StoredPart(
-                partId, body.progress(), body.title(), body.type(), body.summary(), content, body.memoryCount());
+        return body.withId(partId).withContent(includeContent ? body.content() : null);
     }
 
     /** No filter finds documents by id. Those of one request are usually neighbours, so a page or two holds them. */

@@ -55,17 +55,8 @@ record LedgerAttribution(boolean shared, Map<String, String> partIds) {
             stamps = new Metadata(Map.of(ProvenanceStamp.PART, partId, ProvenanceStamp.DOCUMENT, documentId));
             source = passage.source() == null ? null : renamed(passage.source(), partId);
         }
-        return new Passage(
-                passage.id(),
-                passage.kind(),
-                passage.text(),
-                OldClientMarks.plain(passage.metadata()).with(stamps),
-                passage.position(),
-                passage.traits(),
-                passage.createdAt(),
-                passage.updatedAt(),
-                source,
-                related);
+        Metadata metadata = OldClientMarks.plain(passage.metadata()).with(stamps);
+        return passage.withMetadata(metadata).withSource(source).withRelated(related);
     }
 
     private static Passage.Source renamed(Passage.Source old, String partId) {

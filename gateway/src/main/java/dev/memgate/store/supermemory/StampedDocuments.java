@@ -33,9 +33,7 @@ final class StampedDocuments {
     record Row(String upstreamId, StoredPart part) {
 
         Row with(@Nullable String content, int memoryCount) {
-            var changed = new StoredPart(
-                    part.id(), part.progress(), part.title(), part.type(), part.summary(), content, memoryCount);
-            return new Row(upstreamId, changed);
+            return new Row(upstreamId, part.withContent(content).withMemoryCount(memoryCount));
         }
     }
 

@@ -7,7 +7,6 @@ import dev.memgate.memory.Problem;
 import dev.memgate.memory.ProvenanceStamp;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
@@ -86,20 +85,14 @@ final class V5FilterWriter {
             case ARRAY_CONTAINS, ARRAY_NOT_CONTAINS -> text && !condition.ignoreCase();
         };
         if (!expressible) {
-            throw unsupported("uses " + name(condition.operator()) + " with a value or option that it does not take");
+            throw unsupported(
+                    "uses " + condition.operator().v5Name() + " with a value or option that it does not take");
         }
-        ObjectNode leaf = Json.object().put("field", condition.key()).put("operator", name(condition.operator()));
+        ObjectNode leaf = Json.object()
+                .put("field", condition.key())
+                .put("operator", condition.operator().v5Name());
         leaf.set("value", Json.MAPPER.valueToTree(condition.value()));
         return text && condition.ignoreCase() ? leaf.put("caseSensitive", false) : leaf;
-    }
-
-    private static String name(MetadataFilter.Operator operator) {
-        return switch (operator) {
-            case NOT_CONTAINS -> "notContains";
-            case ARRAY_CONTAINS -> "arrayContains";
-            case ARRAY_NOT_CONTAINS -> "arrayNotContains";
-            default -> operator.name().toLowerCase(Locale.ROOT);
-        };
     }
 
     private static int depth(JsonNode expression) {

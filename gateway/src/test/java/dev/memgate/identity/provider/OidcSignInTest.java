@@ -63,12 +63,12 @@ class OidcSignInTest {
         assertThat(second.id()).isEqualTo(first.id());
         assertThat(teams(first)).containsExactly("gadgets:member");
         assertThat(first.me().path("organisationRoles")).isEmpty();
-        assertThat(Admission.on(gateway, token)).isEqualTo("member_removed");
         assertThat(Events.of(gateway, AuditSearchTerm.MEMBER, first.id())
                         .get(0)
                         .at("/details/roles")
                         .asString())
                 .isEqualTo("gadgets:member");
+        assertThat(Admission.on(gateway, token)).isEqualTo("member_removed");
     }
 
     @Test
