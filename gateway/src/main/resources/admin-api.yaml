@@ -4,7 +4,8 @@ info:
   version: '1'
   description: >-
     docs/admin-api.md says who may call each route. A list answers with a page and `next`, which is null on the last
-    page and otherwise the `cursor` of the following one.
+    page and otherwise the `cursor` of the following one. A request's `since` and `until` take a date in UTC, or a time
+    with its zone in any form that docs/agent-api.md lists. A body may have a `Content-Encoding` of gzip or deflate.
 security: [{adminToken: []}, {session: []}]
 paths:
   /api/me:

@@ -23,6 +23,12 @@ export function git(directory, ...words) {
  */
 export const withoutCredentials = (remote) => remote.replace(/^([a-z][\w+.-]*:\/\/)?[^/]*@/i, "$1").split(/[?#]/)[0];
 
+/** The gateway's rule for a folder, as in GitRemote.java. */
+const FOLDER = /^(\w+::)?([A-Z]:|[a-z]:(\/|.*\\)|[/\\~.]|[^:@\\]*\\[^@]*$)/;
+
+/** @param {string} remote */
+export const isHosted = (remote) => /^(?!(\w+::)?(git\+)?file:)[^/]+:/i.test(remote) && !FOLDER.test(remote);
+
 /** @param {string} path */
 export const pathTagsOf = (path) => ["omp", "codex"].map((cli) => `${cli}_project_${hash(path)}`);
 
@@ -35,10 +41,9 @@ export function checkoutAt(directory) {
   if (!top) return undefined;
   const root = resolve(top);
   const remote = git(directory, "remote", "get-url", "origin");
-  const isHosted = remote !== undefined && /^(?!file:|[a-z]:[\\/])[^/]+:/i.test(remote);
   return {
     root,
-    remote: isHosted ? withoutCredentials(remote) : undefined,
+    remote: remote && isHosted(remote) ? withoutCredentials(remote) : undefined,
     pathTags: [...new Set([root, directory])].flatMap(pathTagsOf),
   };
 }

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { chmodSync } from "node:fs";
 import { join, relative } from "node:path";
 import { test } from "node:test";
-import { withoutCredentials } from "../../../main/resources/connect/checkout.js";
+import { isHosted, withoutCredentials } from "../../../main/resources/connect/checkout.js";
 import * as shells from "../../../main/resources/connect/shells.js";
 import { printable } from "../../../main/resources/connect/terminal.js";
 import { laptopWith } from "./home.js";
@@ -69,4 +69,10 @@ test("nothing printed holds a credential or a control character", () => {
   assert.equal(printable(`\u001b[2J\n\u202esm_${"a".repeat(64)} sm_project_default`), "?[2J??sm_... sm_project_default");
   assert.equal(withoutCredentials("https://bot:p@ss@git.example/a/b.git?token=x"), "https://git.example/a/b.git");
   assert.equal(withoutCredentials("git@git.example:a/b.git"), "git.example:a/b.git");
+});
+
+test("a folder is not a hosted remote", () => {
+  const folders = ["C:\\w", "c:/w", "C:w", "\\\\?\\C:\\w", "\\\\wsl$\\u\\w", "file://host/w", "~/w", "..\\a:b", "gcrypt::/w"];
+  const hosted = ["git@host:a/w", "h:a/w", "https://host/a/w", "CORP\\ana@host:a/w", "codecommit::eu-west-1://w"];
+  assert.deepEqual([...folders, ...hosted].filter(isHosted), hosted);
 });

@@ -2,16 +2,19 @@ package dev.memgate.agent;
 
 import dev.memgate.input.InputText;
 import dev.memgate.input.JsonFields;
+import dev.memgate.input.PrintedTimes;
 import dev.memgate.memory.IngestOptions;
 import dev.memgate.memory.Metadata;
 import dev.memgate.memory.Problem;
 import dev.memgate.memory.ProvenanceStamp;
 import dev.memgate.memory.WriteDraft;
+import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
+import java.time.temporal.Temporal;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -24,7 +27,7 @@ public record WriteFields(String customId, String context, String group, String 
 
     private static final int MAX_METADATA_KEYS = 100;
     private static final int MAX_METADATA_LENGTH = 64 * 1024;
-    private static final int MAX_DATE_LENGTH = 40;
+    private static final Pattern PLAIN_ISO = Pattern.compile("\\d{4}-[\\d-]+(T\\d\\d:[\\d:.]+(Z|[+-]\\d\\d:\\d\\d)?)?");
 
     public WriteDraft draft(String tag, JsonFields body, Metadata inherited, IngestOptions defaults) {
         return WriteDraft.text(
@@ -91,19 +94,18 @@ public record WriteFields(String customId, String context, String group, String 
         return new Metadata(values);
     }
 
+    /** In ISO 8601 as the upstream takes it. What is in that form already stays as it is, and other zoned times become UTC. */
     public static @Nullable String date(JsonFields body, String key) {
-        String text = body.optionalText(key, MAX_DATE_LENGTH);
+        String text = body.optionalText(key, PrintedTimes.MAX_LENGTH);
         if (text == null) {
             return null;
         }
-        String date = text.strip().toUpperCase(Locale.ROOT).replace(' ', 'T');
-        try {
-            (date.contains("T") ? DateTimeFormatter.ISO_DATE_TIME : DateTimeFormatter.ISO_LOCAL_DATE).parse(date);
-            return date;
-        } catch (DateTimeParseException e) {
-            throw Problem.invalid(
-                    body.path(key), "must be an ISO 8601 date, such as 2026-01-31 or 2026-01-31T09:00:00Z");
+        Temporal time = PrintedTimes.parse(text, body.path(key));
+        String iso = text.strip().toUpperCase(Locale.ROOT).replace(' ', 'T');
+        if (PLAIN_ISO.matcher(iso).matches()) {
+            return iso;
         }
+        return time instanceof LocalDateTime ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time) : time.toString();
     }
 
     private static Object flat(JsonNode value, String path) {

@@ -1,11 +1,21 @@
 package dev.memgate.http;
 
+import dev.memgate.input.InputText;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.io.ByteArrayInputStream;
 import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import reactor.core.publisher.Flux;
@@ -13,7 +23,10 @@ import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 import reactor.netty.http.server.HttpServerRequest;
 
-/** Reads a request's body within a size, a pace and a time, and charges for the memory that the request will take. */
+/**
+ * Reads a request's body within a size, a pace and a time, and charges for the memory that the request will take. A
+ * compressed body is held to the size both as it arrives and as it is unpacked.
+ */
 @RequiredArgsConstructor
 public final class RequestBodies {
 
@@ -21,6 +34,14 @@ public final class RequestBodies {
     private static final Duration PERIOD = Duration.ofSeconds(15);
     private static final int MOST_PERIODS = 4;
     private static final int LEAST_BYTES_IN_PERIOD = 64 * 1024;
+
+    private static final Map<String, String> FORMATS_OF_CODINGS = Map.of(
+            "gzip",
+            CompressorStreamFactory.GZIP,
+            "x-gzip",
+            CompressorStreamFactory.GZIP,
+            "deflate",
+            CompressorStreamFactory.DEFLATE);
 
     private final HttpServerRequest request;
     private final long declared;
@@ -45,8 +66,8 @@ public final class RequestBodies {
     /** The body is charged to the request's bill. With no bill, it is charged to its address while it arrives. */
     public static Mono<byte[]> read(ServerHttpRequest http, int maxBytes) {
         HttpServerRequest request = ServerHttpRequestDecorator.getNativeRequest(http);
-        Function<HeldBytes, Mono<byte[]>> reading =
-                held -> new RequestBodies(request, http.getHeaders().getContentLength(), maxBytes, held).whole();
+        Function<HeldBytes, Mono<byte[]>> reading = held ->
+                new RequestBodies(request, http.getHeaders().getContentLength(), maxBytes, held).plain(coding(http));
         return Mono.deferContextual(context -> context.hasKey(HeldBytes.class)
                 ? reading.apply(HeldBytes.ofRequest(context))
                 : Mono.using(() -> HeldBytes.ofStranger(http.getRemoteAddress()), held -> {
@@ -61,19 +82,64 @@ public final class RequestBodies {
         return bodyBytes > PARSED_ON_EVENT_LOOP ? parsing.subscribeOn(Schedulers.boundedElastic()) : parsing;
     }
 
+    /** Empty for a body that is not compressed. */
+    private static String coding(ServerHttpRequest http) {
+        return http.getHeaders().getOrEmpty(HttpHeaders.CONTENT_ENCODING).stream()
+                .flatMap(codings -> Stream.of(codings.split(",")))
+                .map(coding -> coding.strip().toLowerCase(Locale.ROOT))
+                .filter(coding -> !coding.isEmpty() && !coding.equals("identity"))
+                .collect(Collectors.joining(", "));
+    }
+
+    private Mono<byte[]> plain(String coding) {
+        return coding.isEmpty()
+                ? whole()
+                : whole().flatMap(packed -> packed.length == 0 ? Mono.just(packed) : unpack(packed, coding));
+    }
+
+    /** Always on a worker, since a few kilobytes can unpack to megabytes. It stops at the first piece past the limit. */
+    private Mono<byte[]> unpack(byte[] packed, String coding) {
+        String format = FORMATS_OF_CODINGS.get(coding);
+        if (format == null) {
+            throw Problem.of(
+                    CallError.UNSUPPORTED_COMPRESSION,
+                    "The compression in Content-Encoding, %s, is not supported.".formatted(InputText.cut(coding, 40)));
+        }
+        return Mono.fromCallable(() -> {
+                    nodes = 0;
+                    var body = new GrowingBody(this::growTo);
+                    try (var plain = new CompressorStreamFactory(true)
+                            .createCompressorInputStream(format, new ByteArrayInputStream(packed))) {
+                        byte[] piece = new byte[16 * 1024];
+                        for (int length; (length = plain.read(piece)) >= 0; ) {
+                            add(body, Unpooled.wrappedBuffer(piece, 0, length));
+                        }
+                    }
+                    return body.joined();
+                })
+                .subscribeOn(Schedulers.boundedElastic())
+                .onErrorMap(failure -> failure instanceof Problem
+                        ? failure
+                        : Problem.of(
+                                CallError.MALFORMED_COMPRESSION,
+                                "The body's %s compression is corrupt or cut short.".formatted(coding)));
+    }
+
     private Mono<byte[]> whole() {
         // A body whose length is declared is charged before its first byte, so that a refusal is quick.
         growTo(0);
         return request.receive()
-                .collect(() -> new GrowingBody(this::growTo), (body, piece) -> {
-                    piece.forEachByte(this::countNode);
-                    body.add(piece);
-                })
+                .collect(() -> new GrowingBody(this::growTo), this::add)
                 .timeout(Flux.interval(PERIOD).filter(this::isTooSlow), Mono.error(this::cutOff))
                 .map(GrowingBody::joined)
                 .onErrorMap(failure -> failure instanceof Problem
                         ? failure
                         : Problem.of(CallError.MALFORMED_BODY, "The body did not arrive whole."));
+    }
+
+    private void add(GrowingBody body, ByteBuf piece) {
+        piece.forEachByte(this::countNode);
+        body.add(piece);
     }
 
     private boolean countNode(byte next) {
@@ -92,7 +158,7 @@ public final class RequestBodies {
         }
         long price = Math.min(HeapShare.LARGEST_CHARGE, 3 * bytes + 4 * Math.max(0, bytes - 512 * 1024) + 48 * nodes);
         held.add(price - charged);
-        charged = price;
+        charged = Math.max(charged, price);
         size = newSize;
     }
 

@@ -9,6 +9,7 @@ import lombok.RequiredArgsConstructor;
 public enum CallError implements ErrorCode {
     INVALID_REQUEST(400, "Correct the request and send it again."),
     MALFORMED_BODY(400, "Send one JSON object, encoded as UTF-8."),
+    MALFORMED_COMPRESSION(400, "Compress the body as Content-Encoding says, or send it plain without that header."),
     UNSUPPORTED(400, "Leave that option out."),
     FORBIDDEN(403, "Ask an owner of your team."),
     ORGANISATION_WIDE(403, "Ask the gateway's operator, who can use the Supermemory console."),
@@ -18,6 +19,7 @@ public enum CallError implements ErrorCode {
     AMBIGUOUS_ID(409, "Use the id that the gateway returned for the write."),
     CONFLICT(409, "Look at the current state, then try again."),
     TOO_LARGE(413, "Send or ask for less at a time."),
+    UNSUPPORTED_COMPRESSION(415, "Send the body plain, or compressed once with gzip or deflate."),
     RATE_LIMITED(429, "Wait for the time in Retry-After."),
     UPSTREAM_BUDGET_SPENT(
             429, "Wait for the time in Retry-After. The operator can ask Supermemory for a higher limit."),

@@ -22,14 +22,33 @@ public record Policy(
         Limits limits,
         GuardPolicy guards) {
 
-    /** Sends tags to a shared pool. The remote tags are those that plugins derive from the remotes. */
-    public record Pin(String pool, List<String> remotes, List<String> tags, Set<String> remoteTags) {}
+    /**
+     * Sends tags to a shared pool. The remote tags are those that plugins derive from the remotes, and the implied tags
+     * those that they derive from the same repositories' other addresses.
+     */
+    public record Pin(
+            String pool, List<String> remotes, List<String> tags, Set<String> remoteTags, Set<String> impliedTags) {}
 
     public record Limits(
             int recallPerMinute, int recallBurst, int teamRecallPerMinute, int writeMegabytesPerDay, int backlog) {}
 
-    /** The shared pool that a pin gives this tag. */
+    /** The shared pool that a pin gives this tag. A pin that lists it wins, and two pools that only imply it cancel out. */
     public @Nullable String pinnedPool(String tag) {
+        String listed = listedPool(tag);
+        if (listed != null || pins.isEmpty()) {
+            return listed;
+        }
+        List<String> implied = pins.stream()
+                .filter(pin -> pin.impliedTags().contains(tag))
+                .map(Pin::pool)
+                .distinct()
+                .toList();
+        return implied.size() == 1 ? implied.get(0) : null;
+    }
+
+    /** The shared pool of the pin that lists this tag, or the very remote that it is derived from. */
+    @Nullable
+    String listedPool(String tag) {
         for (Pin pin : pins) {
             if (pin.tags().contains(tag) || pin.remoteTags().contains(tag)) {
                 return pin.pool();

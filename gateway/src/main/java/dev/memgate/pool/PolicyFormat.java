@@ -37,7 +37,7 @@ public final class PolicyFormat {
 
     /** Reads what somebody wrote. Anything omitted takes its default. */
     public static Policy read(JsonFields fields, Set<String> storeNames) {
-        Policy policy = read(fields);
+        Policy policy = read(fields, false);
         if (!storeNames.contains(policy.store())) {
             throw Problem.invalid(
                     fields.path("store"), "must be one of " + String.join(", ", new TreeSet<>(storeNames)));
@@ -45,12 +45,12 @@ public final class PolicyFormat {
         return policy;
     }
 
-    /** A stored policy stays readable when its store has since left the configuration. */
+    /** A stored policy stays readable when its store has since left the configuration, or when it pins a folder. */
     static Policy readStored(JsonNode stored) {
-        return read(JsonFields.of(stored, "policy"));
+        return read(JsonFields.of(stored, "policy"), true);
     }
 
-    private static Policy read(JsonFields fields) {
+    private static Policy read(JsonFields fields, boolean stored) {
         fields.only("userPool", "projectPool", "captures", "store", "fileUploads", "pins", "limits", "guards");
         return new Policy(
                 optionalPool(fields, "userPool"),
@@ -58,7 +58,7 @@ public final class PolicyFormat {
                 fields.choice("captures", CAPTURES, false),
                 fields.has("store") ? NameRules.fold(fields.text("store", MAX_NAME_LENGTH)) : StoreNames.DEFAULT,
                 fields.flag("fileUploads", false),
-                pins(fields),
+                pins(fields, stored),
                 limits(fields.object("limits")),
                 GuardPolicy.read(fields.object("guards")));
     }
@@ -68,24 +68,28 @@ public final class PolicyFormat {
         return name == null ? null : NameRules.handle(name, fields.path(key));
     }
 
-    private static List<Policy.Pin> pins(JsonFields policy) {
+    private static List<Policy.Pin> pins(JsonFields policy, boolean stored) {
         var poolOfTag = new HashMap<String, String>();
         return policy.objects("pins", MAX_PINS).stream()
-                .map(pin -> pin(pin, poolOfTag))
+                .map(pin -> pin(pin, poolOfTag, stored))
                 .toList();
     }
 
-    private static Policy.Pin pin(JsonFields pin, Map<String, String> poolOfTag) {
+    private static Policy.Pin pin(JsonFields pin, Map<String, String> poolOfTag, boolean stored) {
         pin.only("pool", "remotes", "tags");
         String pool = NameRules.handle(pin.text("pool", MAX_NAME_LENGTH), pin.path("pool"));
         var remotes = new LinkedHashSet<String>();
         var remoteTags = new HashSet<String>();
+        var impliedTags = new HashSet<String>();
         var tags = new LinkedHashSet<String>();
 
         List<String> givenRemotes = pin.texts("remotes", MAX_PER_PIN, MAX_REMOTE_LENGTH);
         for (int i = 0; i < givenRemotes.size(); i++) {
             String path = pin.path("remotes[" + i + "]");
             GitRemote remote = GitRemote.parse(givenRemotes.get(i));
+            if (remote == null && stored) {
+                continue;
+            }
             if (remote == null) {
                 throw Problem.invalid(
                         path, "must be a git remote, like git@host:owner/name.git or https://host/owner/name");
@@ -93,6 +97,7 @@ public final class PolicyFormat {
             claim(poolOfTag, remote.tag(), pool, path);
             remotes.add(remote.address());
             remoteTags.add(remote.tag());
+            impliedTags.addAll(remote.otherTags());
         }
 
         List<String> givenTags = pin.texts("tags", MAX_PER_PIN, TagKind.MAX_TAG_LENGTH);
@@ -105,7 +110,8 @@ public final class PolicyFormat {
             claim(poolOfTag, tag, pool, path);
             tags.add(tag);
         }
-        return new Policy.Pin(pool, List.copyOf(remotes), List.copyOf(tags), Set.copyOf(remoteTags));
+        return new Policy.Pin(
+                pool, List.copyOf(remotes), List.copyOf(tags), Set.copyOf(remoteTags), Set.copyOf(impliedTags));
     }
 
     private static void claim(Map<String, String> poolOfTag, String tag, String pool, String path) {
@@ -130,7 +136,7 @@ public final class PolicyFormat {
         if (!TagKind.of(tag).isPinnable()) {
             throw Problem.invalid("tag", PERSONAL_TAG);
         }
-        String earlier = policy.pinnedPool(tag);
+        String earlier = policy.listedPool(tag);
         if (earlier != null && !earlier.equals(pool)) {
             throw Problem.inField(CallError.CONFLICT, "tag", "is already pinned to the pool " + earlier);
         }

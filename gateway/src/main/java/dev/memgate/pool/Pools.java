@@ -44,6 +44,16 @@ public class Pools {
                 }));
     }
 
+    /** Those of the repository tags whose own pools have a shared side, or a private one of the caller's. */
+    public Mono<List<String>> writtenTo(Caller caller, List<String> repositoryTags) {
+        return Flux.fromIterable(repositoryTags)
+                .filterWhen(tag -> Flux.concat(
+                                sidesOf(caller.teamId(), PoolName.repository(tag), null),
+                                sidesOf(caller.teamId(), PoolName.repository(tag), caller.memberId()))
+                        .any(found -> !found.isEmpty()))
+                .collectList();
+    }
+
     /** The pool's shared side or the caller's private one, which is made if this is its first write. */
     public Mono<PoolSide> findOrMake(Caller caller, Policy policy, PoolName pool, boolean shared) {
         var address = new SideTable.Address(caller.teamId(), pool, shared ? null : caller.memberId());

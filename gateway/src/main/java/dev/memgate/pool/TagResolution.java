@@ -28,7 +28,13 @@ public record TagResolution(String tag, int rule, PoolName pool) {
             return List.of(of(member, Pins.NONE, tag, null));
         }
         Map<PoolName, TagResolution> distinct = new LinkedHashMap<>();
-        Stream.of(of(member, policy, tag, link), of(member, Pins.NONE, tag, link), of(member, Pins.NONE, tag, null))
+        // A tag that a pin only implies may have memories in the projectPool, where it went before pins implied any.
+        var listed = new Pins(policy.userPool(), policy.projectPool(), policy::listedPool);
+        Stream.of(
+                        of(member, policy, tag, link),
+                        of(member, listed, tag, link),
+                        of(member, Pins.NONE, tag, link),
+                        of(member, Pins.NONE, tag, null))
                 .forEach(resolution -> distinct.putIfAbsent(resolution.pool(), resolution));
         return List.copyOf(distinct.values());
     }

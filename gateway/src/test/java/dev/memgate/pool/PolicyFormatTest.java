@@ -7,6 +7,7 @@ import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
 import java.util.Set;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -15,6 +16,34 @@ class PolicyFormatTest {
 
     private static Policy read(String json) {
         return PolicyFormat.read(JsonFields.of(Json.MAPPER.readTree(json), "policy"), Set.of("default", "local", "eu"));
+    }
+
+    @Test
+    void aStoredPolicyThatPinsAFolderOpensWithoutIt() {
+        String json = "{\"pins\": [{\"pool\": \"a\", \"remotes\": [\"C:/src/w\", \"host:o/w\"]}]}";
+
+        assertThat(PolicyFormat.readStored(Json.MAPPER.readTree(json))
+                        .pins()
+                        .get(0)
+                        .remotes())
+                .containsExactly("host:o/w");
+        assertThatThrownBy(() -> read(json)).hasMessageContaining("must be a git remote");
+    }
+
+    @Test
+    void aListedRemoteBeatsAnImpliedOneAndTwoPoolsThatImplyOneCancelOut() {
+        Policy policy = read("""
+                {"projectPool": "all", "pins": [
+                  {"pool": "a", "remotes": ["host:o/w", "host:o/x"]}, {"pool": "b", "remotes": ["ssh://host:22/o/w"]}]}""");
+
+        assertThat(policy.pinnedPool(GitRemote.parse("ssh://host:22/o/w").tag()))
+                .isEqualTo("b");
+        assertThat(policy.pinnedPool(GitRemote.parse("ssh://host:2222/o/w").tag()))
+                .isNull();
+        String implied = GitRemote.parse("ssh://host:22/o/x").tag();
+        assertThat(TagResolution.forReading(UUID.randomUUID(), policy, implied, null))
+                .map(TagResolution::pool)
+                .containsExactly(PoolName.pinned("a"), PoolName.pinned("all"), PoolName.repository(implied));
     }
 
     @Test

@@ -20,7 +20,11 @@ class ResolutionTest {
             "default",
             false,
             List.of(new Policy.Pin(
-                    "widgets", List.of(), List.of("omp_project_e6ada38639c22e58", "ours"), Set.of(REPOSITORY))),
+                    "widgets",
+                    List.of(),
+                    List.of("omp_project_e6ada38639c22e58", "ours"),
+                    Set.of(REPOSITORY),
+                    Set.of())),
             PolicyFormat.DEFAULT.limits(),
             PolicyFormat.DEFAULT.guards());
 

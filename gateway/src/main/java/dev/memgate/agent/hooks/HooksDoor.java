@@ -22,6 +22,7 @@ import dev.memgate.memory.Metadata;
 import dev.memgate.memory.Problem;
 import dev.memgate.memory.WriteDraft;
 import dev.memgate.pool.GitRemote;
+import dev.memgate.pool.Pools;
 import dev.memgate.pool.TagKind;
 import dev.memgate.recall.PromptBriefs;
 import dev.memgate.team.Role;
@@ -30,7 +31,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpMethod;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -53,6 +56,7 @@ class HooksDoor implements AgentDoor {
     private final Captures captures;
     private final TranscriptExcerpts excerpts;
     private final TagLinking linking;
+    private final Pools pools;
 
     @Override
     public Set<String> roots() {
@@ -72,13 +76,21 @@ class HooksDoor implements AgentDoor {
         JsonFields body = request.json().only("prompt", "remote", "tag", "maxChars");
         int budget =
                 body.integer("maxChars", ContextBlock.MIN_LENGTH, ContextBlock.MAX_LENGTH, ContextBlock.DEFAULT_LENGTH);
-        return briefs.under(request.call(), List.of(tag(body), USER_TAG), WriteFields.content(body, "prompt"))
+        GitRemote remote = remote(body);
+        List<String> asked = List.of(tag(body, remote), USER_TAG);
+        String prompt = WriteFields.content(body, "prompt");
+        // Addresses that nobody has written under are left out, so that the audit log and tag reports do not list them.
+        return pools.writtenTo(request.call().caller(), remote == null ? List.of() : remote.otherTags())
+                .flatMap(others -> briefs.under(
+                        request.call(),
+                        Stream.concat(asked.stream(), others.stream()).toList(),
+                        prompt))
                 .map(findings -> AgentReply.text(ContextBlock.of(findings, budget)));
     }
 
     private Mono<AgentReply> capture(AgentRequest request) {
         JsonFields body = request.json().only("turns", "summary", "sessionId", "remote", "tag", "scope");
-        String tag = tag(body);
+        String tag = tag(body, remote(body));
         // A reader may share nothing, and a refusal would cost them the transcript as well.
         boolean shareNotes = body.choice("scope", Map.of("personal", false, "project", true), false)
                 && request.call().caller().role() != Role.READER;
@@ -129,14 +141,18 @@ class HooksDoor implements AgentDoor {
     }
 
     /** A hook outside a checkout, or in one cloned from a folder, has no repository and uses the caller's own pool. */
-    private static String tag(JsonFields body) {
-        String tag = body.optionalText("tag", TagKind.MAX_TAG_LENGTH);
+    private static String tag(JsonFields body, @Nullable GitRemote remote) {
+        return remote != null
+                ? remote.tag()
+                : requireNonNullElse(body.optionalText("tag", TagKind.MAX_TAG_LENGTH), TagKind.DEFAULT_TAG);
+    }
+
+    private static @Nullable GitRemote remote(JsonFields body) {
         String address = body.optionalText("remote", MAX_REMOTE_LENGTH);
-        if (tag != null && address != null) {
+        if (address != null && body.optionalText("tag", TagKind.MAX_TAG_LENGTH) != null) {
             throw Problem.invalid("remote", "cannot be given together with tag");
         }
-        GitRemote remote = address == null ? null : GitRemote.parse(address);
-        return remote != null ? remote.tag() : requireNonNullElse(tag, TagKind.DEFAULT_TAG);
+        return address == null ? null : GitRemote.parse(address);
     }
 
     private static String repositoryTag(String address) {
