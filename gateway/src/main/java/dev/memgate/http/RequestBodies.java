@@ -9,6 +9,7 @@ import java.io.ByteArrayInputStream;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -34,6 +35,10 @@ public final class RequestBodies {
     private static final Duration PERIOD = Duration.ofSeconds(15);
     private static final int MOST_PERIODS = 4;
     private static final int LEAST_BYTES_IN_PERIOD = 64 * 1024;
+
+    /** Any other Content-Encoding is ignored, since some clients put a character set there. */
+    private static final Set<String> COMPRESSIONS =
+            Set.of("gzip", "x-gzip", "deflate", "br", "zstd", "compress", "x-compress");
 
     private static final Map<String, String> FORMATS_OF_CODINGS = Map.of(
             "gzip",
@@ -87,7 +92,7 @@ public final class RequestBodies {
         return http.getHeaders().getOrEmpty(HttpHeaders.CONTENT_ENCODING).stream()
                 .flatMap(codings -> Stream.of(codings.split(",")))
                 .map(coding -> coding.strip().toLowerCase(Locale.ROOT))
-                .filter(coding -> !coding.isEmpty() && !coding.equals("identity"))
+                .filter(COMPRESSIONS::contains)
                 .collect(Collectors.joining(", "));
     }
 

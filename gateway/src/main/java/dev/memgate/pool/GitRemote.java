@@ -42,12 +42,15 @@ public record GitRemote(String address, String tag, List<String> otherTags) {
 
     /** Null if the text is not the address of a repository on a host. */
     public static @Nullable GitRemote parse(String remote) {
+        return FOLDER.matcher(remote.strip()).lookingAt() ? null : parseForPin(remote);
+    }
+
+    /** Also takes a folder that has the shape of an ssh address. An owner who pins one has chosen to share it. */
+    static @Nullable GitRemote parseForPin(String remote) {
         String given =
                 CODECOMMIT.matcher(remote.strip()).replaceFirst("https://git-codecommit.$1.amazonaws.com/v1/repos/$2");
         Matcher parts = (given.contains("://") ? URL : SCP).matcher(given);
-        if (FOLDER.matcher(given).lookingAt()
-                || !parts.matches()
-                || parts.group("path").replace("/", "").isBlank()) {
+        if (!parts.matches() || parts.group("path").replace("/", "").isBlank()) {
             return null;
         }
         // Any other user name may be an access token.

@@ -37,7 +37,7 @@ public final class PolicyFormat {
 
     /** Reads what somebody wrote. Anything omitted takes its default. */
     public static Policy read(JsonFields fields, Set<String> storeNames) {
-        Policy policy = read(fields, false);
+        Policy policy = read(fields);
         if (!storeNames.contains(policy.store())) {
             throw Problem.invalid(
                     fields.path("store"), "must be one of " + String.join(", ", new TreeSet<>(storeNames)));
@@ -45,12 +45,12 @@ public final class PolicyFormat {
         return policy;
     }
 
-    /** A stored policy stays readable when its store has since left the configuration, or when it pins a folder. */
+    /** A stored policy stays readable when its store has since left the configuration. */
     static Policy readStored(JsonNode stored) {
-        return read(JsonFields.of(stored, "policy"), true);
+        return read(JsonFields.of(stored, "policy"));
     }
 
-    private static Policy read(JsonFields fields, boolean stored) {
+    private static Policy read(JsonFields fields) {
         fields.only("userPool", "projectPool", "captures", "store", "fileUploads", "pins", "limits", "guards");
         return new Policy(
                 optionalPool(fields, "userPool"),
@@ -58,7 +58,7 @@ public final class PolicyFormat {
                 fields.choice("captures", CAPTURES, false),
                 fields.has("store") ? NameRules.fold(fields.text("store", MAX_NAME_LENGTH)) : StoreNames.DEFAULT,
                 fields.flag("fileUploads", false),
-                pins(fields, stored),
+                pins(fields),
                 limits(fields.object("limits")),
                 GuardPolicy.read(fields.object("guards")));
     }
@@ -68,14 +68,14 @@ public final class PolicyFormat {
         return name == null ? null : NameRules.handle(name, fields.path(key));
     }
 
-    private static List<Policy.Pin> pins(JsonFields policy, boolean stored) {
+    private static List<Policy.Pin> pins(JsonFields policy) {
         var poolOfTag = new HashMap<String, String>();
         return policy.objects("pins", MAX_PINS).stream()
-                .map(pin -> pin(pin, poolOfTag, stored))
+                .map(pin -> pin(pin, poolOfTag))
                 .toList();
     }
 
-    private static Policy.Pin pin(JsonFields pin, Map<String, String> poolOfTag, boolean stored) {
+    private static Policy.Pin pin(JsonFields pin, Map<String, String> poolOfTag) {
         pin.only("pool", "remotes", "tags");
         String pool = NameRules.handle(pin.text("pool", MAX_NAME_LENGTH), pin.path("pool"));
         var remotes = new LinkedHashSet<String>();
@@ -86,10 +86,7 @@ public final class PolicyFormat {
         List<String> givenRemotes = pin.texts("remotes", MAX_PER_PIN, MAX_REMOTE_LENGTH);
         for (int i = 0; i < givenRemotes.size(); i++) {
             String path = pin.path("remotes[" + i + "]");
-            GitRemote remote = GitRemote.parse(givenRemotes.get(i));
-            if (remote == null && stored) {
-                continue;
-            }
+            GitRemote remote = GitRemote.parseForPin(givenRemotes.get(i));
             if (remote == null) {
                 throw Problem.invalid(
                         path, "must be a git remote, like git@host:owner/name.git or https://host/owner/name");

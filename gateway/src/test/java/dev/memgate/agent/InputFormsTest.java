@@ -1,5 +1,6 @@
 package dev.memgate.agent;
 
+import static dev.memgate.testing.Agent.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -127,6 +128,17 @@ class InputFormsTest {
         admin.put(team.path() + "/service-accounts/ci", pack("gzip", "{\"role\": \"reader\"}"))
                 .expect(200);
         admin.put(team.path(), pack("gzip", " ".repeat(1 << 20) + "{}")).expect(413);
+    }
+
+    @Test
+    void aCharacterSetGivenAsTheContentEncodingIsIgnored() {
+        ana.http()
+                .with("Content-Encoding", "UTF-8")
+                .post("/v3/documents", note().getBytes(UTF_8))
+                .expect(200);
+
+        eventually(() ->
+                assertThat(FakeUpstream.shared().documentsContaining(word)).hasSize(1));
     }
 
     @Test

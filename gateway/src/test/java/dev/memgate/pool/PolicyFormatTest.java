@@ -19,15 +19,10 @@ class PolicyFormatTest {
     }
 
     @Test
-    void aStoredPolicyThatPinsAFolderOpensWithoutIt() {
-        String json = "{\"pins\": [{\"pool\": \"a\", \"remotes\": [\"C:/src/w\", \"host:o/w\"]}]}";
+    void aPolicyThatPinsAWindowsFolderIsStillTaken() {
+        Policy policy = read("{\"pins\": [{\"pool\": \"a\", \"remotes\": [\"C:/src/w\", \"host:o/w\"]}]}");
 
-        assertThat(PolicyFormat.readStored(Json.MAPPER.readTree(json))
-                        .pins()
-                        .get(0)
-                        .remotes())
-                .containsExactly("host:o/w");
-        assertThatThrownBy(() -> read(json)).hasMessageContaining("must be a git remote");
+        assertThat(policy.pins().get(0).remotes()).containsExactly("C:/src/w", "host:o/w");
     }
 
     @Test
