@@ -259,7 +259,12 @@
         </configuration>
       </plugin>
       <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
+                <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <!-- These tests wait longer still, for processes to start and for slow clients to be cut off. -->
+          <forkCount>3</forkCount>
+        </configuration>
+
       </plugin>
     </plugins>
   </build>
