@@ -7,8 +7,8 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Runs detectors in one pass over a text: an Aho-Corasick automaton finds their cues, and each is tried only there. */
 final class CueScanner {
@@ -29,13 +29,9 @@ final class CueScanner {
 
     /** One cue's way through one text. Going on from the end of each match keeps the scan linear. */
     private static final class Progress {
-        final Matcher matcher;
+
         final List<FlaggedSpan> found = new ArrayList<>();
         int from;
-
-        Progress(Matcher matcher) {
-            this.matcher = matcher;
-        }
     }
 
     private final List<Cue> cues;
@@ -48,7 +44,8 @@ final class CueScanner {
 
     CueScanner(List<CuedDetector> detectors) {
         cues = detectors.stream()
-                .flatMap(detector -> detector.cues().stream().map(text -> new Cue(text, detector)))
+                .flatMap(detector ->
+                        detector.cues().stream().flatMap(CueScanner::spellings).map(text -> new Cue(text, detector)))
                 .toList();
         int states = 1 + cues.stream().mapToInt(cue -> cue.text().length()).sum();
         if (states > Character.MAX_VALUE) {
@@ -73,39 +70,50 @@ final class CueScanner {
         addFallbacks();
     }
 
-    /** In the order of the detectors, and of each one's cues. */
-    List<FlaggedSpan> find(String text) {
+    /** Places in the original text, in the order of the detectors and of each one's cues. */
+    List<FlaggedSpan> find(PlainText view) {
+        String text = view.text();
         Map<Integer, Progress> byCue = null;
         int state = 0;
         for (int i = 0; i < text.length(); i++) {
             state = next[state * ALPHABET + symbol(text.charAt(i))];
             if (ending[state] != NONE) {
                 byCue = byCue == null ? new TreeMap<>() : byCue;
-                tryCues(ending[state], text, i + 1, byCue);
+                tryCues(ending[state], view, i + 1, byCue);
             }
         }
         if (byCue == null) {
             return List.of();
         }
         var found = new ArrayList<FlaggedSpan>();
-        byCue.values().forEach(progress -> found.addAll(progress.found));
+        byCue.values().forEach(progress -> progress.found.forEach(span -> found.add(view.inOriginal(span))));
         return found;
     }
 
-    private void tryCues(int[] numbers, String text, int end, Map<Integer, Progress> byCue) {
+    private void tryCues(int[] numbers, PlainText view, int end, Map<Integer, Progress> byCue) {
         for (int number : numbers) {
             Cue cue = cues.get(number);
             int start = end - cue.text().length();
-            if (cue.standsAt(text, start)) {
-                Progress progress = byCue.computeIfAbsent(
-                        number, first -> new Progress(cue.detector().matcher(text)));
-                if (start >= progress.from
-                        && progress.matcher.region(start, text.length()).lookingAt()) {
-                    progress.from = progress.matcher.end();
-                    cue.detector().confirmed(progress.matcher).ifPresent(progress.found::add);
+            if (cue.standsAt(view.text(), start)) {
+                Progress progress = byCue.computeIfAbsent(number, first -> new Progress());
+                if (start >= progress.from) {
+                    progress.from = cue.detector().reader().read(view, start, end, progress.found);
                 }
             }
         }
+    }
+
+    /** The automaton ignores the case of ASCII letters only, so a cue with others is also entered with capitals. */
+    private static Stream<String> spellings(String cue) {
+        return IntStream.of(0, 1, cue.length())
+                .mapToObj(capitals -> {
+                    char[] letters = cue.toCharArray();
+                    for (int i = 0; i < capitals; i++) {
+                        letters[i] = letters[i] < 0x80 ? letters[i] : Character.toUpperCase(letters[i]);
+                    }
+                    return new String(letters);
+                })
+                .distinct();
     }
 
     /** Breadth first, gives each state the edges and the endings of its longest proper suffix. */

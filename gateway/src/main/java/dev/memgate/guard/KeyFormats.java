@@ -1,39 +1,31 @@
 package dev.memgate.guard;
 
-import static dev.memgate.guard.CuedDetector.key;
-
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.Locale;
+import java.util.function.Predicate;
 
 /** Credentials that are known by their shape alone. */
 final class KeyFormats {
-    private static final String KEY_LABEL = "[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----";
-
-    /** Up to its last line or, where a plugin cut that off, as far as there are headers and lines of base64. */
-    private static final String PRIVATE_KEY = "-----BEGIN " + KEY_LABEL
-            + "(?:(?:(?!-----)[\\s\\S]){0,20000}+-----END " + KEY_LABEL
-            + "|(?:\\s|\\\\[nr]|(?:Proc-Type|DEK-Info|Version|Comment): [^\\n\\\\]{0,100}+)*+"
-            + "[A-Za-z0-9+/=]{16,}+(?:(?:\\s|\\\\[nr]){1,20}+[A-Za-z0-9+/=]{16,}+)*+(?:(?:\\r?\\n|\\\\n)[A-Za-z0-9+/=]++)?)";
-
-    private static final Pattern BASE64_RUN = Pattern.compile("[A-Za-z0-9+/]{16}");
+    private static final String SERVICE_PREFIXES = "glsa_|sntryu_|NRAK-|NRII-|NRAA-|ddp_|ddapp_" // Monitoring
+            + "|HRKU-|fo1_|nfp_|vcp_|rnd_|pul-|sha256~|tskey-|dnkey-|cfut_|cfat_|AKID|AQVN|y0_" // Hosting and networks
+            + "|sbp_|sb_secret_|pscale_tkn_|pscale_pw_|pscale_oauth_|AVNS_|napi_" // Databases
+            + "|CCIPAT_|bkua_|squ_|sqp_|sqa_|sgp_|PMAK-|pnu_|rdme_|ico-|apify_api_" // Tools for developers
+            + "|lin_api_|lin_oauth_|ntn_|figd_|CFPAT-|tfp_|phx_|p8e-|fio-u-|aio_" // Planning, design and content
+            + "|xkeysib-|xsmtpsib-|shippo_live_|shippo_test_|EZAK|EZTK|duffel_live_|duffel_test_|FLWSECK"; // Mail and
+    // trade
 
     static final List<CuedDetector> ALL = List.of(
-            CuedDetector.of(
-                    "private_key",
-                    "-----begin ",
-                    PRIVATE_KEY,
-                    block -> BASE64_RUN.matcher(block).find()),
             key("private_key", "age-secret-key-1", "AGE-SECRET-KEY-1[A-Z0-9]{50,}+"),
             key(
                     "private_key",
                     "ls0tls1crudjti",
-                    "LS0tLS1CRUdJTi(?:BSU0EgUFJJ|BQUklW|BFQyBQUkl|BPUEVOU1NI)[A-Za-z0-9+/=]{40,}+"),
+                    "LS0tLS1CRUdJTi(?:BSU0EgUFJJ|BQUklW|BFQyBQUkl|BPUEVOU1NI|BFTkNSWVBURU)[A-Za-z0-9+/=]{40,}+"),
             key(
                     "jwt",
                     "eyj",
                     "eyJ[A-Za-z0-9]{8,}+(?:[_-](?!eyJ)[A-Za-z0-9]*+)*+\\.(?:[\\w-]{8,}+|(?=\\.[\\w-]{8}))(?:\\.[\\w-]++){0,3}"),
             key("credential", "eyjhdxrocyi6", "eyJhdXRocyI6[A-Za-z0-9+/=]{20,}+"),
-            key("memory_token", "sm_", "sm_[\\w-]{20,}+").onlyIf(HarmlessValues::hasRandomPart),
+            key("memory_token", "sm_", "sm_[\\w-]{20,}+", HarmlessValues::hasRandomPart),
             key("aws_key", "akia|asia|abia|acca", "(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}(?![A-Za-z0-9])"),
             key(
                     "google_key",
@@ -50,14 +42,14 @@ final class KeyFormats {
                     "gh[pousr]_[A-Za-z0-9]{20,}+|github_pat_\\w{30,}+"),
             key(
                     "gitlab_token",
-                    "glpat-|gldt-|glrt-|glptt-|glcbt-",
-                    "gl[a-z]{2,3}-[\\w-]{20,}+(?:\\.[0-9a-z]{2}\\.[0-9a-z]{9})?"),
+                    "glpat-|gldt-|glrt-|glptt-|glcbt-|glft-|gloas-|glimt-|glsoat-|glffct-|glagent-",
+                    "gl[a-z]{2,5}-[\\w-]{20,}+(?:\\.[0-9a-z]{2}\\.[0-9a-z]{9})?"),
             key("atlassian_token", "atatt|atctt|atbb", "(?:AT[AC]TT|ATBB)[\\w=-]{28,}+"),
             key(
                     "package_token",
                     "npm_|pypi-ag|dckr_pat_",
                     "npm_[A-Za-z0-9]{30,}+|pypi-Ag[\\w-]{40,}+|dckr_pat_[\\w-]{20,}+"),
-            key("slack_token", "xox|xapp-", "(?:xox[abeprsc]|xapp)-\\d[A-Za-z0-9-]{10,}+"),
+            key("slack_token", "xox|xapp-", "(?:xox[abeoprsc]|xapp)-\\d[A-Za-z0-9-]{10,}+"),
             CuedDetector.of(
                     "webhook",
                     "hooks.slack.com/|discord.com/api/webhooks/|discordapp.com/api/webhooks/",
@@ -66,13 +58,77 @@ final class KeyFormats {
             CuedDetector.of("telegram_token", ":aa", "(?<=\\d{8}):(AA[\\w-]{30,}+)", value -> true),
             key(
                     "stripe_key",
-                    "sk_live_|sk_test_|rk_live_|rk_test_|whsec_",
-                    "(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}+"),
+                    "sk_live_|sk_test_|sk_prod_|rk_prod_|rk_live_|rk_test_|whsec_",
+                    "(?:[sr]k_(?:live|test|prod)|whsec)_[A-Za-z0-9]{16,}+"),
             key("square_token", "sq0atp-|sq0csp-", "sq0(?:atp|csp)-[\\w-]{22,}+"),
             key("shopify_token", "shpat_|shpss_|shpca_|shppa_", "shp[a-z]{2}_[a-fA-F0-9]{32,}+"),
             key("sendgrid_key", "sg.", "SG\\.[\\w-]{16,32}+\\.[\\w-]{30,}+"),
-            key("model_key", "sk-", "sk-[\\w-]{20,}+").onlyIf(HarmlessValues::hasRandomPart),
-            key("model_key", "hf_|gsk_|xai-|pplx-|r8_", "(?:hf_|gsk_|xai-|pplx-|r8_)[A-Za-z0-9]{30,}+"));
+            key("model_key", "sk-", "sk-[\\w-]{20,}+", HarmlessValues::hasRandomPart),
+            key("model_key", "hf_|gsk_|xai-|pplx-|r8_", "(?:hf_|gsk_|xai-|pplx-|r8_)[A-Za-z0-9]{30,}+"),
+            prefixed("model_key", "api_org_|nvapi-|pcsk_|lsv2_pt_|lsv2_sk_|tvly-|fw_|csk-", 24),
+            key("aws_key", "absk|bedrock-api-key-", "(?:ABSK|bedrock-api-key-)[A-Za-z0-9+/]{60,}+=*+"),
+            markedInside("azure_key", "q~", 4, "[\\w.~-]{3}\\dQ~[\\w.~-]{30,33}[\\w~-]"),
+            markedInside("service_token", "-us", 32, "[a-f0-9]{32}-us\\d{1,2}+(?![\\w-])"),
+            key(
+                    "service_token",
+                    "mt|nz|od|ot",
+                    "[MNO][TDz][\\w-]{22,26}+\\.[\\w-]{6}\\.[\\w-]{27,40}+",
+                    HarmlessValues::looksRandom),
+            prefixed("google_key", "APA91b", 100),
+            prefixed("gitlab_token", "GR1348941", 20),
+            prefixed("package_token", "rubygems_|CLOJARS_|AKCp|cmVmdGtu|oy2|dckr_oat_|jsrp_", 27),
+            prefixed("service_token", SERVICE_PREFIXES, 24),
+            key("service_token", "dapi|key-", "(?:dapi|key-)[a-f0-9]{32}(?:-\\d)?(?![\\w-])", value -> true),
+            key("service_token", "sk", "SK[a-f0-9]{32}(?!\\w)"),
+            key("service_token", "re_", "re_[A-Za-z0-9]{8}_[A-Za-z0-9]{20,}+", HarmlessValues::looksRandom),
+            key(
+                    "service_token",
+                    "pat",
+                    "pat[A-Za-z0-9]{14}\\.[a-f0-9]{60,}+|pat-[a-z]{2}\\d-[a-f0-9-]{36}|pat\\.[\\w-]{22}\\.\\w{24}\\.\\w{20}"),
+            key(
+                    "service_token",
+                    "eaa",
+                    "EAA[A-Za-z0-9][\\w-]{56,}+",
+                    value -> HarmlessValues.looksRandom(value) && !value.contains("AAAAA")),
+            key("service_token", "a3-", "A3(?:-[A-Z0-9]{5,11}+){5,6}+"),
+            key(
+                    "service_token",
+                    "dp.|dt0c01.|sk.eyj|sl.",
+                    "(?:dp\\.(?:pt|st|sa|ct)|dt0c01|sk(?=\\.eyJ)|sl(?=\\.[\\w.-]{100}))\\.[\\w.-]{39,}+(?<!\\.)",
+                    HarmlessValues::looksRandom),
+            key(
+                    "service_token",
+                    "ops_eyj|sntrys_|glc_|eyjrijoi|fm2_|fm1r_|fm1a_",
+                    "(?:ops_eyJ|sntrys_|glc_|eyJrIjoi|fm[12][ar]?_)[\\w+/=-]{32,}+",
+                    HarmlessValues::looksRandom),
+            CuedDetector.of("service_token", ".atlasv1.", "\\.atlasv1\\.([\\w=-]{40,}+)", value -> true),
+            CuedDetector.of(
+                    "webhook",
+                    "webhook.office.com/|hooks.zapier.com/",
+                    "[a-z.]++/(?:webhookb2|hooks/catch)/([\\w@/-]{12,}+)",
+                    HarmlessValues::looksRandom));
 
     private KeyFormats() {}
+
+    private static CuedDetector key(String kind, String cues, String regex) {
+        return key(kind, cues, regex, key -> true);
+    }
+
+    private static CuedDetector key(String kind, String cues, String regex, Predicate<String> confirms) {
+        return CuedDetector.of(kind, cues, regex, confirms.and(key -> !HarmlessValues.isMasked(key)))
+                .atWordStart();
+    }
+
+    /** Keys that are one of these prefixes and then at least so many random characters. */
+    private static CuedDetector prefixed(String kind, String prefixes, int length) {
+        String regex = "(?:" + prefixes + ")[\\w-]{" + length + ",}+";
+        return key(kind, prefixes.toLowerCase(Locale.ROOT), regex, HarmlessValues::looksGenerated);
+    }
+
+    /** Keys whose mark stands this many characters after their start. */
+    private static CuedDetector markedInside(String kind, String mark, int offset, String regex) {
+        CuedDetector.Reader key = key(kind, mark, regex).reader();
+        return CuedDetector.of(
+                mark, (view, start, end, found) -> start < offset ? end : key.read(view, start - offset, end, found));
+    }
 }

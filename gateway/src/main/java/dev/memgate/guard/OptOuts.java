@@ -49,8 +49,12 @@ final class OptOuts {
     private OptOuts() {}
 
     static boolean isIn(String message) {
-        return !ENGLISH.find(message).isEmpty()
-                || (message.chars().anyMatch(c -> c >= FIRST_KANA)
-                        && EAST_ASIAN.matcher(message).find());
+        return hasPhrase(message) && hasPhrase(OwnWords.of(message));
+    }
+
+    private static boolean hasPhrase(String text) {
+        return !ENGLISH.find(new PlainText(text)).isEmpty()
+                || (text.chars().anyMatch(c -> c >= FIRST_KANA)
+                        && EAST_ASIAN.matcher(text).find());
     }
 }

@@ -1,124 +1,144 @@
 package dev.memgate.guard;
 
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** Secrets that have no shape of their own, and are known by what stands before them. */
+/** Secrets that have neither a shape nor a name, and are known by their place in an address, a header or a command. */
 final class PasswordDetectors {
-    private static final String PASSWORD_CUES = "password|passwd|passphrase|pass|pwd|密码|密碼|口令|パスワード|비밀번호";
-    private static final String KEY_CUES = "secret|token|credential|key|_auth|密钥|令牌|トークン|キー|토큰";
 
-    /** The rest of a name. "pass" must start a word: not "bypass". */
-    private static final String PASSWORD = "(?i:pass(?:word|wd|phrase)|(?<![a-z])pass|pwd|密码|密碼|口令|パスワード|비밀번호)\\d?";
-
-    /** Most keys are not secret, and neither are the tokens that page through a list. */
-    private static final String KEY = "(?i:secret(?:[_-]?key(?:_base)?)?"
-            + "|(?=token)(?!" + after("next|page|continuation|starting", "[_-]") + ")token"
-            + "|(?=key)"
-            + after(
-                    "api|app|access|private|signing|encryption|master|license|auth|client|service|subscription|admin|write|hmac|role",
-                    "[_ -]")
-            + "key|credential|_auth|密钥|令牌|トークン|(?<=API|アクセス)キー|토큰)";
-
-    private static final String BECOMES =
-            "\\\\?[\"'`]?\\]?\\*{0,2}[ \\t]{0,40}+(?::[ \\t]?(?:str|string|String)[ \\t]?=|:=|=>|=(?!=)|:(?!:)|：)\\*{0,2}[ \\t]{0,40}+";
-    private static final String SAID = "(?:(?: for [\\w .-]{1,40}?)? (?:is|was|to|is now):? |[ ]?[是为為は는은][:：]?[ ]?| )";
-    private static final String QUOTED =
-            "(?:\\\\\"([^\"\\\\\\n]{1,4000}+)\\\\\"|\"((?:[^\"\\\\\\n]|\\\\.){1,4000}+)\"|'([^'\\n]{1,4000}+)'|`([^`\\n]{1,4000}+)`)";
-
-    /**
-     * Printable ASCII up to a quote, a transcript's markup, an escaped line break, the next parameter, or punctuation that
-     * ends a phrase.
-     */
-    private static final String BARE =
-            "((?:[!#-%(*+\\-/-:=?-\\[^_a-{~]|[.,;&)\\]}|>](?=[!#-&(*+\\-/-:=?-Z^_a-z])(?![\\w ]{1,30}+=[^=\\s])|<(?![|/])(?=\\w))++)";
-
-    private static final String URL_USER =
-            ":(?://|\\\\/\\\\/)(?!git@)[^\\s:/\\[\"'<>]{0,200}+:(?!\\d{1,5}+[/?#,'\\\\)])";
-    private static final String URL_PASSWORD = "((?:(?!://|:\\\\/)[^\\s@\"])++(?:@[^\\s@/?,;:\"']{0,100}+(?=@))*+)@";
+    private static final String KIND = "password";
+    private static final String USER = "[\"']?[\\w.@\\\\/-]{1,100}+";
+    private static final int MAX_PASSWORD = 400;
+    private static final Pattern URL_USER =
+            Pattern.compile("://(?!git@)[^\\s:/\\[\"'<>]{0,200}+:(?!\\d{1,5}+[/?#,'\\\\)])");
+    private static final Pattern END_OF_PASSWORD = Pattern.compile("@(?![^\\s@/?,;:\"']{0,100}+@)");
 
     static final List<CuedDetector> ALL = List.of(
-            CuedDetector.of("password", "://|:\\/\\/", URL_USER + URL_PASSWORD, HarmlessValues::isLiteral),
-            CuedDetector.of("password", PASSWORD_CUES, PASSWORD + BECOMES + QUOTED, HarmlessValues::isQuotedPassword),
-            CuedDetector.of("password", PASSWORD_CUES, PASSWORD + BECOMES + BARE, HarmlessValues::isBarePassword),
-            // With no space around "=", as in a shell or a connection string, or alone on a line of YAML, a word is a
-            // value.
-            CuedDetector.of(
-                    "password",
-                    PASSWORD_CUES,
-                    PASSWORD + "(?:=([\\w-]{4,}+)(?![.,()\\[=])|: ([a-z-]{6,}+)(?=\\r?\\n|\\z))",
-                    HarmlessValues::isWordPassword),
-            CuedDetector.of(
-                    "password",
-                    PASSWORD_CUES,
-                    PASSWORD + SAID + "(?:" + QUOTED + "|" + BARE + ")",
-                    HarmlessValues::isSpokenPassword),
-            CuedDetector.of(
-                    "password",
-                    "password|identified by",
-                    "(?:PASSWORD|password|(?i:identified by)) '([^'\\s]{1,200}+)'",
-                    HarmlessValues::isQuotedPassword),
-            CuedDetector.of(
-                    "password", "password>", "(?i)password>([^<\\s]{1,200}+)</", HarmlessValues::isQuotedPassword),
-            CuedDetector.of(
-                    "password",
-                    "redis-cli",
-                    "redis-cli(?:(?!redis-cli)[^\\n]){0,120}? -a (?:" + QUOTED + "|" + BARE + ")",
-                    HarmlessValues::isQuotedPassword),
+            CuedDetector.of("://", PasswordDetectors::inUrl),
             // Go's MySQL address, and a line of .pgpass.
+            CuedDetector.of("@tcp(", PasswordDetectors::beforeProtocol),
+            after(":5432:|:6432:|:5433:", ":\\d{4}:[\\w*-]{1,63}+:[\\w-]{1,63}+:"),
+            option("mysql|mariadb", "-p"),
+            option("sshpass|7z |unrar ", "-p ?"),
+            option("mongo|docker login|podman login|registry login|az login|oc login|cf login|cqlsh|twine ", "-p "),
+            option("sqlcmd|bcp |zip |mosquitto_|ipmitool", "-P ?"),
+            option("redis-cli|valkey-cli", "-a "),
+            option("ldapsearch|ldapadd|ldapmodify|ldapwhoami", "-w ?"),
+            option("smbclient|rpcclient", "-U " + USER + "%"),
+            option("ssh-keygen", "-[NP] "),
+            after("htpasswd -", "htpasswd -[a-zA-Z]{0,4}b[a-zA-Z]{0,4} (?:\\S{0,100}[./]\\S{1,60} )?[\\w-]{1,60}+ "),
+            after("add_user |change_password ", "(?<=rabbitmqctl )\\w++ \\S{1,60}+ "),
+            after("identified ", "(?i)identified (?:with \\w{1,40}+ )?by (?=[\"']|\\S{0,40}\\d)"),
+            after("-securestring ", "(?i)-SecureString (?:-String )?(?=[\"'])"),
             CuedDetector.of(
-                    "password", ":", "(?<=\\w)(?<!REDACTED):([^\\s:\"]{1,200}?)@tcp\\(", HarmlessValues::isLiteral),
+                    KIND,
+                    "sqlplus |jdbc:oracle:thin:",
+                    "[a-z:]++(?: -\\w)? ?\\w{1,60}+/([^\\s@]{4,100}+)@",
+                    HarmlessValues::isLiteral),
             CuedDetector.of(
-                    "password",
-                    ":5432:",
-                    ":5432:[\\w*-]{1,63}+:[\\w-]{1,63}+:" + BARE,
-                    HarmlessValues::isQuotedPassword),
-            CuedDetector.of(
-                    "password",
-                    "mysql|mariadb|sshpass",
-                    "(?:sshpass -p ?|(?:mysql|mariadb)(?:(?!mysql|mariadb)[^\\n]){0,120}? -p)(?:" + QUOTED + "|" + BARE
-                            + ")",
-                    HarmlessValues::isQuotedPassword),
-            CuedDetector.of(
-                    "password",
-                    " -u | --user ",
-                    " (?:-u|--user) [\"']?[\\w.@-]{1,100}+:" + BARE,
-                    HarmlessValues::isSpokenPassword),
-            CuedDetector.of("credential", KEY_CUES, KEY + BECOMES + QUOTED, HarmlessValues::isKey),
-            CuedDetector.of("credential", KEY_CUES, KEY + BECOMES + BARE, HarmlessValues::isBareKey),
-            CuedDetector.of(
-                    "credential",
-                    KEY_CUES,
-                    KEY + SAID + "(?:" + QUOTED + "|" + BARE + ")",
-                    HarmlessValues::isSpokenKey),
+                    KIND,
+                    "echo ",
+                    "echo (?:-n )?[\"']?(?:[\\w-]{1,40}+:(?=[^|\\n]{1,100}+\\| ?(?:sudo )?chpasswd))?+([^\\s\"']{4,200}+)[\"']? ?\\| ?"
+                            + "(?:(?:sudo )?chpasswd|sudo -S|[^|\\n]{0,120}?--(?:password-stdin|stdin|with-token))",
+                    HarmlessValues::isLiteral),
+            mentioned(" -u | --user |-user ", "[ -]-?u(?:ser)? " + USER + ":"),
+            // A user and then a password, as libraries take them.
+            mentioned(
+                    "auth(|auth=(|auth = (|login(|credential(|credentials(|getconnection(|authenticate(",
+                    "[^(]++\\((?:[^,()\\n]{1,120}+, ?){1,2}?(?=[\"'][^\\n,]{1,100}?[\"']\\))"),
             CuedDetector.of(
                     "credential",
                     "cookie: ",
                     "(?i)cookie: ((?=[\\w.-]{1,100}+=)[\\w.%=+/:-]++(?:; ?[\\w.%=+/:-]++)*+)",
                     HarmlessValues::hasRandomPart),
-            CuedDetector.of("credential", "bearer ", "(?i)bearer ([\\w.~+/-]{16,}+=*+)", HarmlessValues::isBareKey),
+            CuedDetector.of(
+                    "credential",
+                    "bearer ",
+                    "(?i)bearer ([\\w.~+/|-]{16,}+=*+)",
+                    value -> HarmlessValues.isKey(value) && !HarmlessValues.isCode(value)),
             CuedDetector.of(
                     "credential",
                     "authorization",
-                    "(?i)authorization" + BECOMES + "[\"']?(?:basic|token|bot) ([\\w.+/-]{12,}+=*+)",
+                    "(?i)authorization[\"'\\]]{0,2}+ ?[:=,]>? ?[\"']?(?:basic|token|bot) ([\\w.+/-]{12,}+=*+)",
                     HarmlessValues::isLiteral),
             CuedDetector.of(
                     "credential",
                     "sig=|signature=",
-                    "(?:(?<=[?&])sig|(?<=X-Amz-|X-Goog-)Signature)=([\\w%+/]{30,}+=*+)",
+                    "(?:(?<=[?&])sig|(?<=X-Amz-|X-Goog-|[?&])Signature)=([\\w%+/]{30,}+=*+)",
                     HarmlessValues::isLiteral));
 
     private PasswordDetectors() {}
 
-    /**
-     * Looks behind for one of the words, and perhaps a gap. Given them all at once, Java would try each word at each
-     * distance.
-     */
-    private static String after(String words, String gap) {
-        String word = Arrays.stream(words.split("\\|"))
-                .map(one -> "(?<=" + one + ")")
-                .collect(Collectors.joining("|", "(?:", ")"));
-        return "(?>" + word + "|(?<=" + word + gap + "))";
+    /** Programs that take a password after this option, on the same line or one that continues it. */
+    private static CuedDetector option(String programs, String option) {
+        return after(
+                programs,
+                "(?:" + programs.replace(" |", "(?= )|").replaceAll(" \\z", "(?= )") + ")(?:(?!" + programs
+                        + ")[^\\n|;&]|(?<=\\\\)\\n){0,160}? " + option + "(?![\\s-]|\\d{1,5}+:\\d)");
+    }
+
+    private static CuedDetector after(String cues, String lead) {
+        return after(cues, lead, HarmlessValues::isLiteralPassword);
+    }
+
+    private static CuedDetector mentioned(String cues, String lead) {
+        return after(cues, lead, HarmlessValues::isMentionedPassword);
+    }
+
+    private static CuedDetector after(String cues, String lead, Predicate<String> confirms) {
+        Pattern pattern = Pattern.compile(lead);
+        return CuedDetector.of(cues, (view, start, end, found) -> {
+            Matcher match = view.match(pattern, start);
+            return match == null
+                    ? end
+                    : Math.max(
+                            end,
+                            GivenValue.take(
+                                    view, match.end(), match.end(), KIND, value -> confirms.test(value.text()), found));
+        });
+    }
+
+    private static int inUrl(PlainText view, int start, int cueEnd, List<FlaggedSpan> found) {
+        Matcher user = view.match(URL_USER, start);
+        if (user == null) {
+            return cueEnd;
+        }
+        int depth = Math.max(view.depth(start), PlainText.ENCODED - 1);
+        for (int at = user.end(); at < view.text().length() && !view.text().startsWith("://", at); at++) {
+            char c = view.at(at);
+            if (view.depth(at) <= depth && (c <= ' ' || c == '"')) {
+                break;
+            } else if (c == '@' && view.depth(at) <= depth && view.match(END_OF_PASSWORD, at) != null) {
+                return add(view, user.end(), at, found);
+            }
+        }
+        return cueEnd;
+    }
+
+    private static int beforeProtocol(PlainText view, int end, int cueEnd, List<FlaggedSpan> found) {
+        for (int at = end - 1;
+                at > end - MAX_PASSWORD
+                        && view.at(at) > ' '
+                        && view.at(at) != '"'
+                        && !view.text().startsWith("@tcp(", at);
+                at--) {
+            if (view.at(at) == ':') {
+                return view.text().startsWith("[REDACTED", at - 9) ? cueEnd : add(view, at + 1, end, found);
+            }
+        }
+        return cueEnd;
+    }
+
+    private static int add(PlainText view, int start, int end, List<FlaggedSpan> found) {
+        String value = view.text().substring(start, end);
+        if (!value.isEmpty()
+                && HarmlessValues.isLiteral(value)
+                && !value.equalsIgnoreCase("password")
+                && !value.equals("pass")) {
+            found.add(new FlaggedSpan(start, end, KIND));
+        }
+        return end;
     }
 }

@@ -176,7 +176,9 @@ public final class TextInspection {
         }
         String name = key.substring(Math.max(0, key.length() - END_OF_KEY));
         for (FlaggedSpan span : SecretDetectors.find(name + "=\"" + value.replace('"', '\'') + '"')) {
-            if (span.start() > name.length()) {
+            // Programs find their documents by random values under names such as "threadKey".
+            if (span.start() > name.length()
+                    && (!span.kind().equals("credential") || SecretDetectors.hasSureName(name))) {
                 return remove(
                         value, List.of(new FlaggedSpan(0, value.length(), span.kind())), SECRET, FlaggedSpan::marker);
             }
@@ -215,11 +217,16 @@ public final class TextInspection {
         if (policy.secrets() == GuardPolicy.OnSecret.ALLOW) {
             return text;
         }
-        List<FlaggedSpan> found = SecretDetectors.find(text);
+        var view = new PlainText(text);
+        List<FlaggedSpan> found = SecretDetectors.find(view);
         if (!policy.patterns().isEmpty()) {
             found = new ArrayList<>(found);
             for (TeamPattern pattern : policy.patterns()) {
+                // A team may have written its pattern for the text as it stands, or for what it says.
                 found.addAll(pattern.find(text));
+                for (FlaggedSpan span : view.differs() ? pattern.find(view.text()) : List.<FlaggedSpan>of()) {
+                    found.add(view.inOriginal(span));
+                }
             }
         }
         return remove(text, found, SECRET, FlaggedSpan::marker);

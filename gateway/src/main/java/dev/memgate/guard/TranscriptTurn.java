@@ -35,8 +35,9 @@ record TranscriptTurn(int start, int end, List<Message> messages) {
         boolean byPerson = true;
         while (heading.find()) {
             Message message = message(byPerson, text.substring(messageStart, heading.start()));
-            boolean nextByPerson = heading.group(1).equalsIgnoreCase("user")
-                    || heading.group(1).equalsIgnoreCase("human");
+            boolean nextByPerson = (heading.group(1).equalsIgnoreCase("user")
+                            || heading.group(1).equalsIgnoreCase("human"))
+                    && !heading.group().contains(":tool");
             if (messageStart == 0 && message.text().isEmpty()) {
                 turnStart = heading.start();
             } else {

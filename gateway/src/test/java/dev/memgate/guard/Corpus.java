@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
@@ -46,8 +48,11 @@ final class Corpus {
         random = new Random(seed);
     }
 
+    /** A set among the resources, by its name, or any file that ends in ".txt", by its path. */
     List<Transcript> read(String name) throws IOException {
-        try (InputStream file = Corpus.class.getResourceAsStream("/guard/" + name + ".txt")) {
+        try (InputStream file = name.endsWith(".txt")
+                ? Files.newInputStream(Path.of(name))
+                : Corpus.class.getResourceAsStream("/guard/" + name + ".txt")) {
             return Arrays.stream(new String(file.readAllBytes(), UTF_8).split("\\R====\\R"))
                     .skip(1)
                     .map(template -> labelled(fill(template)))

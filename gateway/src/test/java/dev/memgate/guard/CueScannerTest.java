@@ -7,13 +7,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class CueScannerTest {
 
-    private final List<String> all = Stream.concat(KeyFormats.ALL.stream(), PasswordDetectors.ALL.stream())
+    private final List<String> all = SecretDetectors.DETECTORS.stream()
             .flatMap(each -> each.cues().stream())
+            .filter(cue -> cue.chars().allMatch(c -> c < 0x80 || Character.toUpperCase(c) == c))
             .distinct()
             .toList();
 
@@ -35,7 +35,7 @@ class CueScannerTest {
                         .forEach(match -> expected.add(new FlaggedSpan(match.start(), match.end(), search.pattern())));
             }
 
-            assertThat(cues.find(text)).as("%s", text).isEqualTo(expected);
+            assertThat(cues.find(new PlainText(text))).as("%s", text).isEqualTo(expected);
         }
     }
 
@@ -43,7 +43,7 @@ class CueScannerTest {
     void aCharacterThatTheAutomatonTakesForAnotherIsNoCue() {
         var cues = new CueScanner(List.of(CuedDetector.of("any", "key", "(?s).{3}", value -> true)));
 
-        assertThat(cues.find("k\u00e5y, KEY")).containsExactly(new FlaggedSpan(5, 8, "any"));
+        assertThat(cues.find(new PlainText("k\u00e5y, KEY"))).containsExactly(new FlaggedSpan(5, 8, "any"));
     }
 
     private String piecesOfCues(Random random) {

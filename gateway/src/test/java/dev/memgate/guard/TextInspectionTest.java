@@ -47,6 +47,15 @@ class TextInspectionTest {
     }
 
     @Test
+    void aRandomIdUnderAnOrdinaryKeyStays() {
+        var metadata = new Metadata(Map.of("threadKey", new Corpus(1).fill("{hex:32}")));
+        String id = new Corpus(1).fill("agent:key:{hex:32}");
+
+        assertThat(inspection.metadata(metadata)).isEqualTo(metadata);
+        assertThat(SecretDetectors.redact(id)).isEqualTo(id);
+    }
+
+    @Test
     void aTeamAddsPatternsAndChoosesWhatHappens() {
         TextInspection refusing =
                 under("{'secrets': 'Refuse', 'patterns': [{'name': 'badge', 'pattern': 'EMP-[0-9]{6}'}]}");
@@ -182,6 +191,16 @@ class TextInspectionTest {
                 "a:",
                 "cookie: a=",
                 "redis-cli ",
+                "\\",
+                "\\n",
+                "\033[1",
+                "password: |\n",
+                "password,x\n",
+                "kind: Secret\n",
+                "-----END PRIVATE " + "KEY-----\n",
+                "pass ",
+                "%22",
+                "```\n",
                 "a"
             })
     void hostileRepetitionIsScannedToTheEnd(String unit) {
