@@ -21,8 +21,9 @@ record GivenValue(int start, int end, boolean quoted, String text) {
 
     /** The next item of a query string, a connection string or a list of settings. */
     private static final Pattern NEXT_SETTING = Pattern.compile(
-            "[&;,](?:[A-Za-z][a-z]++|[A-Z]{2,}+)(?:[ _.-]?+[A-Za-z][A-Za-z]{1,20}+){0,4}+\\d?=(?![=\\s])|&&");
+            "[&;,](?:[A-Za-z][a-z]++|[A-Z]{2,}+)(?:(?:[_.-]| (?=[A-Z]))?+[A-Za-z][A-Za-z]{1,20}+){0,4}+\\d?=(?![=\\s])|&&");
 
+    private static final Pattern NEXT_MEMBER = Pattern.compile(",[a-z]{2}[A-Za-z]{0,30}+:");
     private static final Pattern MARKUP = Pattern.compile("<(?:\\|\\w{1,20}+\\|>|/[\\w:.-]{1,60}+>)");
 
     /**
@@ -33,7 +34,8 @@ record GivenValue(int start, int end, boolean quoted, String text) {
     static int take(
             PlainText view, int name, int at, String kind, Predicate<GivenValue> isSecret, List<FlaggedSpan> found) {
         GivenValue value = read(view, name, at, at + SAMPLE);
-        if (value.end <= value.start || !isSecret.test(value)) {
+        // Only a text that is built for it nests so many names in each other's values. The rest is then taken unjudged.
+        if (value.end <= value.start || !(view.isOverread(value.text.length()) || isSecret.test(value))) {
             return -1;
         }
         int end =
@@ -102,7 +104,9 @@ record GivenValue(int start, int end, boolean quoted, String text) {
                     enclosed && !PlainText.isAlphanumeric(next) && "!#$%&*+=?@^_~-([{".indexOf(next) < 0;
                 case ')', ']', '}' ->
                     enclosed && open < 0 && (next <= ' ' || next > '~' || ",;.:)]}\"'`<".indexOf(next) >= 0);
-                case ',' -> (enclosed && isQuote(next)) || (!variable && view.match(NEXT_SETTING, end) != null);
+                case ',' ->
+                    (enclosed && (isQuote(next) || (view.at(start - 1) == ':' && view.match(NEXT_MEMBER, end) != null)))
+                            || (!variable && view.match(NEXT_SETTING, end) != null);
                 case '&', ';' -> !variable && view.match(NEXT_SETTING, end) != null;
                 default -> c <= ' ' || (c > '~' && !isSpacedLetter(c) && "€£§".indexOf(c) < 0);
             };

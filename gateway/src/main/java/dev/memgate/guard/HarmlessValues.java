@@ -1,6 +1,8 @@
 package dev.memgate.guard;
 
 import dev.memgate.input.InputText;
+import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** Tells a secret from what else follows "password =" in code and talk: a variable, a type, a path, a placeholder. */
@@ -9,23 +11,23 @@ final class HarmlessValues {
     /** Enough of a value to judge it by. */
     private static final int SAMPLE = 160;
 
-    private static final Pattern MASKED = Pattern.compile("(?i)x{8}|\\*{3}|\\.{3}|…|•|\\[REDACTED");
+    private static final List<String> MASKS = List.of("xxxxxxxx", "***", "...", "…", "•", "[redacted");
 
     /** These are placeholders whatever their letters look like. */
     private static final Pattern TEMPLATE = Pattern.compile(
             "[a-z_$-]{0,20}?\\$\\{[^{}]++}.*|\\$\\$[A-Z_]++|\\$\\([^()]++\\)|[$#]?\\{\\{.*|\\$[A-Z_][A-Z0-9_]*|ENC[(\\[].*|<%=?|!vault");
 
     private static final Pattern PLACEHOLDER = Pattern.compile(
-            "\\$[{(].*|\\$(?:[a-z_]+|[a-z]+(?:[A-Z][a-z]+)+|\\d|env:\\w+)|[#%]?\\{.*|<[\\p{L}\\d_ .:/-]+>?|%\\(?\\w+[%)]s?|%[sv]|\\[[A-Za-z].*|__\\w+__|@\\w+@"
-                    + "|(?i:(?:your|insert|enter|replace|paste)[ _-].*|.*[_-]here|x+|redacted|placeholder|change[_-]?me|todo|tbd)");
+            "\\$[{(].*|\\$(?:[a-z_]+|[a-z]+(?:[A-Z][a-z]+)+|\\d|env:\\w+)|[#%]?\\{(?!\\w*\\d\\d).*|<[\\p{L}\\d_ .:/-]+>?|%\\(?\\w+[%)]s?|%[sv](?:\\W%[sv])*|\\[[A-Za-z].*|__\\w+__|@\\w+@"
+                    + "|(?i:(?:your|insert|enter|replace|paste)[ _-].*|.*[_-]here|x+|redacted|placeholder|change[_-]?me|todo|tbd|example|dummy)");
 
     private static final String NAME = "#?[A-Za-z_$][\\w$]*+";
     private static final Pattern CODE = Pattern.compile(
-            "[!&*@:]?" + NAME + "(?:(?:[?!]?\\.|->|::)" + NAME + ")++[!?]{0,2}+(?:[(\\[<].*)?" + "|[!&*]?" + NAME
-                    + "!?[(\\[<].*|[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++|[(\\[].*|(?:None|null|nil)\\W.*|[&*:@][A-Za-z_]++|[A-Za-z]++\\?|[A-Za-z]++\\|.*|!(?:Ref|Sub|GetAtt|secret)");
+            "[!&*@:]?" + NAME + "(?:(?:[?!]?\\.|->|::)" + NAME + ")++[!?)]{0,2}+:?(?:[(\\[<].*)?" + "|[!&*]?" + NAME
+                    + "!?[(\\[<].*|[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++:?|/\\*.*|[(\\[].*|(?:None|null|nil)\\W.*|[&*:@][A-Za-z_]++|[A-Za-z]++\\?|[A-Za-z]++\\|.*|!(?:Ref|Sub|GetAtt|secret)");
 
     private static final Pattern SURE_CODE =
-            Pattern.compile("(?i)\\(\\)|[a-z]{3}[(\\[][\"']|[.>:]\\w{0,20}?(?:pass|pwd|secret|token|key)");
+            Pattern.compile("(?i)\\(\\)|[a-z]{3}[(\\[][\"']|<[a-z]{4,}+>|[.>:]\\w{0,20}?(?:pass|pwd|secret|token|key)");
 
     /** No expression has these, though it may begin as one does. */
     private static final Pattern NOT_CODE = Pattern.compile("[)\\]}][A-Za-z0-9]|\\w[#^~@%\\\\]|\\d[!$]");
@@ -33,7 +35,7 @@ final class HarmlessValues {
     private static final Pattern LOCATION =
             Pattern.compile("[~.]*+(?:/[\\w.@ -]++)++/?|[\\w.-]++(?:/[\\w.@-]++){2,}+/?|\\\\\\\\\\w.*");
     private static final Pattern ADDRESS = Pattern.compile(
-            "(?s)[a-z][a-z+]*+://.*|arn:.*|[A-Z]:[\\\\/\\n\\t%].*|vault:.*|[~.]*+(?:/[A-Za-z]?[a-z0-9_.-]++)++/?"
+            "(?s)(?:[a-z][a-z+]*+:|(?=//[a-z]++\\.))//.*|arn:.*|[A-Z]:[\\\\/\\n\\t%].*|vault:.*|[~.]*+(?:/[A-Za-z]?[a-z0-9_.-]++)++/?"
                     + "|/(?:home|Users|tmp|var|etc|opt|run|usr|srv|mnt|root)/.*"
                     + "|[\\w./-]+\\.(?:txt|json|ya?ml|pem|key|env|[jt]sx?|py|go|rs|rb|java|md|conf|log|p12|jks|sh|sql|toml|xml)(?::.*)?");
     private static final Pattern ABOUT_PASSWORDS =
@@ -44,7 +46,7 @@ final class HarmlessValues {
 
     /** What else has both letters and digits in a sentence: algorithms, versions, dates, amounts, mail addresses. */
     private static final Pattern TECHNICAL = Pattern.compile(
-            "(?i)(?:argon2|sha-?\\d|md5|pbkdf2|base64|utf-?8|scram-|aes-?\\d|oauth2|\\d+-[a-z]|[her]s\\d{3}|ed25519|rsa-?\\d).{0,12}"
+            "(?i)(?:argon2|sha-?\\d|md5|pbkdf2|base64|latin-?1|u?int\\d|float\\d|utf-?8|scram-|aes-?\\d|oauth2|\\d+-[a-z]|[her]s\\d{3}|ed25519|rsa-?\\d).{0,12}"
                     + "|v?\\d++(?:[.:/-]\\d++)++(?:[TZ-].*)?|\\d[\\d.]*+(?:ms|s|[kmg]i?b|chars|bits?|days?)|[\\w.+-]++@[a-z\\d-]++(?:\\.[a-z]++)++|(?-i:[A-Z]{2,10}-\\d{1,6})");
 
     private static final Pattern TEST_NAME =
@@ -65,12 +67,12 @@ final class HarmlessValues {
 
     private static final Pattern KEY_ALPHABET = Pattern.compile("[\\w+/=.~:-]++");
     private static final Pattern INNER_SYMBOL = Pattern.compile("\\w[!@#$%^&*]\\w");
-    private static final Pattern SETTING =
-            Pattern.compile("-.*[a-z]=.*|--.*|[a-z_.]{2,}+(?:[A-Z][a-z]++)*+=[^=].*|[\\w.-]++@[a-z][a-z.-]++:.*");
+    private static final Pattern SETTING = Pattern.compile(
+            "-.*[a-z]=.*|--.*|[a-z]++\\d?(?:_[a-z]++\\d{0,2}+)++|[a-z_.]{2,}+(?:[A-Z][a-z]++)*+=[^=].*|[\\w.-]++@[a-z][a-z.-]++:.*");
 
     /** A regular expression, a list of choices, a tag or a chain of calls. */
     private static final Pattern EXPRESSION_MARK = Pattern.compile(
-            "\\[\\^?+(?:\\w-\\w|\\\\)|\\\\[Swd][+*]|\\(\\?[:<=!]|[_-]\\||\\|[a-z]{3,}+[=|]|\\(\\)|\\)\\.[a-z]{2}|^<\\w++>");
+            "\\[\\^?+(?:\\w-\\w|\\\\)|\\\\[Swd][+*]|\\(\\?[:<=!]|[_-]\\||\\|[a-z]{3,}+[=|]|\\(\\)|\\)\\.[a-z]{2}|^<\\w++>|\\]\\(http|\\[\\^[^\\w]");
 
     private HarmlessValues() {}
 
@@ -104,7 +106,7 @@ final class HarmlessValues {
     }
 
     static boolean isMasked(String value) {
-        return MASKED.matcher(sample(value)).find();
+        return MASKS.stream().anyMatch(sample(value).toLowerCase(Locale.ROOT)::contains);
     }
 
     static boolean isLiteral(String value) {
@@ -151,6 +153,10 @@ final class HarmlessValues {
                         && LONG_RUN.matcher(sample(value)).find()
                         && !is(CAMEL_CASE, value)
                         && !is(WORDS, value));
+    }
+
+    static boolean isExpression(String value) {
+        return EXPRESSION_MARK.matcher(sample(value)).find() && !looksRandom(value);
     }
 
     static boolean isProse(String value) {

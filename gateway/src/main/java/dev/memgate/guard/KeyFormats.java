@@ -14,6 +14,11 @@ final class KeyFormats {
             + "|xkeysib-|xsmtpsib-|shippo_live_|shippo_test_|EZAK|EZTK|duffel_live_|duffel_test_|FLWSECK"; // Mail and
     // trade
 
+    /** Not the end of a longer name, such as the tag of a repository. The sign of a diff may come before it. */
+    private static final String ALONE = "(?<![A-Za-z][_-]|\\d_|__)";
+
+    private static final String DISCORD_BOT = "[MNO][TDjz][A-Za-z0-9]{22,24}+\\.[\\w-]{6}\\.[\\w-]{27,40}+";
+
     static final List<CuedDetector> ALL = List.of(
             key("private_key", "age-secret-key-1", "AGE-SECRET-KEY-1[A-Z0-9]{50,}+"),
             key(
@@ -69,16 +74,13 @@ final class KeyFormats {
             key("aws_key", "absk|bedrock-api-key-", "(?:ABSK|bedrock-api-key-)[A-Za-z0-9+/]{60,}+=*+"),
             markedInside("azure_key", "q~", 4, "[\\w.~-]{3}\\dQ~[\\w.~-]{30,33}[\\w~-]"),
             markedInside("service_token", "-us", 32, "[a-f0-9]{32}-us\\d{1,2}+(?![\\w-])"),
-            key(
-                    "service_token",
-                    "mt|nz|od|ot",
-                    "[MNO][TDz][\\w-]{22,26}+\\.[\\w-]{6}\\.[\\w-]{27,40}+",
-                    HarmlessValues::looksRandom),
+            markedInside("service_token", ".g|.x|.y", 24, DISCORD_BOT),
+            markedInside("service_token", ".g", 26, DISCORD_BOT),
             prefixed("google_key", "APA91b", 100),
             prefixed("gitlab_token", "GR1348941", 20),
             prefixed("package_token", "rubygems_|CLOJARS_|AKCp|cmVmdGtu|oy2|dckr_oat_|jsrp_", 27),
             prefixed("service_token", SERVICE_PREFIXES, 24),
-            key("service_token", "dapi|key-", "(?:dapi|key-)[a-f0-9]{32}(?:-\\d)?(?![\\w-])", value -> true),
+            key("service_token", "dapi|key-", ALONE + "(?:dapi|key-)[a-f0-9]{32}(?:-\\d)?(?![\\w-])", value -> true),
             key("service_token", "sk", "SK[a-f0-9]{32}(?!\\w)"),
             key("service_token", "re_", "re_[A-Za-z0-9]{8}_[A-Za-z0-9]{20,}+", HarmlessValues::looksRandom),
             key(
@@ -121,8 +123,12 @@ final class KeyFormats {
 
     /** Keys that are one of these prefixes and then at least so many random characters. */
     private static CuedDetector prefixed(String kind, String prefixes, int length) {
-        String regex = "(?:" + prefixes + ")[\\w-]{" + length + ",}+";
-        return key(kind, prefixes.toLowerCase(Locale.ROOT), regex, HarmlessValues::looksGenerated);
+        String regex = ALONE + "(?:" + prefixes + ")[\\w-]{" + length + ",}+";
+        return key(
+                kind,
+                prefixes.toLowerCase(Locale.ROOT),
+                regex,
+                key -> HarmlessValues.looksGenerated(key) && HarmlessValues.hasRandomPart(key));
     }
 
     /** Keys whose mark stands this many characters after their start. */

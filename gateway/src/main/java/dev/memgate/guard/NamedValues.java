@@ -22,8 +22,8 @@ final class NamedValues {
             "(?:: ?(?:&(?:'static )?)?[A-Za-z][\\w.<>\\[\\]?]{1,30}+(?: \\| \\w{1,12}+)? (?==)|:(?:str|[sS]tring)(?==)| (?:string|text|As String) |\\[\\d{0,4}+\\])";
 
     /** Shells, data formats and source code. The group is the operator. */
-    private static final Pattern ASSIGNMENT =
-            Pattern.compile("(?:(?:" + QUOTE + "\\)?+)?+\\]?+\\*{0,2}+| ?\\([^()\\n]{1,30}+\\))" + TYPE + "?" + GAP
+    private static final Pattern ASSIGNMENT = Pattern.compile(
+            "(?:(?:" + QUOTE + "\\)?+)?+\\]?+\\*{0,2}+| ?\\([^()\\n]{1,30}+\\)| \\d{1,2}+(?=: ))" + TYPE + "?" + GAP
                     + "(:=|=>|[?+]=|={1,3}+|:-(?=\\S)|:(?!:|(?<=[A-Z]:)[?+][a-z ]{3})|<-|->|→|\\|\\||\\?\\?|or(?= [\"']))(?:\\*\\*(?= ))?"
                     + GAP
                     + "(?:(?:!!\\w{1,10}+|&\\w{1,30}+|(?i:basic|bearer|token|bot|apikey|ssws)) (?=\\S))?+");
@@ -38,23 +38,33 @@ final class NamedValues {
 
     private static final Pattern VALUE_FIELD =
             Pattern.compile("(?i)(?:[\"']?(?:(?:parameter)?value|default|content)[\"']?" + GAP
-                    + "[:=]|--(?:value|body|secret-string)[ =]|<(?:value|string)>)" + GAP);
+                    + "[:=]|(?:--type \\w{1,20}+ )?--(?:value|body|secret-string)[ =]|<(?:value|string)>)" + GAP);
     private static final Pattern OTHER_FIELD =
             Pattern.compile("(?i)[\"']?(?:type|description|sensitive)[\"']?" + GAP + "[:=]");
     private static final Pattern ELEMENT = Pattern.compile(
-            "[\"']?+(?: [\\w:-]{1,30}+=\"[^\"\\n]{0,60}+\"){0,4}+>\\s{0,80}+(?:<!\\[CDATA\\[)?+([^<\\n]{1,2000}?)(?:\\]\\]>)?\\s{0,80}+</");
+            "[\"']?+(?: [\\w:-]{1,30}+=\"[^\"\\n]{0,60}+\"){0,4}+>\\s{0,80}+(?:<!\\[CDATA\\[)?+([\\w+/=.-]{200,}+|[^<\\n]{1,200}?)(?:\\]\\]>)?\\s{0,80}+</");
 
     /** An argument or a cell: {@code setPassword("…")}, {@code put("password", "…")}, {@code | password | … |}. */
-    private static final Pattern ARGUMENT = Pattern.compile(
-            "(?:\\(|[\"']\\)?,\\s{0,40}+|[\"']\\)\\.\\w{1,20}+\\()(?=[\"'])|[`*]{0,2}+" + GAP + "[|│]" + GAP);
+    private static final Pattern ARGUMENT =
+            Pattern.compile("(?:\\(|[\"']\\)?,\\s{0,40}+|[\"']\\)\\.\\w{1,20}+\\()(?=[\"'])|[`*]{0,2}+" + GAP
+                    + "[|│](?:(?<= .)|(?= ))" + GAP);
+
+    private static final Pattern FIRST_ARGUMENT = Pattern.compile("(?<=[({]\\s{0,40}[\"'][#$]?)");
 
     private static final Pattern BLOCK =
-            Pattern.compile("(?:[|>][+\\d-]{0,2}+|\"\"\"|'''|<<-?['\"]?\\w{1,20}+['\"]?)" + GAP + "\\n");
+            Pattern.compile("(?:[|>][+\\d-]{0,2}+|\\\\|\"\"\"|'''|<<-?['\"]?\\w{1,20}+['\"]?)" + GAP + "\\n");
     private static final Pattern NEXT_ITEM = Pattern.compile("[\"'],\\s{0,40}+(?=[\"'])");
+
+    /** Terraform's plan shows the old value and the new. */
+    private static final Pattern NEW_VALUE = Pattern.compile("\" -> (?=\")");
+
+    private static final Pattern IN_NETRC = Pattern.compile("(?<=login \\S{1,60} )");
     private static final Pattern END_OF_LINE = Pattern.compile(GAP + "(?:\\n|\\z|(?<= )#|<\\|)");
     private static final Pattern PHRASE =
             Pattern.compile("[a-z\\d]{2,20}+(?: [a-z\\d]{2,20}+){2,23}+(?=" + GAP + "(?:\\n|\\z|<\\|))");
     private static final Pattern SPACE = Pattern.compile("[ \\t]{1,80}+(?=[^\\s-])");
+    private static final Pattern SWITCH = Pattern.compile("--?(?:no|ask|with|prompt|show|use)-");
+    private static final Pattern ENTRY = Pattern.compile(".*:|[\\w.-]++[=:][^=]++");
     private static final int FIELDS_BETWEEN = 4;
 
     private final PlainText view;
@@ -75,6 +85,7 @@ final class NamedValues {
         int end = element();
         end = end < 0 ? fieldOfEntry() : end;
         end = end < 0 ? argument() : end;
+        end = end < 0 ? SecretColumns.inserted(view, name, found) : end;
         end = end < 0 ? SecretColumns.under(view, name, found) : end;
         return end < 0 ? SpokenValues.near(view, name, found) : end;
     }
@@ -127,6 +138,10 @@ final class NamedValues {
                 value -> HarmlessValues.isSecret(
                         name, gives ? wording(value, operator, tight) : ValueWording.MENTIONED, value.text()),
                 found);
+        Matcher changed = end < 0 ? null : view.match(NEW_VALUE, end);
+        if (changed != null) {
+            return Math.max(end, take(changed.end(), ValueWording.LITERAL));
+        }
         return end < 0 && operator.equals(":") ? SpokenValues.afterUser(view, name, at, found) : end;
     }
 
@@ -209,7 +224,7 @@ final class NamedValues {
                                 || !PlainText.isAlphanumeric(view.at(value.end() + 1))
                                 || view.at(value.end()) == '\n'
                                 || value.text().length() > 100)
-                        && !value.text().matches(".*:|[\\w.-]++[=:][^=]++")
+                        && !ENTRY.matcher(value.text()).matches()
                         && view.at(value.end() + 1) != ':'
                         && HarmlessValues.isSecret(name, ValueWording.MENTIONED, value.text()),
                 found);
@@ -259,16 +274,31 @@ final class NamedValues {
     private int argument() {
         Matcher argument = view.match(ARGUMENT, name.end());
         if (argument != null) {
-            return name.endsWith("login") ? -1 : take(argument.end(), ValueWording.MENTIONED);
+            // Two strings in a row are a name and its value only at the start of a call. Elsewhere they are a list.
+            boolean listed = argument.group().contains(",")
+                    && !name.text().startsWith("-")
+                    && view.match(FIRST_ARGUMENT, name.start()) == null;
+            return listed || name.endsWith("login") ? -1 : take(argument.end(), ValueWording.MENTIONED);
+        }
+        if (name.text().startsWith("--")
+                && view.at(name.end()) == '\n'
+                && view.text().startsWith("- ", name.start() - 2)) {
+            return below(name.end(), false);
         }
         Matcher space = view.match(SPACE, name.end());
         if (space == null || name.sort() == SecretName.Sort.VERDICT) {
             return -1;
         }
         String all = view.text();
-        boolean flag = name.text().startsWith("-") && !name.text().matches("--?(?:no|ask|with|prompt|show|use)-.*");
+        boolean flag =
+                name.text().startsWith("-") && !SWITCH.matcher(name.text()).lookingAt();
         boolean declared = all.startsWith("ENV ", name.start() - 4)
-                || (name.text().equalsIgnoreCase("requirepass") && leadsLine());
+                || ((name.text().equals("requirepass") || name.text().equals("masterauth")) && leadsLine())
+                || (name.text().equals("password")
+                        && view.match(IN_NETRC, name.start()) != null
+                        && view.text()
+                                .substring(Math.max(0, name.start() - 150), name.start())
+                                .contains("machine "));
         boolean string = (view.at(space.end()) == '\'' || view.at(space.end()) == '"')
                 && (name.isShouted() || view.at(space.end()) == '\'' || leadsLine());
         if (declared || string) {

@@ -53,7 +53,7 @@ final class OptOuts {
     }
 
     private static boolean hasPhrase(String text) {
-        return !ENGLISH.find(new PlainText(text)).isEmpty()
+        return !ENGLISH.find(PlainText.asItStands(text)).isEmpty()
                 || (text.chars().anyMatch(c -> c >= FIRST_KANA)
                         && EAST_ASIAN.matcher(text).find());
     }

@@ -28,6 +28,15 @@ final class PasswordDetectors {
             option("ldapsearch|ldapadd|ldapmodify|ldapwhoami", "-w ?"),
             option("smbclient|rpcclient", "-U " + USER + "%"),
             option("ssh-keygen", "-[NP] "),
+            option("openssl enc", "-k "),
+            option("curl ", "(?:-u|--user) " + USER + ":"),
+            after("net user ", "net user [\\w.-]{1,60}+ (?=\\S{1,100}+ /)"),
+            // A token may stand in the place of a user, with no password.
+            CuedDetector.of(
+                    "credential",
+                    "://| -u ",
+                    "(?:://| -u )([A-Za-z0-9]{20,200}+)(?::?@|: )",
+                    HarmlessValues::looksGenerated),
             after("htpasswd -", "htpasswd -[a-zA-Z]{0,4}b[a-zA-Z]{0,4} (?:\\S{0,100}[./]\\S{1,60} )?[\\w-]{1,60}+ "),
             after("add_user |change_password ", "(?<=rabbitmqctl )\\w++ \\S{1,60}+ "),
             after("identified ", "(?i)identified (?:with \\w{1,40}+ )?by (?=[\"']|\\S{0,40}\\d)"),
@@ -46,7 +55,7 @@ final class PasswordDetectors {
             mentioned(" -u | --user |-user ", "[ -]-?u(?:ser)? " + USER + ":"),
             // A user and then a password, as libraries take them.
             mentioned(
-                    "auth(|auth=(|auth = (|login(|credential(|credentials(|getconnection(|authenticate(",
+                    "auth(|auth=(|auth = (|login(|credential(|credentials(|getconnection(|authenticate(|jwt.sign(|jwt.verify(",
                     "[^(]++\\((?:[^,()\\n]{1,120}+, ?){1,2}?(?=[\"'][^\\n,]{1,100}?[\"']\\))"),
             CuedDetector.of(
                     "credential",
@@ -135,6 +144,7 @@ final class PasswordDetectors {
         String value = view.text().substring(start, end);
         if (!value.isEmpty()
                 && HarmlessValues.isLiteral(value)
+                && !HarmlessValues.isExpression(value)
                 && !value.equalsIgnoreCase("password")
                 && !value.equals("pass")) {
             found.add(new FlaggedSpan(start, end, KIND));

@@ -20,6 +20,7 @@ final class PlainText {
     static final int ENCODED = 16;
 
     private static final int MAX_BACKSLASHES = 64;
+    private static final int FREE_READING = 50_000;
     private static final int DROPPED = -1;
     private static final String SEQUENCE = "(?:\\[[0-9;:?]{0,40}+[A-Za-z]|\\(B)";
 
@@ -34,6 +35,13 @@ final class PlainText {
             Map.of("quot", '"', "apos", '\'', "amp", '&', "lt", '<', "gt", '>', "nbsp", ' ');
     private static final Pattern NEW_LINE_FOLLOWS = Pattern.compile("[\\s\"'\\\\]|\\z|[\\w.-]{2,60}+(?:=|: | =)");
 
+    /** The ASCII characters that the decoder must look at. */
+    private static final boolean[] SPECIAL = new boolean[0x80];
+
+    static {
+        "\n\r\"'\\%&[^\033".chars().forEach(c -> SPECIAL[c] = true);
+    }
+
     private final String original;
     private final String text;
 
@@ -42,9 +50,20 @@ final class PlainText {
     private byte[] widths = {};
     private byte[] depths = {};
 
+    private long allowance;
+
     PlainText(String original) {
+        this(original, true);
+    }
+
+    private PlainText(String original, boolean decoded) {
         this.original = original;
-        this.text = new Decoder().decode();
+        this.allowance = FREE_READING + 3L * original.length();
+        this.text = decoded ? new Decoder().decode() : original;
+    }
+
+    static PlainText asItStands(String text) {
+        return new PlainText(text, false);
     }
 
     String text() {
@@ -53,6 +72,12 @@ final class PlainText {
 
     boolean differs() {
         return starts.length > 0;
+    }
+
+    /** Counts characters that are about to be judged, and says whether the text has now been judged three times over. */
+    boolean isOverread(int characters) {
+        allowance -= characters;
+        return allowance < 0;
     }
 
     /** A line break stands before the start and after the end. */
@@ -103,6 +128,10 @@ final class PlainText {
             int at = 0;
             while (at < original.length()) {
                 char c = original.charAt(at);
+                if (c < SPECIAL.length && !SPECIAL[c]) {
+                    at++;
+                    continue;
+                }
                 at = switch (c) {
                     case '\n', '"', '\'' -> {
                         strings = c == '\n' ? 0 : Math.max(1, strings);
@@ -114,7 +143,7 @@ final class PlainText {
                     case '&' -> entity(at);
                     case '[' -> Character.isDigit(charAt(at + 1)) ? terminalCode(at) : at + 1;
                     case '\033', '␛', '^' -> terminalCode(at);
-                    default -> c < 0x80 || plain(c, at) == c ? at + 1 : put(at, 1, plain(c, at), 0);
+                    default -> plain(c, at) == c ? at + 1 : put(at, 1, plain(c, at), 0);
                 };
             }
             if (copied == 0) {

@@ -13,12 +13,14 @@ final class PrivateKeyBlocks {
 
     private static final String KIND = "private_key";
     private static final String LABEL = "[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}";
-    private static final int MAX_KEY = 20_000;
+
+    /** Stretches of up to 64 characters, and hyphens, between the first line and the last. */
+    private static final int MAX_PIECES = 1_000;
 
     private static final Pattern BEGIN = Pattern.compile("----[- ]BEGIN " + LABEL + "|Private-Lines: \\d{1,3}+");
     private static final Pattern END = Pattern.compile("----[- ]END " + LABEL);
     private static final Pattern UP_TO_END =
-            Pattern.compile("(?:(?!----[- ](?:END|BEGIN) )[\\s\\S]){0," + MAX_KEY + "}+" + END);
+            Pattern.compile("(?:[^-]{1,64}+|(?!----[- ](?:END|BEGIN) )-){0," + MAX_PIECES + "}+" + END);
     private static final Pattern BASE64_RUN = Pattern.compile("(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{16,}+=*+");
     private static final Pattern ON_SAME_LINE = Pattern.compile("(?:[ \\t]{0,20}+[A-Za-z0-9+/=]{16,}+)*+");
     private static final Pattern HEADER =

@@ -2,6 +2,7 @@ package dev.memgate.guard;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -20,6 +21,12 @@ final class SecretColumns {
     private static final Pattern ENTRY = Pattern.compile("([\\w.-]{1,100}+): ++");
     private static final Pattern OPEN_ENTRY =
             Pattern.compile("(?i)(?:user|name|host|port|crt|namespace|database|region|id)\\z");
+    private static final Pattern LATER_COLUMNS =
+            Pattern.compile("(?i)((?:[\"`]?, ?[\"`]?\\w{1,40}+){0,20}+)[\"`]?\\)\\s{0,20}+values\\s{0,20}+(?=\\()");
+    private static final String SQL_VALUE = "\\s{0,20}+(?:'([^'\\n]{0,200}+)'|[\\w.$?:-]{1,40}+(?:\\(\\))?+)";
+    private static final Pattern SQL_CELL = Pattern.compile(SQL_VALUE);
+    private static final Pattern SQL_ROW = Pattern.compile(",?\\s{0,20}+\\((?:" + SQL_VALUE + ",?){1,40}+\\)");
+    private static final int MAX_ROW = 2_000;
     private static final int MAX_HARMLESS_ROWS = 3;
 
     private SecretColumns() {}
@@ -46,7 +53,9 @@ final class SecretColumns {
                 .filter(c -> c == divider)
                 .count();
         int harmless = dividers == 0 || text.contains(", ") ? MAX_HARMLESS_ROWS : 0;
-        for (PlainLine row = heading.next(); row != null && harmless < MAX_HARMLESS_ROWS; row = row.next()) {
+        for (PlainLine row = heading.next();
+                row != null && harmless < MAX_HARMLESS_ROWS && row.end() - row.start() <= MAX_ROW;
+                row = row.next()) {
             // Cells are counted from the right, since a number in the first looks like the number of a line.
             int end = row.end();
             for (long i = 0; i < later && end > row.start(); i++) {
@@ -62,6 +71,25 @@ final class SecretColumns {
                         start + cell.indexOf(value), start + cell.indexOf(value) + value.length(), name.kind()));
             } else {
                 harmless++;
+            }
+        }
+        return -1;
+    }
+
+    /** Reads the rows of an SQL INSERT, if the name is one of its columns. Returns -1, as another column may be secret too. */
+    static int inserted(PlainText view, SecretName name, List<FlaggedSpan> found) {
+        Matcher columns = view.match(LATER_COLUMNS, name.end());
+        if (columns == null) {
+            return -1;
+        }
+        int later = (int) columns.group(1).chars().filter(c -> c == ',').count();
+        for (Matcher row = view.match(SQL_ROW, columns.end());
+                row != null && !view.isOverread(row.end() - row.start());
+                row = view.match(SQL_ROW, row.end())) {
+            List<MatchResult> cells = SQL_CELL.matcher(row.group()).results().toList();
+            MatchResult cell = cells.get(Math.max(0, cells.size() - 1 - later));
+            if (cell.group(1) != null && HarmlessValues.isSecret(name, ValueWording.LITERAL, cell.group(1))) {
+                found.add(new FlaggedSpan(row.start() + cell.start(1), row.start() + cell.end(1), name.kind()));
             }
         }
         return -1;

@@ -1,11 +1,10 @@
 package dev.memgate.guard;
 
-import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,18 +49,21 @@ record SecretName(int start, int end, String text, Sort sort, boolean doubtful) 
                     + "|(pass|pw|psk|pin)|(secrets?|secret[oa]|tokens?|credentials?|creds|keys?|auth(?:orization)?)"
                     + "|(pat|sig|salt|session|sessid|login))(?![a-z])(?!(?<=[A-Z])[A-Z](?![a-z]))");
 
-    private static final Pattern BEFORE_PASS =
-            endingIn("store|key|require|db|ssh|user|root|admin|smtp|mail|sql|pg|ftp|bind|wifi");
-    private static final Pattern NOT_BEFORE_PASS = endingIn(
+    private static final List<String> BEFORE_PASS =
+            words("store|key|require|db|ssh|user|root|admin|smtp|mail|sql|pg|ftp|bind|wifi");
+    private static final List<String> NOT_BEFORE_PASS = words(
             "first|second|third|last|single|render|boarding|proxy|fastcgi|uwsgi|grpc|test|tests|checks|will|not|should|must");
-    private static final Pattern BEFORE_SECRET_KEY = endingIn(
+    private static final List<String> BEFORE_SECRET_KEY = words(
             "api|app|access|private|signing|encryption|master|license|licence|auth|client"
                     + "|service|subscription|admin|write|hmac|role|secret|shared|routing|integration|account|consumer|application|crypto|aes|jwt");
-    private static final Pattern BEFORE_OPEN_TOKEN =
-            endingIn("next|page|continuation|starting|pagination|cancel|cancellation|idempotency");
-    private static final Pattern BEFORE_OPEN_KEY = endingIn(
+    private static final List<String> BEFORE_OPEN_TOKEN =
+            words("next|page|continuation|starting|pagination|cancel|cancellation|idempotency");
+    private static final List<String> BEFORE_OPEN_KEY = words(
             "next|last|pub|public|publishable|cache|idempotency|foreign|partition|sort|range|object|s3|row|lookup|dedup|dedupe|deduplication"
                     + "|group|project|issue|host|site|gpg|pgp|shard|message|trace|kms|unique|hash|redis|restore|from|rsa|ecdsa|ed25519");
+
+    private static final Pattern API_BEFORE = Pattern.compile("(?<=API[ -]?|アクセス)");
+    private static final Pattern API_AFTER = Pattern.compile("[a-z' ]{1,5}+API");
 
     /** After the word, these say which secret it is. */
     private static final Pattern QUALIFIERS = Pattern.compile(
@@ -69,15 +71,20 @@ record SecretName(int start, int end, String text, Sort sort, boolean doubtful) 
                     + "|value|old|new|confirm(?:ation)?|b64|base(?:64)?|hex|plain|text|str(?:ing)?|data|code|ro|rw|admin|root|primary|secondary))*+");
 
     /** After the word, these say that the value is only about the secret. */
-    private static final Pattern ATTRIBUTE = Pattern.compile(
-            "(?i)(?:ids?|sid|name|file|path|dir|ur[li]|endpoint|hash|digest|ref|arn|type|sha\\d*"
-                    + "|print|checksum|version|prefix|suffix|hint|label|field|header|env|var|regex|pattern|policy|encoder|algo(?:rithm)?"
-                    + "|alias|length|size|count|limit|ttl|timeout|age|at|ms|seconds|iterations|expir\\w*|method|mode|format|user|pub(?:lic)?|chars)\\z");
+    private static final List<String> ATTRIBUTES = words(
+            "id|ids|name|file|path|dir|url|uri|endpoint|hash|digest|ref|arn|type|sha|sha1|sha256"
+                    + "|print|checksum|version|prefix|suffix|hint|label|field|header|env|var|regex|pattern|policy|encoder|algorithm"
+                    + "|alias|length|size|count|limit|ttl|timeout|age|at|ms|seconds|iterations|method|mode|user|pub|public|chars");
 
     /** The name that a cue is part of, if there is one. */
     static @Nullable SecretName at(PlainText view, int cueStart, int cueEnd) {
         String cue = view.text().substring(cueStart, cueEnd).toLowerCase(Locale.ROOT);
-        return ENGLISH.contains(cue) ? english(view, cueStart) : foreign(view, cue, cueStart, cueEnd);
+        if (!ENGLISH.contains(cue)) {
+            return foreign(view, cue, cueStart, cueEnd);
+        }
+        // Most cues are the start of another word, such as "path" or "design".
+        boolean goesOn = Character.isLowerCase(view.at(cueEnd)) && "wpcdseio".indexOf(view.at(cueEnd)) < 0;
+        return goesOn ? null : english(view, cueStart);
     }
 
     String kind() {
@@ -99,7 +106,7 @@ record SecretName(int start, int end, String text, Sort sort, boolean doubtful) 
 
     private static boolean isForeignWord(String text) {
         String lower = text.toLowerCase(Locale.ROOT);
-        return ENGLISH.stream().noneMatch(lower::contains) || lower.endsWith("passe");
+        return text.charAt(0) > '~' || ENGLISH.stream().noneMatch(lower::contains) || lower.endsWith("passe");
     }
 
     private static @Nullable SecretName foreign(PlainText view, String cue, int start, int cueEnd) {
@@ -113,6 +120,11 @@ record SecretName(int start, int end, String text, Sort sort, boolean doubtful) 
         if (end == cueEnd + 3 && GivenValue.isSpacedLetter(view.at(end))) {
             return null;
         }
+        if (view.at(end) == '_') {
+            while (end < cueEnd + MAX_PART / 2 && (view.at(end) == '_' || Character.isLetterOrDigit(view.at(end)))) {
+                end++;
+            }
+        }
         // Short words of the Latin alphabet also turn up inside random text.
         if (cue.length() < 4 && cue.charAt(0) < 0x80 && (end > cueEnd || !view.startsWord(start))) {
             return null;
@@ -120,10 +132,7 @@ record SecretName(int start, int end, String text, Sort sort, boolean doubtful) 
         Sort sort = PASSWORD_WORDS.contains(cue) ? Sort.PASSWORD : Sort.KEY;
         boolean anyKey =
                 cue.equals("키") || cue.equals("キー") || cue.equals("ключ") || (sort == Sort.KEY && cue.charAt(0) < 0x80);
-        if (anyKey
-                && !view.text()
-                        .substring(Math.max(0, start - 5), Math.min(view.text().length(), end + 7))
-                        .matches("(?s).*(?:API|アクセス).*")) {
+        if (anyKey && view.match(API_BEFORE, start) == null && view.match(API_AFTER, end) == null) {
             sort = Sort.POSSIBLE_KEY;
         }
         return new SecretName(start, end, view.text().substring(start, end), sort, cue.equals("clave"));
@@ -150,7 +159,9 @@ record SecretName(int start, int end, String text, Sort sort, boolean doubtful) 
         boolean qualified = tail.isEmpty() || QUALIFIERS.matcher(tail).matches();
         if (all.startsWith("[REDACTED:", start - 10)
                 || tail.length() > MAX_PART / 2
-                || (!qualified && ATTRIBUTE.matcher(tail).find())) {
+                || (!qualified
+                        && (follows(ATTRIBUTES, view, end)
+                                || tail.toLowerCase(Locale.ROOT).contains("expir")))) {
             return null;
         }
         String text = all.substring(start, end);
@@ -177,7 +188,7 @@ record SecretName(int start, int end, String text, Sort sort, boolean doubtful) 
             boolean counts = switch (word) {
                 case "sessid" -> true;
                 // Agents give their sessions random names, which are no secret.
-                case "session" -> view.at(match.end()) == '=' && view.at(at - 1) == '_';
+                case "session" -> view.at(match.end()) == '=' && "_\"'".indexOf(view.at(at - 1)) >= 0;
                 default -> apart;
             };
             return !counts
@@ -188,22 +199,27 @@ record SecretName(int start, int end, String text, Sort sort, boolean doubtful) 
         } else if (word.startsWith("key")) {
             return apart && !follows(BEFORE_OPEN_KEY, view, at) ? Sort.POSSIBLE_KEY : null;
         } else if (word.equals("auth")) {
-            return !apart ? null : word.length() < name.length() ? Sort.KEY : Sort.POSSIBLE_KEY;
+            return !apart && !name.equals("masterauth")
+                    ? null
+                    : word.length() < name.length() ? Sort.KEY : Sort.POSSIBLE_KEY;
         }
         return word.startsWith("token") && follows(BEFORE_OPEN_TOKEN, view, at) ? null : Sort.KEY;
     }
 
-    private static boolean follows(Pattern words, PlainText view, int at) {
-        return view.match(words, "_- .".indexOf(view.at(at - 1)) < 0 ? at : at - 1) != null;
+    private static boolean follows(List<String> words, PlainText view, int at) {
+        int end = "_- .".indexOf(view.at(at - 1)) < 0 ? at : at - 1;
+        char last = Character.toLowerCase(view.at(end - 1));
+        for (String word : words) {
+            if (word.charAt(word.length() - 1) == last
+                    && view.text().regionMatches(true, end - word.length(), word, 0, word.length())) {
+                return true;
+            }
+        }
+        return false;
     }
 
-    /** Looks behind for one of the words. Given them all at once, Java would try each word at each distance. */
-    private static Pattern endingIn(String words) {
-        return Pattern.compile(
-                Arrays.stream(words.split("\\|", -1))
-                        .map(word -> "(?<=" + word + ")")
-                        .collect(Collectors.joining("|")),
-                Pattern.CASE_INSENSITIVE);
+    private static List<String> words(String words) {
+        return List.of(words.split("\\|", -1));
     }
 
     private static boolean isInName(char c) {

@@ -10,10 +10,11 @@ import java.util.regex.Pattern;
 final class SpokenValues {
 
     private static final int MAX_WORDS = 9;
+    private static final int CHARACTERS_PER_WORD = 3;
     private static final int MAX_DISTANCE = 90;
 
     private static final Set<String> LINKS =
-            Set.of(("is was be to now still just remains as ist lautet war auf est sera es era é è sono"
+            Set.of(("is are was be to now still just remains as ist lautet war auf est sera es era é è sono"
                             + " jest je är er on adalah là это теперь є")
                     .split(" ", -1));
 
@@ -24,12 +25,12 @@ final class SpokenValues {
                     .split(" ", -1));
 
     /** These are followed by a place or a thing, though "to" or a colon comes between. */
-    private static final Pattern ELSEWHERE = Pattern.compile(
-            "sent|moved|added|written|saved|stored|passed|belongs|refers|scoped|commit|id|request|hash|version|named|called|fingerprint|but|because");
+    private static final Set<String> ELSEWHERE = Set.of(
+            "sent moved added written saved stored passed belongs refers scoped commit id request hash version named called fingerprint but because"
+                    .split(" ", -1));
 
     /** The value comes first, as in "use … as the password". */
-    private static final Pattern BEFORE_NAME =
-            Pattern.compile("(?<![^\\s])(\\S{6,100}+) (?:is|as|als|comme|como) (?:[a-z]{2,10}+ ){0,3}+\\z");
+    private static final Set<String> BACKWARD_LINKS = Set.of("as", "als", "comme", "como", "is");
 
     private static final Pattern USER = Pattern.compile("[\"'`]?[\\w.@-]{2,60}+[\"'`]?(?: / |/|:)(?=[^\\s/])");
 
@@ -39,8 +40,14 @@ final class SpokenValues {
     static int near(PlainText view, SecretName name, List<FlaggedSpan> found) {
         boolean linked = false;
         boolean adjacent = true;
-        boolean open = name.isForeign();
+        boolean open = false;
         int at = name.end() + (GivenValue.isQuote(view.at(name.end())) || view.at(name.end()) == '*' ? 1 : 0);
+        // "Here is my token, …" sets the value off with a comma.
+        at += view.text().startsWith(", ", at)
+                        && name.sort() == SecretName.Sort.KEY
+                        && view.text().startsWith("my ", name.start() - 3)
+                ? 1
+                : 0;
         // In code, a bracket or a dot follows the name at once.
         if (view.at(at) > ' '
                 && view.at(at) <= '~'
@@ -52,12 +59,13 @@ final class SpokenValues {
             char c = view.at(at);
             if ("\n。！？;,{}<|".indexOf(c) >= 0 && !(c == ',' && linked)) {
                 break;
-            } else if (c <= ' ' || c > '~'
+            } else if ((c <= ' ' || c > '~')
                     ? !GivenValue.isQuote(c) && !GivenValue.isSpacedLetter(c)
                     : "():=-*,".indexOf(c) >= 0) {
                 // Scripts without spaces link a name to its value with particles.
                 linked |= ":=—–→是为為は는은".indexOf(c) >= 0 || (c == '-' && view.at(at + 1) == ' ');
                 open |= c > '~' || c == '(';
+                words += c > '~' && (at - name.end()) % CHARACTERS_PER_WORD == 0 ? 1 : 0;
                 adjacent &= c != ')';
                 at++;
                 continue;
@@ -77,12 +85,10 @@ final class SpokenValues {
             String word = view.text()
                     .substring(start, Math.min(at, view.text().length()))
                     .toLowerCase(Locale.ROOT);
-            linked = LINKS.contains(word) || (word.equals("s") && words == 0);
+            linked = LINKS.contains(word) || (word.equals("s") && start == name.end() + 1);
             open |= linked || OPENERS.contains(word) || word.charAt(0) > '~';
             adjacent &= word.charAt(0) > '~' || word.equals("api");
-            if (!open
-                    || ".?!".indexOf(view.at(at - 1)) >= 0
-                    || ELSEWHERE.matcher(word).matches()) {
+            if (!(open || name.isForeign()) || ".?!".indexOf(view.at(at - 1)) >= 0 || ELSEWHERE.contains(word)) {
                 break;
             }
             words++;
@@ -134,28 +140,36 @@ final class SpokenValues {
     }
 
     private static int before(PlainText view, SecretName name, List<FlaggedSpan> found) {
-        String lead = view.text().substring(Math.max(0, name.start() - MAX_DISTANCE), name.start());
-        if (name.sort() == SecretName.Sort.VERDICT
-                || !lead.endsWith(" ")
-                || !(lead.contains(" as ") || lead.contains(" is ") || name.isForeign())) {
-            return -1;
-        }
-        Matcher value = BEFORE_NAME.matcher(lead);
-        if (value.find()
-                && view.at(name.end()) != '-'
-                && !(view.at(name.end()) == ' '
-                        && lead.contains(" is ")
-                        && !view.text().startsWith(" for ", name.end()))) {
-            int at = name.start() - lead.length() + value.start();
-            GivenValue.take(
-                    view,
-                    at,
-                    at,
-                    name.kind(),
-                    given -> !HarmlessValues.isUuid(given.text())
-                            && HarmlessValues.isSecret(name, ValueWording.MENTIONED, given.text()),
-                    found);
+        int start = name.start();
+        for (int words = 0; words < 4 && view.at(start - 1) == ' ' && name.sort() != SecretName.Sort.VERDICT; words++) {
+            int end = start - 1;
+            start = startOfWord(view, end);
+            String word = view.text().substring(start, end);
+            // "… is the password" gives it, and "… is the password policy" does not.
+            boolean goesOn = word.equals("is")
+                    && view.at(name.end()) == ' '
+                    && !view.text().startsWith(" for ", name.end());
+            if (BACKWARD_LINKS.contains(word) && view.at(start - 1) == ' ' && !goesOn) {
+                int at = startOfWord(view, start - 1);
+                GivenValue.take(
+                        view,
+                        at,
+                        at,
+                        name.kind(),
+                        given -> !HarmlessValues.isUuid(given.text())
+                                && HarmlessValues.isSecret(name, ValueWording.MENTIONED, given.text()),
+                        found);
+                break;
+            }
         }
         return -1;
+    }
+
+    private static int startOfWord(PlainText view, int end) {
+        int start = end;
+        while (end - start < MAX_DISTANCE && view.at(start - 1) > ' ' && view.at(start - 1) != '>') {
+            start--;
+        }
+        return start;
     }
 }

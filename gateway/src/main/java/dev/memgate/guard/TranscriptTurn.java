@@ -33,7 +33,7 @@ record TranscriptTurn(int start, int end, List<Message> messages) {
         int turnStart = 0;
         int messageStart = 0;
         boolean byPerson = true;
-        while (heading.find()) {
+        while (findsNext(heading, text, messageStart)) {
             Message message = message(byPerson, text.substring(messageStart, heading.start()));
             boolean nextByPerson = (heading.group(1).equalsIgnoreCase("user")
                             || heading.group(1).equalsIgnoreCase("human"))
@@ -56,13 +56,25 @@ record TranscriptTurn(int start, int end, List<Message> messages) {
         return turns;
     }
 
+    /** The first format is tried only at its opening mark, which is many times quicker than trying every place. */
+    private static boolean findsNext(Matcher heading, String text, int from) {
+        if (!heading.pattern().equals(FORMATS.get(0))) {
+            return heading.find();
+        }
+        int at = text.indexOf("<|", from);
+        while (at >= 0 && !heading.region(at, text.length()).lookingAt()) {
+            at = text.indexOf("<|", at + 1);
+        }
+        return at >= 0;
+    }
+
     /** The format that shows first. Lines in another one were pasted, and begin no message. */
     private static Pattern formatOf(String text) {
         Pattern earliest = FORMATS.get(0);
         int before = text.length();
         for (Pattern format : FORMATS) {
             Matcher heading = format.matcher(text).region(0, before);
-            if (heading.find()) {
+            if (findsNext(heading, text, 0)) {
                 earliest = format;
                 before = heading.start();
             }

@@ -58,6 +58,7 @@ class GuardBenchmark {
             "pw\n",
             "pw|",
             "<pw>",
+            "\"pw\">",
             "密码",
             "키",
             "://a:",
@@ -72,7 +73,9 @@ class GuardBenchmark {
             "Don't remember this `",
             "[user]: a\n[assistant]: b\n");
 
-    private final UnaryOperator<String> current = text -> new TextInspection(GuardPolicy.DEFAULT).content(text);
+    private static String current(String text) {
+        return new TextInspection(GuardPolicy.DEFAULT).content(text);
+    }
 
     /** Compares with the jar of another version, which {@code -Dreleased} names. */
     @Test
@@ -102,9 +105,9 @@ class GuardBenchmark {
     void hostileText() {
         for (String unit : HOSTILE) {
             List<String> small = List.of(unit.repeat(MEGABYTE / unit.length()));
-            time(current, small);
-            long one = time(current, small);
-            long ten = time(current, List.of(small.get(0).repeat(10)));
+            time(GuardBenchmark::current, small);
+            long one = time(GuardBenchmark::current, small);
+            long ten = time(GuardBenchmark::current, List.of(small.get(0).repeat(10)));
             System.out.printf(
                     "%-36s 1 MB %5d ms, 10 MB %6d ms, ratio %.1f%n",
                     Json.MAPPER.writeValueAsString(unit), one / 1_000_000, ten / 1_000_000, (double) ten / one);
@@ -119,7 +122,7 @@ class GuardBenchmark {
         long[] now = new long[3 * ROUNDS];
         for (int round = 0; round < now.length; round++) {
             before[round] = time(released, work) / work.size();
-            now[round] = time(current, work) / work.size();
+            now[round] = time(GuardBenchmark::current, work) / work.size();
         }
         System.out.printf(
                 "%-16s released %4d us, now %4d us, ratio %.2f%n",

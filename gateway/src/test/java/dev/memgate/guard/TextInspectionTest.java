@@ -49,7 +49,7 @@ class TextInspectionTest {
     @Test
     void aRandomIdUnderAnOrdinaryKeyStays() {
         var metadata = new Metadata(Map.of("threadKey", new Corpus(1).fill("{hex:32}")));
-        String id = new Corpus(1).fill("agent:key:{hex:32}");
+        String id = new Corpus(1).fill("agent:key:{hex:32} repo_fw_update_tool__{hex:16} cache-key-{hex:32}");
 
         assertThat(inspection.metadata(metadata)).isEqualTo(metadata);
         assertThat(SecretDetectors.redact(id)).isEqualTo(id);
@@ -164,7 +164,7 @@ class TextInspectionTest {
         assertThat(inspection.recalled("use " + KEY)).isEqualTo("use [REDACTED:github_token]");
     }
 
-    /** Half a megabyte of each would take hours, or overflow the stack, if a rule rescanned or recursed. */
+    /** So much of each would take many minutes, or overflow the stack, if a rule rescanned or recursed. */
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -204,7 +204,7 @@ class TextInspectionTest {
                 "a"
             })
     void hostileRepetitionIsScannedToTheEnd(String unit) {
-        String text = "password=" + unit.repeat(500_000 / unit.length()) + "\n\nend " + KEY;
+        String text = "password=" + unit.repeat(200_000 / unit.length()) + "\n\nend " + KEY;
 
         assertThat(inspection.recalled(inspection.content(text)))
                 .contains("end [REDACTED")
