@@ -7,10 +7,10 @@ import java.util.function.Predicate;
 /** Credentials that are known by their shape alone. */
 final class KeyFormats {
     private static final String SERVICE_PREFIXES = "glsa_|sntryu_|NRAK-|NRII-|NRAA-|ddp_|ddapp_" // Monitoring
-            + "|HRKU-|fo1_|nfp_|vcp_|rnd_|pul-|sha256~|tskey-|dnkey-|cfut_|cfat_|AKID|AQVN|y0_" // Hosting and networks
-            + "|sbp_|sb_secret_|pscale_tkn_|pscale_pw_|pscale_oauth_|AVNS_|napi_" // Databases
-            + "|CCIPAT_|bkua_|squ_|sqp_|sqa_|sgp_|PMAK-|pnu_|rdme_|ico-|apify_api_" // Tools for developers
-            + "|lin_api_|lin_oauth_|ntn_|figd_|CFPAT-|tfp_|phx_|p8e-|fio-u-|aio_" // Planning, design and content
+            + "|HRKU-|fo1_|nfp_|vcp_|pul-|sha256~|tskey-|dnkey-|cfut_|cfat_|AKID|AQVN|y0_" // Hosting and networks
+            + "|sbp_|sb_secret_|pscale_tkn_|pscale_pw_|pscale_oauth_|AVNS_" // Databases
+            + "|CCIPAT_|bkua_|squ_|sqp_|sqa_|sgp_|PMAK-|pnu_|rdme_|apify_api_" // Tools for developers
+            + "|lin_api_|lin_oauth_|ntn_|figd_|CFPAT-|tfp_|phx_|p8e-|fio-u-" // Planning, design and content
             + "|xkeysib-|xsmtpsib-|shippo_live_|shippo_test_|EZAK|EZTK|duffel_live_|duffel_test_|FLWSECK"; // Mail and
     // trade
 
@@ -70,12 +70,18 @@ final class KeyFormats {
             key("sendgrid_key", "sg.", "SG\\.[\\w-]{16,32}+\\.[\\w-]{30,}+"),
             key("model_key", "sk-", "sk-[\\w-]{20,}+", HarmlessValues::hasRandomPart),
             key("model_key", "hf_|gsk_|xai-|pplx-|r8_", "(?:hf_|gsk_|xai-|pplx-|r8_)[A-Za-z0-9]{30,}+"),
-            prefixed("model_key", "api_org_|nvapi-|pcsk_|lsv2_pt_|lsv2_sk_|tvly-|fw_|csk-", 24),
+            prefixed("model_key", "api_org_|nvapi-|pcsk_|lsv2_pt_|lsv2_sk_|tvly-|csk-", 24),
             key("aws_key", "absk|bedrock-api-key-", "(?:ABSK|bedrock-api-key-)[A-Za-z0-9+/]{60,}+=*+"),
             markedInside("azure_key", "q~", 4, "[\\w.~-]{3}\\dQ~[\\w.~-]{30,33}[\\w~-]"),
             markedInside("service_token", "-us", 32, "[a-f0-9]{32}-us\\d{1,2}+(?![\\w-])"),
             markedInside("service_token", ".g|.x|.y", 24, DISCORD_BOT),
             markedInside("service_token", ".g", 26, DISCORD_BOT),
+            // Names also begin with these, and go on with words or a hash.
+            key(
+                    "service_token",
+                    "aio_|fw_|rnd_|napi_|ico-",
+                    ALONE + "[a-z]++[_-](?![a-f0-9]{16})[A-Za-z0-9]{24,}+",
+                    HarmlessValues::looksGenerated),
             prefixed("google_key", "APA91b", 100),
             prefixed("gitlab_token", "GR1348941", 20),
             prefixed("package_token", "rubygems_|CLOJARS_|AKCp|cmVmdGtu|oy2|dckr_oat_|jsrp_", 27),

@@ -98,7 +98,8 @@ final class NamedValues {
         boolean tight = at == name.end() + 1;
         boolean unsure = name.doubtful()
                 || name.sort() == SecretName.Sort.POSSIBLE_KEY
-                || name.endsWith("auth")
+                || name.endsWith("creds")
+                || (name.endsWith("auth") && !name.endsWith("_auth"))
                 || name.endsWith("pat")
                 || name.sort() == SecretName.Sort.PIN;
         if (tight
