@@ -18,7 +18,7 @@ class SecretCorpusTest {
     /** Each set with its least precision and recall. {@code -Dcorpus=/path/to/set.txt} scores one more. */
     static Stream<Arguments> sets() {
         return Stream.concat(
-                Stream.of(Arguments.of("tuning", 0.99, 0.99)),
+                Stream.of(Arguments.of("tuning", 0.99, 0.99), Arguments.of("held-out", 0.97, 0.97)),
                 Stream.ofNullable(System.getProperty("corpus")).map(path -> Arguments.of(path, 0.97, 0.97)));
     }
 
