@@ -35,7 +35,7 @@ record GivenValue(int start, int end, boolean quoted, String text) {
             PlainText view, int name, int at, String kind, Predicate<GivenValue> isSecret, List<FlaggedSpan> found) {
         GivenValue value = read(view, name, at, at + SAMPLE);
         // Only a text that is built for it nests so many names in each other's values. The rest is then taken unjudged.
-        if (value.end <= value.start || !(view.isOverread(value.text.length()) || isSecret.test(value))) {
+        if (value.end <= value.start || !(view.isOverread(value.start, value.end) || isSecret.test(value))) {
             return -1;
         }
         int end =

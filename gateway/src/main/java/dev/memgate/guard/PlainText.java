@@ -50,7 +50,10 @@ final class PlainText {
     private byte[] widths = {};
     private byte[] depths = {};
 
-    private long allowance;
+    // The value that was judged last, and how much more may be judged inside such values.
+    private int judgedStart;
+    private int judgedEnd;
+    private int allowance;
 
     PlainText(String original) {
         this(original, true);
@@ -58,7 +61,7 @@ final class PlainText {
 
     private PlainText(String original, boolean decoded) {
         this.original = original;
-        this.allowance = FREE_READING + 3L * original.length();
+        this.allowance = FREE_READING + original.length() / 8;
         this.text = decoded ? new Decoder().decode() : original;
     }
 
@@ -74,10 +77,13 @@ final class PlainText {
         return starts.length > 0;
     }
 
-    /** Counts characters that are about to be judged, and says whether the text has now been judged three times over. */
-    boolean isOverread(int characters) {
-        allowance -= characters;
-        return allowance < 0;
+    /** Notes a value that is about to be judged, and says whether it is one too many to start inside the last one. */
+    boolean isOverread(int start, int end) {
+        boolean nested = start > judgedStart && start < judgedEnd;
+        judgedStart = start;
+        judgedEnd = end;
+        allowance -= nested && allowance >= 0 ? end - start : 0;
+        return nested && allowance < 0;
     }
 
     /** A line break stands before the start and after the end. */

@@ -23,6 +23,7 @@ final class SecretColumns {
             Pattern.compile("(?i)(?:user|name|host|port|crt|namespace|database|region|id)\\z");
     private static final Pattern LATER_COLUMNS =
             Pattern.compile("(?i)((?:[\"`]?, ?[\"`]?\\w{1,40}+){0,20}+)[\"`]?\\)\\s{0,20}+values\\s{0,20}+(?=\\()");
+    private static final Pattern VALUES = Pattern.compile("(?i)\\)\\s{0,20}+values");
     private static final String SQL_VALUE = "\\s{0,20}+(?:'([^'\\n]{0,200}+)'|[\\w.$?:-]{1,40}+(?:\\(\\))?+)";
     private static final Pattern SQL_CELL = Pattern.compile(SQL_VALUE);
     private static final Pattern SQL_ROW = Pattern.compile(",?\\s{0,20}+\\((?:" + SQL_VALUE + ",?){1,40}+\\)");
@@ -83,8 +84,9 @@ final class SecretColumns {
             return -1;
         }
         int later = (int) columns.group(1).chars().filter(c -> c == ',').count();
+        // A row that holds another statement ends these, so that none is read twice.
         for (Matcher row = view.match(SQL_ROW, columns.end());
-                row != null && !view.isOverread(row.end() - row.start());
+                row != null && !VALUES.matcher(row.group()).find();
                 row = view.match(SQL_ROW, row.end())) {
             List<MatchResult> cells = SQL_CELL.matcher(row.group()).results().toList();
             MatchResult cell = cells.get(Math.max(0, cells.size() - 1 - later));

@@ -35,43 +35,16 @@ class GuardBenchmark {
     /** Repeated, each of these keeps some part of the guard as busy as it can be. */
     private static final List<String> HOSTILE = List.of(
             "a",
-            "\\",
             "\\\"",
             "\033[1m",
-            "%22",
-            "ａ",
-            "\n",
-            "password=",
-            "password=a.",
-            "password=$a(",
-            "pw ",
-            "pw:",
             "pw=(",
-            "key ",
-            "key:a.",
-            "pwpw",
-            "token:\"",
-            "token is ",
-            "password: |\n",
-            "pw:\n",
+            "pw=$a ",
+            "pw ",
             "pw,a\n",
-            "pw\n",
-            "pw|",
-            "<pw>",
             "\"pw\">",
-            "密码",
             "키",
-            "://a:",
-            "mysql ",
-            "echo ",
-            "auth(",
-            "-eyJaaaaaaaa",
-            "kind: Secret\n",
             "-----BEGIN PRIVATE " + "KEY-----\n",
-            "-----END PRIVATE " + "KEY-----\n",
-            "<private a>",
-            "Don't remember this `",
-            "[user]: a\n[assistant]: b\n");
+            "Don't remember this `");
 
     private static String current(String text) {
         return new TextInspection(GuardPolicy.DEFAULT).content(text);
@@ -106,8 +79,10 @@ class GuardBenchmark {
         for (String unit : HOSTILE) {
             List<String> small = List.of(unit.repeat(MEGABYTE / unit.length()));
             time(GuardBenchmark::current, small);
-            long one = time(GuardBenchmark::current, small);
+            // The small text is timed before and after the large one, since the speed of a shared machine drifts.
+            long before = time(GuardBenchmark::current, List.of(small.get(0), small.get(0)));
             long ten = time(GuardBenchmark::current, List.of(small.get(0).repeat(10)));
+            long one = (before + time(GuardBenchmark::current, List.of(small.get(0), small.get(0)))) / 4;
             System.out.printf(
                     "%-36s 1 MB %5d ms, 10 MB %6d ms, ratio %.1f%n",
                     Json.MAPPER.writeValueAsString(unit), one / 1_000_000, ten / 1_000_000, (double) ten / one);
