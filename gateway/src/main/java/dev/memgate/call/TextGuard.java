@@ -1,7 +1,7 @@
 package dev.memgate.call;
 
-import dev.memgate.guard.SecretDetectors;
 import dev.memgate.guard.TextInspection;
+import dev.memgate.guard.names.SecretsInNames;
 import dev.memgate.input.InputText;
 import dev.memgate.ledger.TextFingerprints;
 import dev.memgate.memory.IngestOptions;
@@ -80,9 +80,9 @@ public class TextGuard {
      * No policy has a say, or a change of policy would lose what was stored under the name.
      */
     public String name(String name) {
-        return SecretDetectors.redact(name).equals(name)
-                ? name
-                : "redacted_" + fingerprints.of(name).replace("=", "").toLowerCase(Locale.ROOT);
+        return SecretsInNames.anyIn(name)
+                ? "redacted_" + fingerprints.of(name).replace("=", "").toLowerCase(Locale.ROOT)
+                : name;
     }
 
     public static @Nullable String recalledOrNull(AuditedRequest call, @Nullable String text) {

@@ -1,6 +1,6 @@
 package dev.memgate.ledger;
 
-import dev.memgate.guard.SecretDetectors;
+import dev.memgate.guard.names.SecretsInNames;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.PoolSide;
@@ -16,7 +16,7 @@ public record MemoryId(long sideId, String inStore) {
     public static @Nullable MemoryId parse(String id) {
         Matcher match = SHAPE.matcher(id);
         // The id goes to a store as it came, so it must not carry a secret there.
-        return match.matches() && SecretDetectors.redact(id).equals(id)
+        return match.matches() && !SecretsInNames.anyIn(id)
                 ? new MemoryId(Long.parseLong(match.group(1)), match.group(2))
                 : null;
     }

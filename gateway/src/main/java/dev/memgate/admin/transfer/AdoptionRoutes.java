@@ -11,7 +11,7 @@ import dev.memgate.admin.Allowed;
 import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.AuditedChange;
 import dev.memgate.admin.PageRequest;
-import dev.memgate.guard.SecretDetectors;
+import dev.memgate.guard.names.SecretsInNames;
 import dev.memgate.http.RequestOrigin;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
@@ -144,7 +144,7 @@ class AdoptionRoutes {
         String tag = body.has("tag")
                 ? body.text("tag", TagKind.MAX_TAG_LENGTH).strip()
                 : namespace(body).defaultTag();
-        if (!SecretDetectors.redact(tag).equals(tag)) {
+        if (SecretsInNames.anyIn(tag)) {
             throw Problem.invalid("tag", "looks like a secret");
         }
         return tag;
