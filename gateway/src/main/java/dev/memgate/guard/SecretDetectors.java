@@ -38,7 +38,7 @@ public final class SecretDetectors {
     }
 
     static List<FlaggedSpan> find(String text) {
-        return find(new PlainText(text));
+        return TextWindows.find(text, CUES::find);
     }
 
     /** The spans are places in the original text. */

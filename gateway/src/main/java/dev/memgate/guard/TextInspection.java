@@ -21,6 +21,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 
 /** Applies a team's guards to the texts of one write, query or reply, and keeps count of what they removed. */
@@ -217,19 +218,25 @@ public final class TextInspection {
         if (policy.secrets() == GuardPolicy.OnSecret.ALLOW) {
             return text;
         }
-        var view = new PlainText(text);
-        List<FlaggedSpan> found = SecretDetectors.find(view);
+        List<FlaggedSpan> found = TextWindows.find(text, this::secretsIn);
         if (!policy.patterns().isEmpty()) {
             found = new ArrayList<>(found);
             for (TeamPattern pattern : policy.patterns()) {
-                // A team may have written its pattern for the text as it stands, or for what it says.
                 found.addAll(pattern.find(text));
-                for (FlaggedSpan span : view.differs() ? pattern.find(view.text()) : List.<FlaggedSpan>of()) {
-                    found.add(view.inOriginal(span));
-                }
             }
         }
         return remove(text, found, SECRET, FlaggedSpan::marker);
+    }
+
+    /** A team may have written its pattern for what a text says, as well as for the text as it stands. */
+    private List<FlaggedSpan> secretsIn(PlainText view) {
+        List<FlaggedSpan> builtIn = SecretDetectors.find(view);
+        if (!view.differs()) {
+            return builtIn;
+        }
+        Stream<FlaggedSpan> byPatterns =
+                policy.patterns().stream().flatMap(pattern -> pattern.find(view.text()).stream());
+        return Stream.concat(builtIn.stream(), byPatterns.map(view::inOriginal)).toList();
     }
 
     private String remove(

@@ -68,6 +68,22 @@ class WrappedTextTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {-40, -20, -12, -5, 0, 3})
+    void aSecretOnTheBorderOfTwoStretchesIsRemovedOnce(int offset) {
+        String before = "\n".repeat(TextWindows.STRETCH + offset);
+        String after = "\nThe text after it.".repeat(5000);
+
+        assertThat(inspection.content(before + corpus.fill("DB_PASSWORD=\033[1m{alnum:20}") + after))
+                .isEqualTo(before + "DB_PASSWORD=\033[1m[REDACTED:password]" + after);
+    }
+
+    @Test
+    void aValueThatIsLongerThanAStretchIsRemovedWhole() {
+        assertThat(inspection.content(corpus.fill("API_TOKEN={alnum:600000} and more")))
+                .isEqualTo("API_TOKEN=[REDACTED:credential] and more");
+    }
+
     @Test
     void aKeyWithoutItsFirstLineIsFound() {
         String key = corpus.fill("{pem}");
