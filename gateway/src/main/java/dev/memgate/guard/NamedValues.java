@@ -36,9 +36,8 @@ final class NamedValues {
     private static final Pattern FIELD_OF_ENTRY =
             Pattern.compile("(?:" + QUOTE + "?+[,;]?+" + GAP + "(?:</\\w{1,20}+>|\\{)?+)" + GAP);
 
-    private static final Pattern VALUE_FIELD =
-            Pattern.compile("(?i)(?:[\"']?(?:(?:parameter)?value|default|content)[\"']?" + GAP
-                    + "[:=]|(?:--type \\w{1,20}+ )?--(?:value|body|secret-string)[ =]|<(?:value|string)>)" + GAP);
+    static final Pattern VALUE_FIELD = Pattern.compile("(?i)(?:[\"']?(?:(?:parameter)?value|default|content)[\"']?"
+            + GAP + "[:=]|(?:--type \\w{1,20}+ )?--(?:value|body|secret-string)[ =]|<(?:value|string)>)" + GAP);
     private static final Pattern OTHER_FIELD =
             Pattern.compile("(?i)[\"']?(?:type|description|sensitive)[\"']?" + GAP + "[:=]");
     private static final Pattern ELEMENT = Pattern.compile(
@@ -64,17 +63,11 @@ final class NamedValues {
             Pattern.compile("[a-z\\d]{2,20}+(?: [a-z\\d]{2,20}+){2,23}+(?=" + GAP + "(?:\\n|\\z|<\\|))");
     private static final Pattern SPACE = Pattern.compile("[ \\t]{1,80}+(?=[^\\s-])");
     private static final Pattern SWITCH = Pattern.compile("--?(?:no|ask|with|prompt|show|use)-");
-    private static final Pattern ENTRY = Pattern.compile(".*:|[\\w.-]++[=:][^=]++");
     private static final int FIELDS_BETWEEN = 4;
 
     private final PlainText view;
     private final SecretName name;
     private final List<FlaggedSpan> found;
-
-    /** Reads the lines after a line break, for a name that a sentence has left open. */
-    static int below(PlainText view, SecretName name, int lineBreak, List<FlaggedSpan> found) {
-        return new NamedValues(view, name, found).below(lineBreak, false);
-    }
 
     /** The end of the secret, or -1. */
     private int read() {
@@ -166,71 +159,6 @@ final class NamedValues {
         return alone && setting ? ValueWording.WORD : ValueWording.EXPRESSION;
     }
 
-    /** The lines under a name: all of a YAML block, or else as many as hold one secret each. */
-    private int below(int lineBreak, boolean block) {
-        PlainLine own = block ? PlainLine.around(view, name.start()) : null;
-        int end = -1;
-        int skipped = 0;
-        int indent = own == null ? -1 : own.indent();
-        PlainLine line = lineBreak < view.text().length() ? PlainLine.from(view, lineBreak + 1) : null;
-        for (; line != null && skipped <= 2; line = line.next()) {
-            if (line.isBlank() || view.text().startsWith("```", line.content())) {
-                skipped += end < 0 || block ? 1 : 3;
-                continue;
-            }
-            // Where the name's line is not known, as in the middle of a JSON string, the block's first line sets its
-            // depth.
-            indent = block && end < 0 && (own == null || own.content() < name.start() - 1)
-                    ? Math.max(0, line.indent() - 1)
-                    : indent;
-            int next = block ? lineOfBlock(line, indent, end >= 0) : loneValue(line);
-            if (next < 0) {
-                break;
-            }
-            end = next;
-        }
-        return end;
-    }
-
-    private int lineOfBlock(PlainLine line, int indent, boolean continues) {
-        int end = line.content();
-        // The line may be the last of a string, which a less deeply escaped quote closes.
-        int depth = view.depth(line.start() - 1);
-        while (end < line.end()
-                && !(view.at(end) == '"' && view.depth(end) < depth)
-                && !view.text().startsWith("<|end", end)) {
-            end++;
-        }
-        String text = view.text().substring(line.content(), end).stripTrailing();
-        if (line.indent() <= indent
-                || text.isEmpty()
-                || !(continues || HarmlessValues.isSecret(name, ValueWording.LITERAL, text))) {
-            return -1;
-        }
-        found.add(new FlaggedSpan(line.content(), line.content() + text.length(), name.kind()));
-        return end;
-    }
-
-    private int loneValue(PlainLine line) {
-        Matcher field = view.match(VALUE_FIELD, line.content());
-        if (field != null) {
-            return take(field.end(), ValueWording.EXPRESSION);
-        }
-        return GivenValue.take(
-                view,
-                name.start(),
-                line.content(),
-                name.kind(),
-                value -> (value.quoted()
-                                || !PlainText.isAlphanumeric(view.at(value.end() + 1))
-                                || view.at(value.end()) == '\n'
-                                || value.text().length() > 100)
-                        && !ENTRY.matcher(value.text()).matches()
-                        && view.at(value.end() + 1) != ':'
-                        && HarmlessValues.isSecret(name, ValueWording.MENTIONED, value.text()),
-                found);
-    }
-
     private int element() {
         char before = view.at(name.start() - 1);
         Matcher element = "<:\"'".indexOf(before) < 0 ? null : view.match(ELEMENT, name.end());
@@ -320,6 +248,10 @@ final class NamedValues {
                                                 : ValueWording.EXPRESSION,
                                         value.text()),
                         found);
+    }
+
+    private int below(int lineBreak, boolean block) {
+        return new ValuesBelow(view, name, found).read(lineBreak, block);
     }
 
     private boolean leadsLine() {

@@ -95,7 +95,7 @@ final class SpokenValues {
         }
         // "The password for staging:" may end its line.
         if (linked && view.at(at) == '\n' && view.at(at - 1) == ':') {
-            return NamedValues.below(view, name, at, found);
+            return new ValuesBelow(view, name, found).read(at, false);
         }
         return before(view, name, found);
     }
