@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -78,7 +79,8 @@ public final class SharedRedis implements JobOwner, AutoCloseable {
             return;
         }
         RedisURI address = RedisSettings.parse(settings.url());
-        address.setTimeout(CONNECT_PATIENCE);
+        // Lettuce holds commands to this time too, so it must not be shorter than the configured one.
+        address.setTimeout(Collections.max(List.of(CONNECT_PATIENCE, timeout)));
         this.client = RedisClient.create();
         client.setOptions(ClientOptions.builder().autoReconnect(false).build());
         Gauge.builder("memgate.redis.up", () -> isUp() ? 1 : 0).register(meters);
