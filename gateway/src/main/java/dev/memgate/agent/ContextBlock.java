@@ -2,9 +2,11 @@ package dev.memgate.agent;
 
 import dev.memgate.input.InputText;
 import dev.memgate.memory.BriefFinding;
+import dev.memgate.recall.SessionBriefs;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Recalled text as one block for a prompt. The guards keep what is inside from closing it, and strip it from captures. */
 public final class ContextBlock {
@@ -27,6 +29,16 @@ public final class ContextBlock {
     /** As many findings as fit, in their order. Empty when there are none. */
     public static String of(List<BriefFinding> findings, int maxLength) {
         return ofLines(findings.stream().map(ContextBlock::line).toList(), maxLength);
+    }
+
+    /** The profile comes last, so that it never takes the room of a team's note. */
+    public static String of(SessionBriefs.SessionBrief brief, int maxLength) {
+        return ofLines(
+                Stream.concat(
+                                brief.notes().stream().map(ContextBlock::line),
+                                brief.profile().stream().map(fact -> "[the user's profile] " + fact))
+                        .toList(),
+                maxLength);
     }
 
     public static String ofLines(List<String> lines, int maxLength) {

@@ -123,7 +123,9 @@ class AppendCommitter {
             before = before != null
                     ? before
                     : DocumentEntry.begin(call.caller(), write.grant().side(), draft, now);
-            String repeated = known.recent().repeatedBy(write, before, plan, submission.arrivedAt());
+            String repeated = SessionClaims.supersede(write, before, now)
+                    ? before.id()
+                    : known.recent().repeatedBy(write, before, plan, submission.arrivedAt());
             if (repeated != null) {
                 call.audit().count("retries", 1);
                 submission
@@ -161,6 +163,10 @@ class AppendCommitter {
                         since,
                         writes.stream().map(GrantedWrite::fingerprint).toList(),
                         writes.stream().map(GrantedWrite::retryKey).toList())
+                .concatWith(ledger.writtenUnder(writes.stream()
+                        .filter(GrantedWrite::hasClientKey)
+                        .map(GrantedWrite::retryKey)
+                        .toList()))
                 .collect(RecentWrites::new, RecentWrites::add);
     }
 

@@ -6,6 +6,7 @@ import dev.memgate.access.WritableSides;
 import dev.memgate.call.Call;
 import dev.memgate.call.TextGuard;
 import dev.memgate.call.WriteThreads;
+import dev.memgate.input.Json;
 import dev.memgate.ledger.ForgottenMemory;
 import dev.memgate.ledger.TextFingerprints;
 import dev.memgate.memory.CallError;
@@ -20,8 +21,8 @@ import dev.memgate.outbox.WriteBudgets;
 import dev.memgate.pool.SharedPool;
 import dev.memgate.pool.WriteGrant;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
@@ -57,7 +58,21 @@ public class Captures {
 
     /** With {@code wasPrivate}, for text that comes from a private side, the drafts are private whatever their marks. */
     public Mono<List<WriteAcknowledgement>> add(Call call, List<WriteDraft> drafts, boolean wasPrivate) {
-        return store(call, drafts, screened -> sides.place(call, screened, wasPrivate), write -> write);
+        return store(call, drafts, screened -> sides.place(call, screened, wasPrivate), (write, position) -> write);
+    }
+
+    /** Stores nothing if the member has ever sent the same drafts with the same key. */
+    public Mono<List<WriteAcknowledgement>> addOnce(Call call, List<WriteDraft> drafts, String key) {
+        return store(call, drafts, screened -> sides.place(call, screened, false), (write, position) -> {
+            WriteDraft sent = drafts.get(position);
+            return write.knownBy(fingerprints.of(Json.array()
+                    .add(call.caller().memberId().toString())
+                    .add(key)
+                    .add(position)
+                    .add(sent.customId())
+                    .add(fingerprints.of(sent))
+                    .toString()));
+        });
     }
 
     /** For the admin UI, where a person names a shared pool by its label. */
@@ -68,14 +83,18 @@ public class Captures {
                         call,
                         List.of(note),
                         screened -> sides.inSharedPool(call, label, note).map(List::of),
-                        write -> write)
+                        (write, position) -> write)
                 .map(saved -> saved.get(0));
     }
 
     /** Saves a note beside a memory, which is forgotten once the store has the note. */
     public Mono<WriteAcknowledgement> addInPlaceOf(
             Call call, WriteGrant grant, ForgottenMemory memory, WriteDraft note) {
-        return store(call, List.of(note), screened -> Mono.just(List.of(grant)), write -> write.replacing(memory))
+        return store(
+                        call,
+                        List.of(note),
+                        screened -> Mono.just(List.of(grant)),
+                        (write, position) -> write.replacing(memory))
                 .map(saved -> saved.get(0));
     }
 
@@ -90,7 +109,7 @@ public class Captures {
             Call call,
             List<WriteDraft> drafts,
             Function<List<WriteDraft>, Mono<List<WriteGrant>>> place,
-            UnaryOperator<GrantedWrite> finish) {
+            BiFunction<GrantedWrite, Integer, GrantedWrite> finish) {
         long labels = drafts.stream().mapToLong(WriteDraft::labelLength).sum();
         if (labels > MAX_LABEL_LENGTH) {
             return Mono.error(Problem.of(
@@ -117,9 +136,12 @@ public class Captures {
     }
 
     private List<GrantedWrite> writes(
-            Call call, List<WriteGrant> grants, List<WriteDraft> drafts, UnaryOperator<GrantedWrite> finish) {
+            Call call,
+            List<WriteGrant> grants,
+            List<WriteDraft> drafts,
+            BiFunction<GrantedWrite, Integer, GrantedWrite> finish) {
         return IntStream.range(0, grants.size())
-                .mapToObj(i -> finish.apply(write(call, grants.get(i), drafts.get(i), i)))
+                .mapToObj(i -> finish.apply(write(call, grants.get(i), drafts.get(i), i), i))
                 .toList();
     }
 

@@ -4,6 +4,7 @@ import dev.memgate.access.AccessRules;
 import dev.memgate.call.Call;
 import dev.memgate.input.Json;
 import dev.memgate.ledger.ForgottenMemory;
+import dev.memgate.ledger.PartEntry;
 import dev.memgate.ledger.TextFingerprints;
 import dev.memgate.memory.UploadedFile;
 import dev.memgate.memory.WriteDraft;
@@ -47,6 +48,16 @@ public record GrantedWrite(
                 maySteer ? draft : draft.withOptions(draft.options().withContext(null));
         return new GrantedWrite(
                 grant, allowed, fingerprint, retryKey, size(draft), ConversationTurns.of(draft, fingerprints), null);
+    }
+
+    /** Known by a key that its client chose, whatever token sends it again and whatever the guards then keep of it. */
+    GrantedWrite knownBy(String keyFingerprint) {
+        return new GrantedWrite(
+                grant, draft, fingerprint, PartEntry.CLIENT_KEY + keyFingerprint, bytes, turns, replaces);
+    }
+
+    boolean hasClientKey() {
+        return retryKey.startsWith(PartEntry.CLIENT_KEY);
     }
 
     GrantedWrite replacing(ForgottenMemory memory) {

@@ -42,6 +42,10 @@ final class RecentWrites {
     /** The id of the document that another attempt at this write was stored in, or null if the write is new. */
     @Nullable
     String repeatedBy(GrantedWrite write, DocumentEntry document, WritePlan plan, Instant arrivedAt) {
+        if (write.hasClientKey()) {
+            List<PartEntry> stored = parts.get(write.retryKey());
+            return stored == null ? null : stored.get(0).documentId();
+        }
         Integer retryCount = plan.call.incoming().retryCount();
         boolean first = retryCount != null && retryCount == 0;
         if (first && document.lastPart() > 0 && !document.lastFingerprint().equals(write.fingerprint())) {

@@ -98,6 +98,18 @@ public class LedgerWriter {
                 .all();
     }
 
+    /** Parts of any age that were stored under one of these clients' keys, deleted ones too. */
+    public Flux<PartEntry> writtenUnder(Collection<String> retryKeys) {
+        if (retryKeys.isEmpty()) {
+            return Flux.empty();
+        }
+        return database.sql("SELECT * FROM part WHERE retry_key LIKE '" + PartEntry.CLIENT_KEY
+                        + "%' AND retry_key = ANY(:keys)")
+                .bind("keys", SqlParameters.texts(retryKeys))
+                .map(PartEntry::read)
+                .all();
+    }
+
     public Mono<Void> save(Collection<DocumentEntry> documents, List<PartEntry> parts) {
         return database.sql("""
                         WITH documents AS (

@@ -38,6 +38,9 @@ public record PartEntry(
         @Nullable String reason,
         @Nullable Instant deliveredAt) {
 
+    /** Begins a retry key that was made from a key of the client's. An index depends on it. */
+    public static final String CLIENT_KEY = "key:";
+
     private static final int DOCUMENT_ID_LENGTH = 22;
     private static final int MAX_DIGITS = 9;
     private static final DataClassRowMapper<PartAuthor> AUTHOR = new DataClassRowMapper<>(PartAuthor.class);

@@ -1,26 +1,17 @@
 package dev.memgate.recall;
 
-import dev.memgate.access.Authorships;
 import dev.memgate.access.DocumentFinder;
 import dev.memgate.access.ReadGrant;
 import dev.memgate.access.ReadableSides;
 import dev.memgate.call.Call;
 import dev.memgate.call.TextGuard;
-import dev.memgate.ledger.PartAuthor;
-import dev.memgate.ledger.SignedPart;
 import dev.memgate.memory.BriefFinding;
 import dev.memgate.memory.MetadataFilter;
-import dev.memgate.memory.Passage;
 import dev.memgate.memory.SearchRequest;
 import dev.memgate.pool.PoolSide;
-import dev.memgate.team.NameRules;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
@@ -39,14 +30,10 @@ public class PromptBriefs {
     /** Each side is an upstream call. */
     private static final int MAX_SIDES = 16;
 
-    private static final Pattern WHITE_SPACE = Pattern.compile("[\\s\\p{Z}\\p{Cc}]+");
-
-    private record Fact(Authorships.Attributed found, Passage passage) {}
-
     private final ReadableSides sides;
     private final DocumentFinder finder;
     private final Recall recall;
-    private final Authorships authorships;
+    private final BriefFindings findings;
     private final TextGuard guard;
 
     /** Facts that were saved repeatedly come first, then the newest. */
@@ -81,57 +68,6 @@ public class PromptBriefs {
     private Mono<List<BriefFinding>> brief(Call call, List<ReadGrant> grants, String query) {
         grants.forEach(grant -> call.audit().reached(grant.side()));
         var search = SearchRequest.plain(query, SearchRequest.Mode.HYBRID, MAX_HITS, THRESHOLD, MetadataFilter.NONE);
-        return recall.best(call, grants, search)
-                .flatMap(authorships::of)
-                .flatMap(call::toShow)
-                .map(hits -> findings(call, hits));
-    }
-
-    private static List<BriefFinding> findings(Call call, List<Authorships.Attributed> hits) {
-        Map<String, List<Fact>> byText = hits.stream()
-                .map(found -> new Fact(found, found.passage().reveal()))
-                .collect(Collectors.groupingBy(
-                        fact -> oneLine(fact.passage().text()).toLowerCase(Locale.ROOT)));
-        return byText.values().stream()
-                .map(alike -> finding(call, alike))
-                .sorted(Comparator.comparingInt(BriefFinding::timesSaved)
-                        .thenComparing(BriefFinding::savedAt)
-                        .reversed())
-                .toList();
-    }
-
-    private static BriefFinding finding(Call call, List<Fact> alike) {
-        Fact newest = Collections.max(
-                alike, Comparator.comparing(fact -> fact.passage().createdAt()));
-        // Names and tags are their owners' text too, and end up inside the same frame.
-        return new BriefFinding(
-                newest.passage().id(),
-                oneLine(newest.passage().text()),
-                oneLine(TextGuard.recalled(call, newest.found().passage().side().pool())),
-                oneLine(TextGuard.recalled(call, byline(newest.found()))),
-                newest.passage().createdAt(),
-                (int) alike.stream()
-                        .map(fact -> fact.found().passage().documentId())
-                        .distinct()
-                        .count());
-    }
-
-    private static String byline(Authorships.Attributed found) {
-        SignedPart write = found.write();
-        if (write == null) {
-            return "author unknown";
-        }
-        PartAuthor author = write.part().author();
-        return "%s by %s with %s on %s%s"
-                .formatted(
-                        NameRules.of(write.kind()),
-                        write.member(),
-                        author.cli(),
-                        author.machine(),
-                        found.certain() ? "" : " (main source)");
-    }
-
-    private static String oneLine(String text) {
-        return WHITE_SPACE.matcher(text).replaceAll(" ").strip();
+        return recall.best(call, grants, search).flatMap(hits -> findings.of(call, hits));
     }
 }

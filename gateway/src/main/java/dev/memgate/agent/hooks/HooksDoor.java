@@ -14,7 +14,9 @@ import dev.memgate.agent.SharedReplyShapes;
 import dev.memgate.agent.SharedReplyShapes.Acknowledgement;
 import dev.memgate.agent.WriteFields;
 import dev.memgate.agent.hooks.SaveRequests.Reading;
+import dev.memgate.call.Call;
 import dev.memgate.capture.Captures;
+import dev.memgate.capture.SessionClaims;
 import dev.memgate.capture.TranscriptExcerpts;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.IngestOptions;
@@ -25,7 +27,9 @@ import dev.memgate.pool.GitRemote;
 import dev.memgate.pool.Pools;
 import dev.memgate.pool.TagKind;
 import dev.memgate.recall.PromptBriefs;
+import dev.memgate.recall.SessionBriefs;
 import dev.memgate.team.Role;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -53,10 +57,12 @@ class HooksDoor implements AgentDoor {
     private record Link(String tag, String repositoryTag) {}
 
     private final PromptBriefs briefs;
+    private final SessionBriefs sessionBriefs;
     private final Captures captures;
     private final TranscriptExcerpts excerpts;
     private final TagLinking linking;
     private final Pools pools;
+    private final Clock clock;
 
     @Override
     public Set<String> roots() {
@@ -66,30 +72,53 @@ class HooksDoor implements AgentDoor {
     @Override
     public List<AgentRoute> routes() {
         return List.of(
+                AgentRoute.read(HttpMethod.POST, "/hooks/session", "memory.profile", this::brief),
+                AgentRoute.change(HttpMethod.POST, "/hooks/claim", "session.claim", this::claim),
                 AgentRoute.read(HttpMethod.POST, "/hooks/recall", "memory.search", this::recall),
                 AgentRoute.change(HttpMethod.POST, "/hooks/capture", "document.add", this::capture),
                 AgentRoute.change(HttpMethod.PUT, "/hooks/links/{tag}", "tag.link", this::link),
                 AgentRoute.change(HttpMethod.DELETE, "/hooks/links/{tag}", "tag.unlink", this::unlink));
     }
 
+    private Mono<AgentReply> brief(AgentRequest request) {
+        JsonFields body = request.json().only("remote", "tag", "maxChars");
+        int budget = budget(body);
+        return tagsToRead(request.call(), body)
+                .flatMap(tags -> sessionBriefs.under(request.call(), tags))
+                .map(brief -> AgentReply.text(ContextBlock.of(brief, budget)));
+    }
+
     private Mono<AgentReply> recall(AgentRequest request) {
         JsonFields body = request.json().only("prompt", "remote", "tag", "maxChars");
-        int budget =
-                body.integer("maxChars", ContextBlock.MIN_LENGTH, ContextBlock.MAX_LENGTH, ContextBlock.DEFAULT_LENGTH);
-        GitRemote remote = remote(body);
-        List<String> asked = List.of(tag(body, remote), USER_TAG);
+        int budget = budget(body);
         String prompt = WriteFields.content(body, "prompt");
-        // Addresses that nobody has written under are left out, so that the audit log and tag reports do not list them.
-        return pools.writtenTo(request.call().caller(), remote == null ? List.of() : remote.otherTags())
-                .flatMap(others -> briefs.under(
-                        request.call(),
-                        Stream.concat(asked.stream(), others.stream()).toList(),
-                        prompt))
+        return tagsToRead(request.call(), body)
+                .flatMap(tags -> briefs.under(request.call(), tags, prompt))
                 .map(findings -> AgentReply.text(ContextBlock.of(findings, budget)));
     }
 
+    private static int budget(JsonFields body) {
+        return body.integer("maxChars", ContextBlock.MIN_LENGTH, ContextBlock.MAX_LENGTH, ContextBlock.DEFAULT_LENGTH);
+    }
+
+    /** Addresses that nobody has written under are left out, so that the audit log and tag reports do not list them. */
+    private Mono<List<String>> tagsToRead(Call call, JsonFields body) {
+        GitRemote remote = remote(body);
+        List<String> asked = List.of(tag(body, remote), USER_TAG);
+        return pools.writtenTo(call.caller(), remote == null ? List.of() : remote.otherTags())
+                .map(others -> Stream.concat(asked.stream(), others.stream()).toList());
+    }
+
+    private Mono<AgentReply> claim(AgentRequest request) {
+        JsonFields body = request.json().only("sessionId", "remote", "tag");
+        WriteDraft claim = SessionClaims.claim(
+                tag(body, remote(body)), body.text("sessionId", WriteFields.MAX_ID_LENGTH), clock.instant());
+        return captures.add(request.call(), claim).thenReturn(AgentReply.noContent());
+    }
+
     private Mono<AgentReply> capture(AgentRequest request) {
-        JsonFields body = request.json().only("turns", "summary", "sessionId", "remote", "tag", "scope");
+        JsonFields body = request.json().only("turns", "summary", "sessionId", "captureId", "remote", "tag", "scope");
+        String captureId = body.optionalText("captureId", WriteFields.MAX_ID_LENGTH);
         String tag = tag(body, remote(body));
         // A reader may share nothing, and a refusal would cost them the transcript as well.
         boolean shareNotes = body.choice("scope", Map.of("personal", false, "project", true), false)
@@ -120,7 +149,9 @@ class HooksDoor implements AgentDoor {
         List<WriteDraft> drafts = new ArrayList<>();
         drafts.add(WriteDraft.text(tag, session, transcript, marks, IngestOptions.NONE));
         drafts.addAll(excerpts.keptIn(request.call(), transcript, "user: ", notes));
-        return captures.add(request.call(), drafts)
+        return (captureId == null
+                        ? captures.add(request.call(), drafts)
+                        : captures.addOnce(request.call(), drafts, captureId))
                 .map(saved -> each(saved, SharedReplyShapes::acknowledgement))
                 .map(saved -> AgentReply.ok(new Captured(saved.get(0), saved.subList(1, saved.size()))));
     }
