@@ -12,6 +12,7 @@ import { SweepPage, SweepsPage } from "@/features/incidents/sweeps";
 import { TracePage } from "@/features/incidents/TracePage";
 import { CallsPage } from "@/features/me/CallsPage";
 import { MachinesPage, MyLooksPage, MyMemoriesPage } from "@/features/me/pages";
+import { RepositoriesPage } from "@/features/me/RepositoriesPage";
 import { DeadLettersPage, ReceiptsPage } from "@/features/outbox/pages";
 import { OverviewPage } from "@/features/overview/OverviewPage";
 import { HistoryPage } from "@/features/policy/HistoryPage";
@@ -77,6 +78,7 @@ const all: RouteObject[] = [
     teams: TeamsPage,
     me: MachinesPage,
     "me/memories": MyMemoriesPage,
+    "me/repositories": RepositoriesPage,
     "me/calls": CallsPage,
     "me/looks": MyLooksPage,
     "*": NotFound,

@@ -52,6 +52,7 @@ export function QuarantineToken({ team, token, label }: { team: string; token: T
           api.POST("/api/quarantines", {
             body: {
               tokenId: token.id,
+              team,
               reason: field("reason"),
               since: instant(field("since")),
               until: instant(field("until")),

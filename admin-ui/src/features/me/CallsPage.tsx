@@ -1,9 +1,11 @@
 import { Anchor, Button, Drawer, Stack } from "@mantine/core";
 import { History, RefreshCw } from "lucide-react";
 import { useState } from "react";
+import { Link } from "react-router";
 import type { AgentCall } from "@/api/schema";
 import { EventFacts } from "@/domain/EventFacts";
 import { PoolLabel, RULES } from "@/domain/pools";
+import { useMe } from "@/domain/session";
 import { DELIVERY, DeliveryStatus, describeRemovals, Outcome } from "@/domain/statuses";
 import { ChoiceFilter, FilterBar, useFilters } from "@/ui/filters";
 import { count, sentence } from "@/ui/format";
@@ -21,6 +23,16 @@ const ACTIONS: Record<string, string> = {
   "memory.add": "Save a fact",
   "memory.forget": "Forget",
   "document.delete": "Delete",
+};
+
+/** Why a note was kept private, by the key that its audit event has for that. */
+const KEPT_PRIVATE: Record<string, string> = {
+  "keptPrivate.cannot_follow":
+    "this repository is another team's, and the token is too old to follow it there. Connect the agent again",
+  "keptPrivate.contested": "two of your other teams have pinned this repository",
+  "keptPrivate.unconfirmed":
+    "an owner of another of your teams has pinned this repository, and you have not confirmed that",
+  "keptPrivate.follow": "the call named repositories of several teams",
 };
 
 const RECALLS = new Set(["memory.search", "memory.profile"]);
@@ -107,6 +119,7 @@ export function CallsPage() {
 }
 
 function Where({ call: { event } }: { call: AgentCall }) {
+  const { teams } = useMe();
   const use = event.pools?.[0];
   if (!use) {
     return <Label />;
@@ -114,6 +127,11 @@ function Where({ call: { event } }: { call: AgentCall }) {
   return (
     <>
       <PoolLabel pool={use.pool} shared={event.pools?.some(({ pool, shared }) => shared && pool === use.pool)} />
+      {teams.length > 1 && (
+        <Detail>
+          In <Label>{event.team}</Label>
+        </Detail>
+      )}
       {use.rule !== undefined && (
         <Detail>
           <span title={RULES[use.rule]}>Rule {use.rule}</span>, for <Label>{use.tag}</Label>
@@ -148,6 +166,17 @@ function Result({ call: { event, removals, deliveries } }: { call: AgentCall }) 
         </div>
       ))}
       {!RECALLS.has(event.action) && states.size === 0 && <div>{removed ? "Nothing was left to store" : "Done"}</div>}
+      {Object.entries(KEPT_PRIVATE).map(
+        ([key, why]) =>
+          event.details?.[key] && (
+            <div key={key}>
+              Kept private: {why}.{" "}
+              <Anchor component={Link} to="/me/repositories" underline="always">
+                See your repositories
+              </Anchor>
+            </div>
+          ),
+      )}
       {removed && <Detail>Taken out before storing: {removed}</Detail>}
       {refused.length > 0 && <Detail>Partly refused: {refused.map(sentence).join(", ")}</Detail>}
       {event.details?.retries && <Detail>A repeat of an earlier call, so it was stored once</Detail>}

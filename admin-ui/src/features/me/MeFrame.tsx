@@ -4,6 +4,7 @@ import { Page } from "@/ui/Page";
 const TABS = [
   { label: "My machines", to: "/me" },
   { label: "Private memories", to: "/me/memories" },
+  { label: "Repositories", to: "/me/repositories" },
   { label: "Why didn't my agent remember?", to: "/me/calls" },
   { label: "Who looked", to: "/me/looks" },
 ];

@@ -44,3 +44,16 @@ export const useLooksAtMe = () =>
     (cursor) => api.GET("/api/me/private-looks", { params: { query: { cursor } } }),
     (page) => page.looks,
   );
+
+export const useMyRepositories = () =>
+  usePages(
+    ["my repositories"],
+    (cursor) => api.GET("/api/me/repositories", { params: { query: { cursor } } }),
+    (page) => page.repositories,
+  );
+
+export const chooseTeam = (team: string, repository: string) =>
+  api.PUT("/api/me/teams/{team}/repositories", { params: { path: { team } }, body: { repository } });
+
+export const forgetTeam = (team: string, repository: string) =>
+  api.DELETE("/api/me/teams/{team}/repositories", { params: { path: { team }, query: { repository } } });

@@ -42,6 +42,30 @@ paths:
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [calls, next], properties: {calls: {type: array, items: {$ref: '#/components/schemas/AgentCall'}}, next: {type: [string, 'null']}}}}}}
         default: {$ref: '#/components/responses/Problem'}
+  /api/me/repositories:
+    get:
+      operationId: listMyRepositories
+      summary: "The repositories that one's teams have pinned, for somebody in several teams"
+      parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [repositories, next], properties: {repositories: {type: array, items: {$ref: '#/components/schemas/Repository'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/me/teams/{team}/repositories:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    put:
+      operationId: chooseRepositoryTeam
+      summary: "Sends one's own agents to this team in a repository, which is a git remote or a tag"
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [repository], properties: {repository: {type: string}}}}}}
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: forgetRepositoryTeam
+      summary: Takes that choice back
+      parameters: [{name: repository, in: query, required: true, schema: {type: string}}]
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
   /api/me/teams/{team}/pools:
     parameters: [{$ref: '#/components/parameters/team'}]
     get:
@@ -623,7 +647,7 @@ paths:
     post:
       operationId: imposeQuarantine
       summary: "Of a document, or of all that a token wrote within a time"
-      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [reason], properties: {reason: {type: string}, documentId: {type: string}, tokenId: {type: string}, since: {type: string}, until: {type: string}}}}}}
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [reason], properties: {reason: {type: string}, documentId: {type: string}, tokenId: {type: string}, team: {type: string}, since: {type: string}, until: {type: string}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Quarantine'}}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -1023,6 +1047,15 @@ components:
         id: {type: string, format: uuid}
         name: {type: string}
         documents: {type: integer}
+    Repository:
+      type: object
+      required: [tag, name, claims, chosen, inDoubt]
+      properties:
+        tag: {type: string}
+        name: {type: string, description: "Its remote as a pin gives it, or else the tag"}
+        claims: {type: array, items: {type: object, required: [team, pool, endorsed], properties: {team: {type: string}, pool: {type: string}, endorsed: {type: boolean, description: Whether an admin or the teams file made the pin}}}}
+        chosen: {type: [string, 'null']}
+        inDoubt: {type: boolean, description: Whether some token's notes stay private until a team is chosen}
     PrivatePool:
       description: "A private pool, or one's private side of a shared one"
       type: object

@@ -1,25 +1,30 @@
-# What a model is told of each MCP tool. Names are the spellings under which plugins call it, and the action is what the audit
-# log calls it. A tool that is inSpace also takes the arguments containerTag and namespace.
+# What a model is told of each MCP tool. The first name is listed, and the others are spellings that plugins call it by.
+# The action is what the audit log calls it. A tool that is inSpace also takes the arguments containerTag and namespace.
 - names: [search_memory]
   description: Searches the memories of one space for what is relevant to a question.
   action: memory.search
+  givesText: true
   inSpace: true
   arguments:
     query: {type: string, required: true, description: "What to look for, in natural language."}
     includeProfile: {type: boolean, description: "Also give the space's profile."}
 - names: [search_all_spaces]
-  description: Searches your own and your team's spaces at once, and says who saved each fact, where and when.
+  description: Searches your own and your team's spaces at once, and says who saved each fact, where and when. A space, if given, only chooses the team.
   action: memory.search
+  inSpace: true
+  givesText: true
   arguments:
     query: {type: string, required: true, description: "What to look for, in natural language."}
 - names: [get_profile, getProfile]
   description: Gives the lasting and recent facts of one space.
   action: memory.profile
+  givesText: true
   inSpace: true
   arguments: {}
 - names: [add_memory]
-  description: Saves a fact. In a repository's space the team can read it, unless scope is personal.
+  description: Saves a fact. In a repository's space the team can read it, unless scope is personal. The result says who can.
   action: memory.add
+  changes: true
   mayDelete: true
   inSpace: true
   arguments:
@@ -29,34 +34,38 @@
 - names: [forget_memory, forgetMemory]
   description: Forgets one memory, by its id or its exact text. Ask the user first.
   action: memory.forget
+  changes: true
   mayDelete: true
   inSpace: true
   arguments:
     id: {type: string, description: An id from a search or a list.}
     content: {type: string, description: "The memory's exact text, where there is no id."}
     confirm: {type: boolean, description: True once the user has agreed.}
-- names: [listDocuments, list_documents]
+- names: [list_documents, listDocuments]
   description: Lists a space's documents, newest first.
   action: document.list
+  givesText: true
   inSpace: true
   arguments: &paging
     page: {type: integer, description: From 1.}
     limit: {type: integer, description: "Items on a page, at most 100."}
-- names: [getDocument, get_document]
+- names: [get_document, getDocument]
   description: Gives one document with its text.
   action: document.get
+  givesText: true
   arguments:
     documentId: {type: string, required: true, description: An id from the list of documents.}
-- names: [listMemories, list_memories]
+- names: [list_memories, listMemories]
   description: Lists a space's memories, newest first.
   action: memory.list
+  givesText: true
   inSpace: true
   arguments: *paging
-- names: [listSpaces, list_spaces]
-  description: Lists the spaces that you can read.
+- names: [list_spaces, listSpaces]
+  description: Lists the spaces that you can read, and those in which a note is shared with a team.
   action: tag.list
   arguments: {}
-- names: [whoAmI, who_am_i]
+- names: [who_am_i, whoAmI]
   description: Says whose token this is, and for which team.
   action: session.get
   arguments: {}

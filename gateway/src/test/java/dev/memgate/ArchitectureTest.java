@@ -164,7 +164,7 @@ class ArchitectureTest {
     void onlyAccessGrantsAWriteAndOnlyCaptureAddsText() {
         noClasses()
                 .that()
-                .doNotBelongToAnyOf(WritableSides.class)
+                .doNotBelongToAnyOf(WritableSides.class, WriteGrant.class)
                 .should()
                 .accessTargetWhere(method(WriteGrant.class, "<init>"))
                 .check(MAIN);

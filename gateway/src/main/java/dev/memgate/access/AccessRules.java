@@ -21,10 +21,36 @@ public final class AccessRules {
 
     private AccessRules() {}
 
-    /** A member reads their team's shared sides and their own private ones. No role opens more. */
+    /**
+     * A member reads the shared sides of the team that the call acts in, and their own private ones there and in their
+     * token's home team. No role opens more.
+     */
     static Verdict read(Caller caller, PoolSide side) {
-        boolean theirs = side.isShared() || caller.memberId().equals(side.memberId());
-        return theirs && side.teamId().equals(caller.teamId()) ? Verdict.GRANTED : Verdict.HIDDEN;
+        boolean own = caller.memberId().equals(side.memberId());
+        boolean open = side.teamId().equals(caller.teamId())
+                ? own || side.isShared()
+                : own && side.teamId().equals(caller.homeTeamId());
+        return open ? Verdict.GRANTED : Verdict.HIDDEN;
+    }
+
+    /** Whose repository a tag is, for a person in several teams. An owner's pin alone never draws another team's writes. */
+    static RepositoryVerdict follow(boolean tokenFollows, RepositoryFacts repository) {
+        boolean chosenAway = repository.chosen() == RepositoryFacts.Chosen.ANOTHER;
+        if (chosenAway && tokenFollows) {
+            return RepositoryVerdict.FOLLOW;
+        }
+        if (repository.pinnedAtHome()
+                || repository.chosen() == RepositoryFacts.Chosen.HOME
+                || (!chosenAway && repository.claims() == 0)) {
+            return RepositoryVerdict.HOME;
+        }
+        if (!tokenFollows) {
+            return RepositoryVerdict.CANNOT_FOLLOW;
+        }
+        if (repository.claims() > 1) {
+            return RepositoryVerdict.CONTESTED;
+        }
+        return repository.endorsed() ? RepositoryVerdict.FOLLOW : RepositoryVerdict.UNCONFIRMED;
     }
 
     /** An investigator reads the team's shared sides. A private one takes an admin, whose look its member is told of. */
@@ -35,8 +61,12 @@ public final class AccessRules {
         return side.isShared() || (by.admin() && asPrivateLook) ? Verdict.GRANTED : Verdict.NEEDS_PRIVATE_LOOK;
     }
 
-    /** Whether new text may go to the pool's shared side. */
-    static Verdict share(Role role, Policy policy, PoolName pool, WriteFacts write) {
+    /**
+     * Whether new text may go to the pool's shared side.
+     *
+     * @param inItsTeam whether the call acts in the team that the write's repository belongs to, beyond doubt
+     */
+    static Verdict share(Role role, Policy policy, PoolName pool, boolean inItsTeam, WriteFacts write) {
         if (!pool.isShared()) {
             return Verdict.PRIVATE_POOL;
         }
@@ -49,6 +79,9 @@ public final class AccessRules {
         // A plugin would not send a refused capture again, so a reader's is kept where a reader may write.
         if (write.transcript() && (!policy.sharedCaptures() || role == Role.READER)) {
             return Verdict.PRIVATE_TRANSCRIPT;
+        }
+        if (!inItsTeam) {
+            return Verdict.TEAM_IN_DOUBT;
         }
         return role == Role.READER ? Verdict.READER : Verdict.GRANTED;
     }
@@ -97,7 +130,9 @@ public final class AccessRules {
         if (side.isAdopted()) {
             return Verdict.ADOPTED;
         }
-        return side.isShared() ? share(caller.role(), policy, PoolName.shared(side.pool()), change) : Verdict.GRANTED;
+        return side.isShared()
+                ? share(caller.role(), policy, PoolName.shared(side.pool()), true, change)
+                : Verdict.GRANTED;
     }
 
     /** Guidance for extraction may apply to a whole namespace, so on a shared side only an owner may give it. */
@@ -114,6 +149,21 @@ public final class AccessRules {
 
     public static Verdict liftQuarantine(Investigator by, boolean imposedByAdmin) {
         return by.admin() || !imposedByAdmin ? Verdict.GRANTED : Verdict.ADMINS_QUARANTINE;
+    }
+
+    /**
+     * What decides a repository's team.
+     *
+     * @param chosen the team that the person has chosen for it
+     * @param claims how many of the person's other teams have pinned it
+     * @param endorsed whether an admin or the teams file made such a pin
+     */
+    record RepositoryFacts(Chosen chosen, boolean pinnedAtHome, int claims, boolean endorsed) {
+        enum Chosen {
+            NONE,
+            HOME,
+            ANOTHER
+        }
     }
 
     /**

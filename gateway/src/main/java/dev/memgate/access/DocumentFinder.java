@@ -9,6 +9,7 @@ import dev.memgate.memory.ListRequest;
 import dev.memgate.memory.Page;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.PoolSide;
+import dev.memgate.pool.TagKind;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -75,11 +76,18 @@ public class DocumentFinder {
         return candidates.get(0);
     }
 
+    /**
+     * Plugins list a checkout's path tag and put the newest few into the prompt as project knowledge. Where that tag leads
+     * to a shared pool, the transcripts on the member's side of the pool must not take those places.
+     */
     public Mono<Page<FoundDocument>> page(List<ReadGrant> grants, ListRequest listing) {
+        boolean asContext = grants.stream().allMatch(grant -> TagKind.of(grant.tag()) == TagKind.PATH)
+                && grants.stream().anyMatch(grant -> !grant.side().pool().startsWith("private:"));
+        List<String> notesOf = asContext ? grants.stream().map(ReadGrant::tag).toList() : List.of();
         return grants.isEmpty()
                 ? Mono.just(new Page<>(List.of(), 0))
                 : documents
-                        .page(sidesOf(grants), listing)
+                        .page(sidesOf(grants), listing, notesOf)
                         .map(page -> new Page<>(within(grants, page.items()), page.total()));
     }
 

@@ -6,6 +6,7 @@ import dev.memgate.database.CachedLookups;
 import dev.memgate.identity.Caller;
 import dev.memgate.memory.MetadataFilter;
 import dev.memgate.memory.SideScope;
+import dev.memgate.pool.Policies;
 import dev.memgate.pool.PoolName;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.pool.Pools;
@@ -14,7 +15,9 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -31,13 +34,19 @@ public class ReadableSides {
     private record Reach(TagResolution resolution, boolean shared, List<PoolSide> sides) {}
 
     private final Pools pools;
+    private final Policies policies;
     private final TextGuard guard;
 
     /** Each side comes once, however many tags lead to it. Sides never written to are left out. */
     public Mono<Selection> select(Call call, List<String> tags, MetadataFilter filter) {
         SideScope.Split split = SideScope.split(guard.filter(call, filter));
         List<Mono<List<Reach>>> byTag = new ArrayList<>();
-        tags.forEach(tag -> byTag.add(reach(call, guard.name(tag), split.scope())));
+        for (String tag : tags) {
+            byTag.add(reach(call, guard.name(tag), split.scope()));
+            if (!call.caller().isAtHome()) {
+                byTag.add(ownAtHome(call.caller(), guard.name(tag), split.scope()));
+            }
+        }
         return CachedLookups.joined(byTag).map(reaches -> {
             Set<PoolSide> seen = new HashSet<>();
             List<ReadGrant> grants = new ArrayList<>();
@@ -95,18 +104,32 @@ public class ReadableSides {
             for (TagResolution resolution : resolutions) {
                 boolean twoSided = resolution.pool().isShared();
                 if (twoSided && scope != SideScope.PERSONAL) {
-                    reaches.add(reach(call.caller(), resolution, true));
+                    reaches.add(reach(call.caller().teamId(), resolution, null));
                 }
                 if (!twoSided || scope != SideScope.PROJECT) {
-                    reaches.add(reach(call.caller(), resolution, false));
+                    reaches.add(reach(
+                            call.caller().teamId(), resolution, call.caller().memberId()));
                 }
             }
             return CachedLookups.joined(reaches);
         });
     }
 
-    private Mono<List<Reach>> reach(Caller caller, TagResolution resolution, boolean shared) {
-        return pools.sidesOf(caller.teamId(), resolution.pool(), shared ? null : caller.memberId())
-                .map(sides -> List.of(new Reach(resolution, shared, sides)));
+    /** A call that has followed a repository still finds the person's preferences, and what they wrote before it followed. */
+    private Mono<List<Reach>> ownAtHome(Caller caller, String tag, SideScope scope) {
+        return policies.of(caller.homeTeamId())
+                .flatMap(home -> pools.resolve(caller, home.policy(), tag))
+                .flatMapIterable(resolutions -> resolutions)
+                .filter(resolution -> !resolution.pool().isShared() || scope != SideScope.PROJECT)
+                .concatMap(resolution -> reach(caller.homeTeamId(), resolution, caller.memberId()))
+                .flatMapIterable(reaches -> reaches)
+                .filter(reach -> !reach.sides().isEmpty())
+                .collectList();
+    }
+
+    /** The member is null for the shared side. */
+    private Mono<List<Reach>> reach(UUID teamId, TagResolution resolution, @Nullable UUID member) {
+        return pools.sidesOf(teamId, resolution.pool(), member)
+                .map(sides -> List.of(new Reach(resolution, member == null, sides)));
     }
 }

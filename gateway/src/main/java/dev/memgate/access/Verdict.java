@@ -15,6 +15,8 @@ public enum Verdict {
     ADOPTED(CallError.CONFLICT, "This was adopted, so it can be deleted but not changed. Save it anew."),
 
     PRIVATE_POOL(CallError.CONFLICT, "This pool is private."),
+    TEAM_IN_DOUBT(
+            CallError.CONFLICT, "This request names repositories of several teams, so some of its notes stay private."),
     BEGAN_IN_PRIVATE(
             CallError.CONFLICT,
             "This is shared, and you have kept text private under its custom id. Save the new text as a new document."),

@@ -1,19 +1,27 @@
 package dev.memgate.access;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.memgate.call.Call;
 import dev.memgate.identity.Caller;
 import dev.memgate.ledger.CustomIdHistory;
 import dev.memgate.ledger.DocumentEntry;
 import dev.memgate.ledger.EarlierDocument;
 import dev.memgate.memory.CallError;
+import dev.memgate.memory.IngestOptions;
+import dev.memgate.memory.Metadata;
 import dev.memgate.memory.Problem;
+import dev.memgate.memory.Visibility;
 import dev.memgate.memory.WriteDraft;
+import dev.memgate.memory.WriteKind;
+import dev.memgate.pool.NoteOutlook;
 import dev.memgate.pool.PoolName;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.pool.Pools;
 import dev.memgate.pool.SharedPool;
 import dev.memgate.pool.TagResolution;
 import dev.memgate.pool.WriteGrant;
+import dev.memgate.team.NameRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -40,13 +48,15 @@ public class WritableSides {
     }
 
     /** A write with the pools that its tag leads to. It goes to the first. */
-    private record Resolved(WriteDraft draft, List<TagResolution> resolutions) {
+    private record Resolved(
+            WriteDraft draft, List<TagResolution> resolutions, RepositoryTeams.Destination destination) {
         TagResolution first() {
             return resolutions.get(0);
         }
     }
 
     private final Pools pools;
+    private final RepositoryTeams teams;
     private final CustomIdHistory history;
 
     /**
@@ -57,8 +67,7 @@ public class WritableSides {
      */
     public Mono<List<WriteGrant>> place(Call call, List<WriteDraft> drafts, boolean beganInPrivate) {
         return Flux.fromIterable(drafts)
-                .concatMap(draft -> pools.resolve(call.caller(), call.policy(), draft.tag())
-                        .map(found -> new Resolved(draft, found)))
+                .concatMap(draft -> resolve(call, draft))
                 .collectList()
                 .flatMap(writes -> {
                     // A write that is private on its face needs no history, and nearly all captures are such.
@@ -84,7 +93,7 @@ public class WritableSides {
     /** For a note that a person adds to a shared pool by its label. */
     public Mono<WriteGrant> inSharedPool(Call call, String label, WriteDraft note) {
         return Mono.defer(() -> {
-            AccessRules.share(call.caller().role(), call.policy(), PoolName.shared(label), facts(note, List.of()))
+            AccessRules.share(call.caller().role(), call.policy(), PoolName.shared(label), true, facts(note, List.of()))
                     .require();
             if (SharedPool.of(call.policy(), label).former()) {
                 throw Problem.of(CallError.CONFLICT, "No tag writes to that pool, so it takes no new memories.");
@@ -93,6 +102,18 @@ public class WritableSides {
                     .doOnNext(call.audit()::reached)
                     .map(WriteGrant::new);
         });
+    }
+
+    /** What would become of a note under the tag, without writing one. */
+    public Mono<NoteOutlook> outlook(Call call, String tag) {
+        return resolve(call, WriteDraft.text(tag, null, "", Metadata.EMPTY, IngestOptions.NONE))
+                .map(write -> {
+                    Verdict verdict = share(call, write, List.of());
+                    return new NoteOutlook(
+                            write.first(),
+                            verdict.isGranted() ? Visibility.TEAM : Visibility.PRIVATE,
+                            whyPrivate(write, verdict));
+                });
     }
 
     /** The right to delete or forget what this author wrote on the side, if the caller has it. */
@@ -145,8 +166,26 @@ public class WritableSides {
     }
 
     private static Verdict share(Call call, Resolved write, List<EarlierDocument> earlier) {
+        boolean inItsTeam = write.destination().doubt() == null
+                && write.destination().teamId().equals(call.caller().teamId());
         return AccessRules.share(
-                call.caller().role(), call.policy(), write.first().pool(), facts(write.draft(), earlier));
+                call.caller().role(), call.policy(), write.first().pool(), inItsTeam, facts(write.draft(), earlier));
+    }
+
+    /** Null unless a note that its author would expect to be shared is kept private for its repository's sake. */
+    private static @Nullable String whyPrivate(Resolved write, Verdict verdict) {
+        String doubt = write.destination().doubt();
+        if (verdict == Verdict.TEAM_IN_DOUBT) {
+            return requireNonNullElse(doubt, verdict.toProblem().message());
+        }
+        return verdict == Verdict.PRIVATE_POOL && write.draft().kind() == WriteKind.NOTE ? doubt : null;
+    }
+
+    private Mono<Resolved> resolve(Call call, WriteDraft draft) {
+        return pools.resolve(call.caller(), call.policy(), draft.tag())
+                .zipWhen(
+                        found -> teams.of(call.caller(), draft.tag()),
+                        (found, destination) -> new Resolved(draft, found, destination));
     }
 
     /** Adds the write to the earlier documents, so that the rest of its batch is judged as if it had been stored. */
@@ -166,7 +205,16 @@ public class WritableSides {
                         earlier.add(new EarlierDocument(
                                 customId, side.id(), side.isShared(), draft.tag(), draft.kind(), false));
                     }
-                    return new WriteGrant(side);
+                    String whyPrivate = whyPrivate(write, verdict);
+                    if (whyPrivate != null) {
+                        call.audit()
+                                .count(
+                                        "keptPrivate."
+                                                + NameRules.of(
+                                                        write.destination().verdict()),
+                                        1);
+                    }
+                    return new WriteGrant(side, whyPrivate);
                 });
     }
 

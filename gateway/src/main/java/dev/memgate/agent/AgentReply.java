@@ -14,11 +14,15 @@ public record AgentReply(int status, Function<ServerHttpResponse, Mono<Void>> se
     private static final MediaType PLAIN_TEXT = new MediaType(MediaType.TEXT_PLAIN, UTF_8);
 
     public static AgentReply ok(Object body) {
-        return new AgentReply(200, response -> HttpReplies.json(response, 200, body));
+        return json(200, body);
     }
 
     public static AgentReply created(Object body) {
-        return new AgentReply(201, response -> HttpReplies.json(response, 201, body));
+        return json(201, body);
+    }
+
+    public static AgentReply json(int status, Object body) {
+        return new AgentReply(status, response -> HttpReplies.json(response, status, body));
     }
 
     public static AgentReply noContent() {

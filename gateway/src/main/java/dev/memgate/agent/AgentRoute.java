@@ -1,7 +1,6 @@
 package dev.memgate.agent;
 
 import dev.memgate.call.CallResult;
-import dev.memgate.call.IncomingCall;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.ErrorCode;
 import dev.memgate.memory.Problem;
@@ -10,7 +9,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpMethod;
@@ -46,7 +44,7 @@ public record AgentRoute(
 
     /** For a protocol whose body says what is asked. The handler must take that through the call path itself. */
     public static AgentRoute envelope(
-            HttpMethod method, String path, String action, BiFunction<IncomingCall, byte[], Mono<AgentReply>> handler) {
+            HttpMethod method, String path, String action, Function<Envelope, Mono<AgentReply>> handler) {
         return new AgentRoute(method, split(path), action, false, unread -> unread.open(handler));
     }
 

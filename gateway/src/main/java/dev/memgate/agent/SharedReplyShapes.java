@@ -52,7 +52,9 @@ public final class SharedReplyShapes {
     /** The gateway's own account of a write or a document, which goes under the key {@code memgate}. */
     @JsonInclude(NON_NULL)
     public record Account(
-            Map<String, Integer> removed, @Nullable List<PartReceipt> receipts) {}
+            Map<String, Integer> removed,
+            @Nullable List<PartReceipt> receipts,
+            @Nullable String keptPrivate) {}
 
     public record PartReceipt(String state, @Nullable String reason, String acceptedAt) {}
 
@@ -110,14 +112,16 @@ public final class SharedReplyShapes {
     }
 
     public static Acknowledgement acknowledgement(WriteAcknowledgement saved) {
-        Account account = saved.removals().isEmpty() ? null : new Account(saved.removals(), null);
+        Account account = saved.removals().isEmpty() && saved.whyPrivate() == null
+                ? null
+                : new Account(saved.removals(), null, saved.whyPrivate());
         return new Acknowledgement(saved.documentId(), status(saved.status()), account);
     }
 
     public static Account account(Document document) {
         var receipts = each(
                 document.receipts(), part -> new PartReceipt(part.state(), part.reason(), time(part.acceptedAt())));
-        return new Account(document.removals(), receipts);
+        return new Account(document.removals(), receipts, null);
     }
 
     public static Pagination pagination(ListRequest listing, long total) {

@@ -14,15 +14,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /** What a call has touched, gathered for its audit event. The sides of one call are read from several threads. */
-@RequiredArgsConstructor
 public final class AuditDraft {
 
     private final RequestOrigin origin;
-    private final AuditActor actor;
     private final String action;
 
     private final Set<AuditEvent.PoolUse> pools = new LinkedHashSet<>();
@@ -31,6 +28,7 @@ public final class AuditDraft {
     private final Set<String> returned = new LinkedHashSet<>();
     private final Set<Long> unattributedSides = new LinkedHashSet<>();
     private final Map<String, Integer> counts = new TreeMap<>();
+    private AuditActor actor;
     private @Nullable Long policyVersion;
     private boolean stale;
     private boolean partial;
@@ -40,6 +38,16 @@ public final class AuditDraft {
     private long storeNanos;
     private int upstreamReads;
     private int upstreamReadsSaved;
+
+    public AuditDraft(RequestOrigin origin, AuditActor actor, String action) {
+        this.origin = origin;
+        this.actor = actor;
+        this.action = action;
+    }
+
+    synchronized void actAs(AuditActor inReachedTeam) {
+        actor = inReachedTeam;
+    }
 
     synchronized void underPolicy(long version) {
         policyVersion = version;

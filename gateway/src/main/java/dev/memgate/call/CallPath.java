@@ -16,6 +16,7 @@ import dev.memgate.pool.Policies;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,7 @@ import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
 /**
- * The path of every agent call, whatever its dialect: policy, queue, limit, the operation, audit. The door has opened
+ * The path of every agent call, whatever its dialect: team, policy, queue, limit, the operation, audit. The door has opened
  * its {@link CallBill}, which stays open until these steps have ended. A use case gets its grants from the
  * access package, passes text through {@link TextGuard}, and changes things only inside {@link AuditedCommits}.
  */
@@ -39,6 +40,7 @@ public class CallPath {
     /** For changes that must first ask a store, as a forget does. No hook waits on those. */
     private static final Duration CHANGE_DEADLINE = Duration.ofSeconds(25);
 
+    private final TeamChooser teams;
     private final Policies policies;
     private final RecallQueue queue;
     private final RecallLimits limits;
@@ -84,15 +86,21 @@ public class CallPath {
         return Mono.defer(() -> {
             long start = System.nanoTime();
             var draft = new AuditDraft(incoming.origin(), incoming.caller().actor(), incoming.action());
-            Mono<CallResult<T>> steps = policies.of(incoming.caller().teamId())
-                    .map(policy -> new Call(incoming, policy, start + timeForStores.toNanos(), draft))
+            var reached = new AtomicReference<>(incoming);
+            Mono<CallResult<T>> steps = teams.choose(incoming, timeInAll == null)
+                    .doOnNext(caller -> {
+                        reached.set(incoming.withCaller(caller));
+                        draft.actAs(caller.actor());
+                    })
+                    .flatMap(caller -> policies.of(caller.teamId()))
+                    .map(policy -> new Call(reached.get(), policy, start + timeForStores.toNanos(), draft))
                     .flatMap(operation)
                     .single()
                     .flatMap(value -> (draft.isRecorded() ? Mono.<Void>empty() : audit.record(draft.success()))
                             .thenReturn(draft.answer(value)));
             return CallBill.seeThrough((timeInAll == null ? steps : Timeouts.after(timeInAll, steps))
-                    .doOnNext(answer -> meters.record(incoming, AuditEvent.OK, 200, start, draft))
-                    .onErrorResume(failure -> refuse(incoming, draft, start, timeInAll, failure)));
+                    .doOnNext(answer -> meters.record(reached.get(), AuditEvent.OK, 200, start, draft))
+                    .onErrorResume(failure -> refuse(reached.get(), draft, start, timeInAll, failure)));
         });
     }
 

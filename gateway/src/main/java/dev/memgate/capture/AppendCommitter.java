@@ -122,22 +122,21 @@ class AppendCommitter {
                     draft.customId() == null ? null : known.documents().get(customId);
             before = before != null
                     ? before
-                    : DocumentEntry.begin(call.caller(), write.grant().side(), draft, now);
+                    : DocumentEntry.begin(
+                            call.caller().memberId(), write.grant().side(), draft, now);
             String repeated = SessionClaims.supersede(write, before, now)
                     ? before.id()
                     : known.recent().repeatedBy(write, before, plan, submission.arrivedAt());
             if (repeated != null) {
                 call.audit().count("retries", 1);
-                submission
-                        .acknowledgements()
-                        .add(new WriteAcknowledgement(repeated, Document.Status.QUEUED, draft.removals()));
+                submission.acknowledgements().add(write.acknowledge(repeated, Document.Status.QUEUED));
                 continue;
             }
 
             DocumentEntry after =
                     plan.append(before, write, known.turns().computeIfAbsent(before.id(), id -> new HashSet<>()));
             known.documents().put(customId, after);
-            submission.acknowledgements().add(WritePlan.acknowledge(before, after, draft));
+            submission.acknowledgements().add(WritePlan.acknowledge(before, after, write));
         }
         plan.parts.forEach(known.recent()::add);
         return plan;

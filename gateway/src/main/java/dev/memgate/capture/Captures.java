@@ -18,6 +18,7 @@ import dev.memgate.memory.WriteAcknowledgement;
 import dev.memgate.memory.WriteDraft;
 import dev.memgate.outbox.Outbox;
 import dev.memgate.outbox.WriteBudgets;
+import dev.memgate.pool.NoteOutlook;
 import dev.memgate.pool.SharedPool;
 import dev.memgate.pool.WriteGrant;
 import java.util.List;
@@ -96,6 +97,10 @@ public class Captures {
                         screened -> Mono.just(List.of(grant)),
                         (write, position) -> write.replacing(memory))
                 .map(saved -> saved.get(0));
+    }
+
+    public Mono<NoteOutlook> outlook(Call call, String tag) {
+        return sides.outlook(call, guard.name(tag));
     }
 
     /** Throws unless the team takes files. For a front door to call before it reads one. */

@@ -6,7 +6,9 @@ import dev.memgate.input.Json;
 import dev.memgate.ledger.ForgottenMemory;
 import dev.memgate.ledger.PartEntry;
 import dev.memgate.ledger.TextFingerprints;
+import dev.memgate.memory.Document;
 import dev.memgate.memory.UploadedFile;
+import dev.memgate.memory.WriteAcknowledgement;
 import dev.memgate.memory.WriteDraft;
 import dev.memgate.outbox.WriteBudgets;
 import dev.memgate.pool.WriteGrant;
@@ -74,5 +76,10 @@ public record GrantedWrite(
         return upload == null
                 ? TextSlices.bytes(draft.content())
                 : upload.bytes().remaining();
+    }
+
+    public WriteAcknowledgement acknowledge(String documentId, Document.Status status) {
+        return new WriteAcknowledgement(
+                documentId, status, draft.removals(), grant.side().visibility(), grant.whyPrivate());
     }
 }

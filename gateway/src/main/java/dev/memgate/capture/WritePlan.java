@@ -96,10 +96,10 @@ public final class WritePlan {
         return after;
     }
 
-    public static WriteAcknowledgement acknowledge(DocumentEntry before, DocumentEntry after, WriteDraft draft) {
-        boolean nothingKept = after.lastPart() == before.lastPart() && InputText.isBlank(draft.content());
-        return new WriteAcknowledgement(
-                after.id(), nothingKept ? Document.Status.DONE : Document.Status.QUEUED, draft.removals());
+    public static WriteAcknowledgement acknowledge(DocumentEntry before, DocumentEntry after, GrantedWrite write) {
+        boolean nothingKept = after.lastPart() == before.lastPart()
+                && InputText.isBlank(write.draft().content());
+        return write.acknowledge(after.id(), nothingKept ? Document.Status.DONE : Document.Status.QUEUED);
     }
 
     private void replace(DocumentEntry before, DocumentEntry after, @Nullable ForgottenMemory memory) {

@@ -93,7 +93,7 @@ public class DocumentPatches {
     private Mono<WriteAcknowledgement> replace(Call call, DocumentEntry document, GrantedWrite write) {
         WritePlan plan = plans.begin(call, clock.instant());
         DocumentEntry after = plan.rewrite(document, write);
-        return plans.carryOut(List.of(plan)).thenReturn(WritePlan.acknowledge(document, after, write.draft()));
+        return plans.carryOut(List.of(plan)).thenReturn(WritePlan.acknowledge(document, after, write));
     }
 
     private Mono<WriteAcknowledgement> relabel(Call call, DocumentEntry document, GrantedWrite write) {
@@ -105,8 +105,7 @@ public class DocumentPatches {
                     .map(part ->
                             OutgoingPart.labelsOf(part, after, write.draft().options()))
                     .concatMap(labels -> outbox.relabel(write.grant(), labels))
-                    .then(Mono.just(new WriteAcknowledgement(
-                            after.id(), Document.Status.QUEUED, write.draft().removals())));
+                    .then(Mono.just(write.acknowledge(after.id(), Document.Status.QUEUED)));
         });
     }
 }

@@ -29,7 +29,8 @@ record TokenStatus(
         Instant expiresAt,
         @Nullable Instant revokedAt,
         boolean suspended,
-        boolean lapsed) {
+        boolean lapsed,
+        boolean follows) {
 
     record Refusal(IdentityError error, String reason) {}
 
@@ -56,7 +57,9 @@ record TokenStatus(
 
     /** Only for a token that has no refusal. */
     Caller caller() {
-        return new Caller(teamId, teamName, memberId, memberName, email, requireNonNull(role), id, cli, machine);
+        TokenReach reach = follows ? TokenReach.FOLLOWS : issuer == null ? TokenReach.ONE_TEAM : TokenReach.HOME_TEAM;
+        return new Caller(
+                teamId, teamName, memberId, memberName, email, requireNonNull(role), id, cli, machine, teamId, reach);
     }
 
     /** Null once the holder has been erased, so that their machine's calls add nothing about them to the audit log. */

@@ -101,8 +101,8 @@ public class Tokens {
             Instant now = clock.instant();
             Instant expiresAt = now.plus(settings.lifetime()).truncatedTo(ChronoUnit.SECONDS);
             return database.sql("""
-                            INSERT INTO token (hash, team_id, member_id, cli, machine, created_at, expires_at)
-                            VALUES (:hash, :team, :member, :cli, :machine, :now, :expires) RETURNING id""")
+                            INSERT INTO token (hash, team_id, member_id, cli, machine, created_at, expires_at, follows)
+                            VALUES (:hash, :team, :member, :cli, :machine, :now, :expires, :follows) RETURNING id""")
                     .bind("hash", Credentials.hash(secret))
                     .bind("team", holder.team().id())
                     .bind("member", holder.member().id())
@@ -110,6 +110,7 @@ public class Tokens {
                     .bind("machine", machine)
                     .bind("now", now)
                     .bind("expires", expiresAt)
+                    .bind("follows", holder.member().isPerson())
                     .map(row -> new Token.Issued(SqlColumns.uuid(row, "id"), secret, expiresAt))
                     .one();
         });

@@ -9,6 +9,7 @@ import dev.memgate.database.ChangeTopic;
 import dev.memgate.database.PageRange;
 import dev.memgate.database.SqlColumns;
 import dev.memgate.database.SqlParameters;
+import dev.memgate.team.Team;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -56,7 +57,7 @@ public class Quarantines {
         return database.sql("""
                         INSERT INTO quarantine (team_id, document_id, token_id, since, until, reason, created_by, created_at, by_admin)
                         VALUES (:team, :document, :token, :since, :until, :reason, :by, :now, :admin)
-                        ON CONFLICT (coalesce(document_id, token_id::text), coalesce(since, '-infinity'), coalesce(until, 'infinity'))
+                        ON CONFLICT (coalesce(document_id, token_id::text), coalesce(since, '-infinity'), coalesce(until, 'infinity'), team_id)
                             WHERE lifted_at IS NULL DO UPDATE SET by_admin = quarantine.by_admin OR :admin
                         RETURNING *""")
                 .bind("team", by.team().id())
@@ -104,13 +105,29 @@ public class Quarantines {
                 .all();
     }
 
-    /** The ids of the documents that it hides now. */
-    public Mono<List<String>> documents(UUID id) {
-        return database.sql(
-                        "SELECT DISTINCT document_id FROM quarantined_document WHERE quarantine_id = :id ORDER BY 1")
+    /** The ids of the documents that it hides now: in all teams, or only in its own. */
+    public Mono<List<String>> documents(UUID id, boolean inAllTeams) {
+        return database.sql("""
+                        SELECT DISTINCT document_id FROM quarantined_document JOIN side ON side.id = side_id
+                        WHERE quarantine_id = :id AND (:all OR team_id = (SELECT team_id FROM quarantine WHERE id = :id)) ORDER BY 1""")
                 .bind("id", id)
+                .bind("all", inAllTeams)
                 .mapValue(String.class)
                 .all()
                 .collectList();
+    }
+
+    /** The token's home team, and then the others in which it has written. */
+    public Flux<Team> teamsOf(UUID tokenId) {
+        return database.sql("""
+                        SELECT t.id, t.name FROM team t, token k
+                        WHERE k.id = :token AND (t.id = k.team_id
+                            OR t.id IN (SELECT s.team_id FROM part p JOIN side s ON s.id = p.side_id WHERE k.follows AND p.token_id = k.id))
+                        ORDER BY t.id <> k.team_id, t.name""")
+                .bind("token", tokenId)
+                .mapProperties(Team.class)
+                .all()
+                .collectList()
+                .flatMapIterable(teams -> teams);
     }
 }

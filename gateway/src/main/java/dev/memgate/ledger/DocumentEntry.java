@@ -3,7 +3,6 @@ package dev.memgate.ledger;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.memgate.database.SqlColumns;
-import dev.memgate.identity.Caller;
 import dev.memgate.input.Json;
 import dev.memgate.memory.Metadata;
 import dev.memgate.memory.WriteDraft;
@@ -49,12 +48,12 @@ public record DocumentEntry(
     private static final int MAX_MERGED_LENGTH = 128 * 1024;
 
     /** A document with no parts yet. */
-    public static DocumentEntry begin(Caller caller, PoolSide side, WriteDraft draft, Instant now) {
+    public static DocumentEntry begin(UUID author, PoolSide side, WriteDraft draft, Instant now) {
         return new DocumentEntry(
                 newId(),
-                caller.teamId(),
+                side.teamId(),
                 side.id(),
-                caller.memberId(),
+                author,
                 draft.customId(),
                 draft.tag(),
                 draft.kind(),

@@ -35,26 +35,29 @@ public class VisibleDocuments {
 
     private final DatabaseClient database;
 
-    /** Those of the team with one of these ids, and those of the caller's own with one as their custom id. */
+    /** Those with one of these ids, and those of the caller's own with one as their custom id. */
     public Flux<DocumentEntry> named(Caller caller, Collection<String> ids) {
-        return database.sql("SELECT * FROM document d WHERE " + VISIBLE + " AND d.team_id = :team"
+        return database.sql("SELECT * FROM document d WHERE " + VISIBLE
                         + " AND (d.id = ANY(:ids) OR (d.member_id = :member AND d.custom_id = ANY(:ids)))")
-                .bind("team", caller.teamId())
                 .bind("member", caller.memberId())
                 .bind("ids", SqlParameters.texts(ids))
                 .map(DocumentEntry::read)
                 .all();
     }
 
-    public Mono<Page<DocumentEntry>> page(List<PoolSide> sides, ListRequest listing) {
+    /** With {@code notesOf}, notes come first, and the only transcripts are those that were written under one of these tags. */
+    public Mono<Page<DocumentEntry>> page(List<PoolSide> sides, ListRequest listing, List<String> notesOf) {
         var filter = new FilterSql(listing.filter(), "d.metadata");
-        String from = " FROM document d WHERE " + LISTED + " AND " + filter.condition();
+        String from = " FROM document d WHERE " + LISTED + " AND " + filter.condition()
+                + " AND (cardinality(CAST(:tags AS text[])) = 0 OR d.kind = 'NOTE' OR d.tag = ANY(:tags))";
         String direction = listing.ascending() ? "ASC" : "DESC";
         String sort = listing.sort() == ListRequest.Sort.UPDATED_AT ? "d.updated_at" : "d.created_at";
         Mono<List<DocumentEntry>> items = database.sql("SELECT *" + from
-                        + " ORDER BY %s %s, d.sequence %s".formatted(sort, direction, direction)
+                        + " ORDER BY %s%s %s, d.sequence %s"
+                                .formatted(notesOf.isEmpty() ? "" : "d.kind <> 'NOTE', ", sort, direction, direction)
                         + " OFFSET :offset LIMIT :limit")
                 .bindValues(filter.parameters())
+                .bind("tags", SqlParameters.texts(notesOf))
                 .bind("sides", PoolSide.ids(sides))
                 .bind("offset", listing.offset())
                 .bind("limit", listing.limit())
@@ -63,6 +66,7 @@ public class VisibleDocuments {
                 .collectList();
         Mono<Long> total = database.sql("SELECT count(*) AS total" + from)
                 .bindValues(filter.parameters())
+                .bind("tags", SqlParameters.texts(notesOf))
                 .bind("sides", PoolSide.ids(sides))
                 .map(row -> SqlColumns.number(row, "total"))
                 .one();

@@ -47,7 +47,7 @@ public class WithheldTexts {
             WHERE r.side_id = :side AND r.progress IN ('DELIVERED', 'STORED') AND old.id IS NOT NULL
             UNION ALL
             SELECT 'UNSETTLED', '', NULL WHERE EXISTS (SELECT FROM replacement WHERE side_id = :side)
-                OR EXISTS (SELECT FROM quarantine WHERE team_id = :team AND lifted_at IS NULL AND token_id IS NOT NULL
+                OR EXISTS (SELECT FROM quarantine WHERE (team_id = :team OR by_admin) AND lifted_at IS NULL AND token_id IS NOT NULL
                     AND (until IS NULL OR until > :recent))
             UNION ALL
             SELECT 'LAST_REMOVAL', '', greatest(
@@ -83,8 +83,9 @@ public class WithheldTexts {
                 .map(Answer::withheld);
     }
 
+    /** An admin's quarantine of a token reaches beyond the team that it is filed under. */
     private long version(PoolSide side) {
-        return feed.version(ChangeTopic.REMOVALS, side.id()) + feed.version(ChangeTopic.QUARANTINES, side.teamId());
+        return feed.version(ChangeTopic.REMOVALS, side.id()) + feed.version(ChangeTopic.QUARANTINES);
     }
 
     private long versionWithWrites(PoolSide side) {

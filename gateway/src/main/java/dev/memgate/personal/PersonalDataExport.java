@@ -56,6 +56,9 @@ public class PersonalDataExport {
             Map.entry("link", """
                     SELECT t.name AS team, tag, repository_tag AS "repositoryTag"
                     FROM tag_link JOIN team t ON t.id = team_id WHERE member_id = :id ORDER BY 1, 2"""),
+            Map.entry("repositoryChoice", """
+                    SELECT t.name AS team, tag
+                    FROM repository_choice JOIN team t ON t.id = team_id WHERE member_id = :id ORDER BY 1, 2"""),
             Map.entry("tagUse", """
                     SELECT t.name AS team, tag, reads, writes, last_used_at AS "lastUsedAt"
                     FROM tag_use JOIN team t ON t.id = team_id WHERE member_id = :id ORDER BY 1, 2"""),

@@ -1,10 +1,13 @@
 package dev.memgate.pool;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.memgate.database.ChangeFeed;
 import dev.memgate.database.ChangeTopic;
 import dev.memgate.database.FeedCache;
 import dev.memgate.database.SqlColumns;
 import java.time.Duration;
+import java.util.Set;
 import java.util.UUID;
 import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
@@ -16,7 +19,7 @@ import reactor.core.publisher.Mono;
 @RequiredArgsConstructor
 public class Policies {
 
-    private static final TeamPolicy NEVER_SET = new TeamPolicy(PolicyFormat.DEFAULT, 0);
+    private static final TeamPolicy NEVER_SET = new TeamPolicy(PolicyFormat.DEFAULT, 0, Set.of());
 
     private final DatabaseClient database;
     private final ChangeFeed changes;
@@ -29,10 +32,12 @@ public class Policies {
 
     /** As the database has it now, or as the caller's transaction sees it. */
     public Mono<TeamPolicy> stored(UUID teamId) {
-        return database.sql("SELECT policy::text, version FROM team_policy WHERE team_id = :team")
+        return database.sql("SELECT policy::text, version, endorsed FROM team_policy WHERE team_id = :team")
                 .bind("team", teamId)
                 .map(row -> new TeamPolicy(
-                        PolicyFormat.readStored(SqlColumns.json(row, "policy")), SqlColumns.number(row, "version")))
+                        PolicyFormat.readStored(SqlColumns.json(row, "policy")),
+                        SqlColumns.number(row, "version"),
+                        Set.of(requireNonNull(row.get("endorsed", String[].class)))))
                 .one()
                 .defaultIfEmpty(NEVER_SET);
     }
@@ -41,17 +46,20 @@ public class Policies {
         return changes.version(ChangeTopic.ACCESS);
     }
 
-    /** Stores the policy. Its version rises only if it differs from the one before. */
-    public Mono<TeamPolicy> put(UUID teamId, Policy policy) {
-        return database.sql("""
-                        INSERT INTO team_policy AS old VALUES (:team, CAST(:policy AS jsonb), 1)
-                        ON CONFLICT (team_id) DO UPDATE SET policy = excluded.policy,
+    /** Stores the policy, in a transaction that has locked the team. Its version rises only if it differs from the one before. */
+    public Mono<TeamPolicy> put(UUID teamId, Policy policy, PolicyAuthor author) {
+        return stored(teamId)
+                .map(before -> author.endorses(before, policy))
+                .flatMap(endorsed -> database.sql("""
+                        INSERT INTO team_policy AS old VALUES (:team, CAST(:policy AS jsonb), 1, :endorsed)
+                        ON CONFLICT (team_id) DO UPDATE SET policy = excluded.policy, endorsed = excluded.endorsed,
                             version = old.version + CASE WHEN old.policy = excluded.policy THEN 0 ELSE 1 END
                         RETURNING version""")
-                .bind("team", teamId)
-                .bind("policy", PolicyFormat.write(policy).toString())
-                .map(row -> new TeamPolicy(policy, SqlColumns.number(row, "version")))
-                .one()
+                        .bind("team", teamId)
+                        .bind("policy", PolicyFormat.write(policy).toString())
+                        .bind("endorsed", endorsed.toArray(String[]::new))
+                        .map(row -> new TeamPolicy(policy, SqlColumns.number(row, "version"), endorsed))
+                        .one())
                 .delayUntil(stored -> changes.announce(ChangeTopic.ACCESS));
     }
 }

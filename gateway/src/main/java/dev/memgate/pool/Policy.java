@@ -3,6 +3,8 @@ package dev.memgate.pool;
 import dev.memgate.guard.GuardPolicy;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,12 +24,19 @@ public record Policy(
         Limits limits,
         GuardPolicy guards) {
 
+    static final String PIN_ENTRY = "pin:";
+
     /**
      * Sends tags to a shared pool. The remote tags are those that plugins derive from the remotes, and the implied tags
      * those that they derive from the same repositories' other addresses.
      */
     public record Pin(
-            String pool, List<String> remotes, List<String> tags, Set<String> remoteTags, Set<String> impliedTags) {}
+            String pool, List<String> remotes, List<String> tags, Set<String> remoteTags, Set<String> impliedTags) {
+
+        public Stream<String> listedTags() {
+            return Stream.concat(remoteTags.stream().sorted(), tags.stream());
+        }
+    }
 
     public record Limits(
             int recallPerMinute, int recallBurst, int teamRecallPerMinute, int writeMegabytesPerDay, int backlog) {}
@@ -55,5 +64,13 @@ public record Policy(
             }
         }
         return null;
+    }
+
+    /** What can draw on other teams: each tag that a pin lists. */
+    Set<String> reachingEntries() {
+        return pins.stream()
+                .flatMap(Pin::listedTags)
+                .map(tag -> PIN_ENTRY + tag)
+                .collect(Collectors.toSet());
     }
 }

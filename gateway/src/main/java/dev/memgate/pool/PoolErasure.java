@@ -4,13 +4,14 @@ import dev.memgate.team.ErasurePart;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
-/** Erases a person's tag links, the labels of their private pools, and their name as the author of a change. */
+/** Erases a person's tag links and choices of team, the labels of their private pools, and their name as the author of a change. */
 @Component
 class PoolErasure implements ErasurePart {
 
     @Override
     public List<String> erasingAccess() {
-        return List.of("DELETE FROM tag_link WHERE member_id = :id");
+        return List.of(
+                "DELETE FROM tag_link WHERE member_id = :id", "DELETE FROM repository_choice WHERE member_id = :id");
     }
 
     @Override

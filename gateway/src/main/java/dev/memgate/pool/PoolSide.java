@@ -1,5 +1,6 @@
 package dev.memgate.pool;
 
+import dev.memgate.memory.Visibility;
 import java.util.List;
 import java.util.UUID;
 import lombok.AccessLevel;
@@ -54,5 +55,9 @@ public final class PoolSide {
     @Override
     public int hashCode() {
         return Long.hashCode(id);
+    }
+
+    public Visibility visibility() {
+        return isShared() ? Visibility.TEAM : Visibility.PRIVATE;
     }
 }

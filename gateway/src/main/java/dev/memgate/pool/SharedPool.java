@@ -46,7 +46,7 @@ public record SharedPool(
         return label.startsWith(REPOSITORY)
                 ? label.substring(REPOSITORY.length())
                 : pins(policy, label).stream()
-                        .flatMap(pin -> Stream.concat(pin.remoteTags().stream().sorted(), pin.tags().stream()))
+                        .flatMap(Policy.Pin::listedTags)
                         .findFirst()
                         .orElse(label);
     }
@@ -60,7 +60,7 @@ public record SharedPool(
         return resolved.pool().label().equals(label);
     }
 
-    private static List<Policy.Pin> pins(Policy policy, String label) {
+    public static List<Policy.Pin> pins(Policy policy, String label) {
         return policy.pins().stream().filter(pin -> isLabel(pin.pool(), label)).toList();
     }
 

@@ -30,9 +30,9 @@ public class TagLinks {
     private final FeedCache<Holder, Map<String, String>> byMember =
             new FeedCache<>(this::version, this::load, 20_000, Duration.ofMinutes(30));
 
-    /** Repository tags by path tag. */
-    Mono<Map<String, String>> of(Caller caller) {
-        return byMember.get(new Holder(caller.teamId(), caller.memberId()));
+    /** Repository tags by path tag. They are kept in the home team, and hold in every team that the token reaches. */
+    public Mono<Map<String, String>> of(Caller caller) {
+        return byMember.get(new Holder(caller.homeTeamId(), caller.memberId()));
     }
 
     private long version(Holder holder) {
@@ -52,7 +52,7 @@ public class TagLinks {
         if (TagKind.of(tag) != TagKind.PATH) {
             throw Problem.invalid("tag", "must be a path tag, such as omp_project_ and 16 hex digits");
         }
-        Map<String, Object> link = Map.of("team", caller.teamId(), "member", caller.memberId(), "tag", tag);
+        Map<String, Object> link = Map.of("team", caller.homeTeamId(), "member", caller.memberId(), "tag", tag);
         Mono<Void> announce = changes.announce(ChangeTopic.TAG_LINKS, caller.memberId());
         if (repositoryTag == null) {
             return database.sql("DELETE FROM tag_link WHERE team_id = :team AND member_id = :member AND tag = :tag")

@@ -1,4 +1,15 @@
 package dev.memgate.pool;
 
-/** The right to change something on one side. Only the access package makes one, and the outbox accepts nothing else. */
-public record WriteGrant(PoolSide side) {}
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The right to change something on one side. Only the access package makes one, and the outbox accepts nothing else.
+ *
+ * @param whyPrivate what to tell the author, where a write is kept private only because its team is in doubt
+ */
+public record WriteGrant(PoolSide side, @Nullable String whyPrivate) {
+
+    public WriteGrant(PoolSide side) {
+        this(side, null);
+    }
+}

@@ -39,12 +39,14 @@ public class MachineReports {
 
     private final DatabaseClient database;
 
-    /** Machines that had a good token at some time since then, and whose name or member's name holds the folded text. */
+    /** Machines that had a good token of the team, or followed a repository into it, at some time since then, and whose name or member's name holds the folded text. */
     public Flux<Machine> of(Team team, String text, Instant since, PageRange range) {
         return database.sql("""
                         SELECT DISTINCT k.member_id, m.name AS member, k.machine
                         FROM token k JOIN member m ON m.id = k.member_id
-                        WHERE k.team_id = :team AND least(k.revoked_at, k.expires_at) >= :since
+                        WHERE (k.team_id = :team OR k.follows AND EXISTS (SELECT FROM part
+                                WHERE token_id = k.id AND created_at >= :since AND side_id IN (SELECT id FROM side WHERE team_id = :team)))
+                            AND least(k.revoked_at, k.expires_at) >= :since
                             AND (holds_folded(m.name, :text) OR holds_folded(k.machine, :text))
                         ORDER BY m.name, k.member_id, k.machine""" + range.sql())
                 .bind("team", team.id())
@@ -67,7 +69,8 @@ public class MachineReports {
                             FROM unnest(:members, :machines) WITH ORDINALITY AS page (member_id, machine, place)
                             JOIN token k USING (member_id, machine)
                             LEFT JOIN part t ON t.token_id = k.id AND t.created_at >= :since
-                            WHERE k.team_id = :team AND least(k.revoked_at, k.expires_at) >= :since
+                                AND t.side_id IN (SELECT id FROM side WHERE team_id = :team)
+                            WHERE (k.team_id = :team OR t.side_id IS NOT NULL) AND least(k.revoked_at, k.expires_at) >= :since
                             GROUP BY 1, 2, 3),
                         ranked AS (SELECT *, max(writes) OVER (PARTITION BY place, cli) AS most FROM written)
                         SELECT ranked.*, p.label AS pool, s.id IS NOT NULL AND s.member_id IS NULL AS shared

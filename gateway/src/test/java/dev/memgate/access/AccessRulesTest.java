@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.linesOf;
 import dev.memgate.audit.AuditActor;
 import dev.memgate.http.RequestOrigin;
 import dev.memgate.identity.Caller;
+import dev.memgate.identity.TokenReach;
 import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.ledger.EarlierDocument;
@@ -40,12 +41,29 @@ class AccessRulesTest {
     private static final UUID SELF = UUID.randomUUID();
     private static final UUID TEAMMATE = UUID.randomUUID();
     private static final List<String> ROLES = List.of("owner", "member", "reader");
-    private static final List<String> SIDES = List.of("shared", "own", "a teammate's", "another team's");
+    private static final List<String> SIDES =
+            List.of("shared", "own", "a teammate's", "another team's", "own at home", "the home team's");
+    private static final UUID HOME = UUID.randomUUID();
     private static final List<String> AUTHORS = List.of("self", "a teammate");
     private static final List<String> YES_NO = List.of("yes", "no");
     private static final List<String> KINDS = List.of("note", "transcript");
     private static final List<String> PRIVACY = List.of("private", "shared");
     private static final List<String> INVESTIGATORS = List.of("admin", "owner");
+
+    @Test
+    void theTeamOfACall() {
+        check(
+                "Token follows",
+                List.of(YES_NO, List.of("none", "home", "another"), YES_NO, List.of("0", "1", "2"), YES_NO),
+                facts -> List.of(AccessRules.follow(
+                        yes(facts.get(0)),
+                        new AccessRules.RepositoryFacts(
+                                AccessRules.RepositoryFacts.Chosen.valueOf(
+                                        facts.get(1).toUpperCase(Locale.ROOT)),
+                                yes(facts.get(2)),
+                                Integer.parseInt(facts.get(3)),
+                                yes(facts.get(4))))));
+    }
 
     @Test
     void readingAndDeleting() {
@@ -61,11 +79,12 @@ class AccessRulesTest {
     void sharingNewText() {
         check(
                 "Pool | Began",
-                List.of(PRIVACY, YES_NO, YES_NO, KINDS, PRIVACY, ROLES),
+                List.of(PRIVACY, YES_NO, YES_NO, KINDS, PRIVACY, ROLES, YES_NO),
                 facts -> List.of(AccessRules.share(
                         caller(facts.get(5)).role(),
                         policy(facts.get(4)),
                         new PoolName(facts.get(0).equals("shared") ? null : SELF, "pool"),
+                        !yes(facts.get(6)),
                         new AccessRules.WriteFacts(
                                 facts.get(3).equals("transcript"), yes(facts.get(2)), yes(facts.get(1))))));
     }
@@ -175,7 +194,9 @@ class AccessRulesTest {
                 Role.valueOf(role.toUpperCase(Locale.ROOT)),
                 UUID.randomUUID(),
                 "codex",
-                "laptop");
+                "laptop",
+                HOME,
+                TokenReach.FOLLOWS);
     }
 
     private static Investigator investigator(String role) {
@@ -186,6 +207,8 @@ class AccessRulesTest {
     private static PoolSide side(String whose) {
         return switch (whose) {
             case "shared" -> Sides.of(TEAM.id(), null);
+            case "own at home" -> Sides.of(HOME, SELF);
+            case "the home team's" -> Sides.of(HOME, null);
             case "own" -> Sides.of(TEAM.id(), SELF);
             case "a teammate's" -> Sides.of(TEAM.id(), TEAMMATE);
             default -> Sides.of(UUID.randomUUID(), SELF);

@@ -204,6 +204,9 @@ final class RouteRows {
                 row("POST /api/teams/{team}/import", inTeam)
                         .query("tag=main")
                         .body(() -> Map.of("text", Agent.marker())),
+                row("GET /api/me/repositories", SIGNED_IN),
+                row("PUT /api/me/teams/{team}/repositories", inTeam).body(() -> Map.of("repository", "unused")),
+                row("DELETE /api/me/teams/{team}/repositories", inTeam).query("repository=unused"),
                 row("GET /api/me/teams/{team}/pools", inTeam),
                 row("GET /api/me/teams/{team}/memories", inTeam),
                 row("POST /api/me/teams/{team}/search", inTeam).body(search),

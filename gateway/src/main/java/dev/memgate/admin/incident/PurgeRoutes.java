@@ -93,7 +93,7 @@ class PurgeRoutes {
                 .find(id)
                 .switchIfEmpty(Mono.error(ApiCall.notFound("quarantine")))
                 .flatMap(quarantine -> investigators.of(call, quarantine.teamId(), "quarantine"))
-                .flatMap(by -> quarantines.documents(id).flatMap(ids -> {
+                .flatMap(by -> quarantines.documents(id, false).flatMap(ids -> {
                     if (ids.isEmpty()) {
                         throw Problem.of(
                                 CallError.CONFLICT, "That quarantine is lifted, or covers no stored document.");

@@ -14,7 +14,6 @@ import dev.memgate.admin.AuditedChange;
 import dev.memgate.admin.PageRequest;
 import dev.memgate.admin.TimeFields;
 import dev.memgate.audit.StatedReason;
-import dev.memgate.identity.Tokens;
 import dev.memgate.incident.DocumentDossiers;
 import dev.memgate.incident.Quarantines;
 import dev.memgate.incident.Quarantines.Quarantine;
@@ -41,7 +40,7 @@ class QuarantineRoutes {
 
     private final Quarantines quarantines;
     private final DocumentDossiers dossiers;
-    private final Tokens tokens;
+
     private final Investigators investigators;
 
     @PostMapping(name = "quarantine.impose", path = "/api/quarantines")
@@ -50,7 +49,7 @@ class QuarantineRoutes {
         return call.body()
                 .flatMap(body -> Investigators.givesFirst(body, "documentId", "tokenId")
                         ? ofDocument(call, body.only("documentId", "reason"))
-                        : ofToken(call, body.only("tokenId", "since", "until", "reason")))
+                        : ofToken(call, body.only("tokenId", "team", "since", "until", "reason")))
                 .flatMap(call::reply);
     }
 
@@ -71,7 +70,7 @@ class QuarantineRoutes {
     Mono<Void> get(ApiCall call) {
         return find(call)
                 .flatMap(quarantine -> quarantines
-                        .documents(quarantine.id())
+                        .documents(quarantine.id(), call.is(ADMIN) || call.is(AUDITOR))
                         .flatMap(ids -> call.reply(new WithDocuments(quarantine, ids))));
     }
 
@@ -96,9 +95,14 @@ class QuarantineRoutes {
         UUID tokenId = NameRules.id(body, "tokenId");
         var subject = new Subject(null, tokenId, TimeFields.read(body, "since"), TimeFields.read(body, "until"));
         TimeFields.requireOrder(subject.since(), subject.until());
-        return tokens.find(tokenId)
+        String named = body.optionalText("team", NameRules.MAX_LABEL_LENGTH);
+        return quarantines
+                .teamsOf(tokenId)
+                .filter(team ->
+                        call.manages(team.id()) && (named == null || team.name().equals(NameRules.fold(named))))
+                .next()
                 .switchIfEmpty(Mono.error(ApiCall.notFound("token")))
-                .flatMap(token -> investigators.of(call, token.team().id(), "token"))
+                .flatMap(team -> investigators.of(call, team.id(), "token"))
                 .flatMap(by -> impose(call, by, subject, reason));
     }
 

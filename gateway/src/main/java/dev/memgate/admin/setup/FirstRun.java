@@ -11,6 +11,7 @@ import dev.memgate.identity.ProviderSettings;
 import dev.memgate.identity.Token;
 import dev.memgate.identity.Tokens;
 import dev.memgate.pool.Policies;
+import dev.memgate.pool.PolicyAuthor;
 import dev.memgate.pool.PolicyFormat;
 import dev.memgate.pool.PolicyHistory;
 import dev.memgate.settings.LogSettings;
@@ -77,7 +78,7 @@ class FirstRun {
 
     private Mono<Token.Issued> firstToken() {
         return teams.ensure(TEAM)
-                .delayUntil(team -> policies.put(team.id(), PolicyFormat.DEFAULT))
+                .delayUntil(team -> policies.put(team.id(), PolicyFormat.DEFAULT, PolicyAuthor.ADMIN))
                 .delayUntil(team -> history.keepCurrent(team.id(), "first run"))
                 .flatMap(team -> members.administrator().flatMap(owner -> roles.grant(team, owner.id(), Role.OWNER)))
                 .flatMap(owner -> tokens.issue(owner, ANY, ANY).delayUntil(issued -> record(owner, issued)));

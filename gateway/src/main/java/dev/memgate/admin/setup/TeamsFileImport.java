@@ -10,6 +10,7 @@ import dev.memgate.input.InputText;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.Policies;
 import dev.memgate.pool.Policy;
+import dev.memgate.pool.PolicyAuthor;
 import dev.memgate.pool.PolicyFormat;
 import dev.memgate.pool.PolicyHistory;
 import dev.memgate.pool.StoreNames;
@@ -99,7 +100,10 @@ class TeamsFileImport implements SmartInitializingSingleton {
 
     private Mono<Void> applyPolicy(Team team, @Nullable Policy declared) {
         return policies.stored(team.id())
-                .flatMap(before -> policies.put(team.id(), requireNonNullElse(declared, before.policy()))
+                .flatMap(before -> policies.put(
+                                team.id(),
+                                requireNonNullElse(declared, before.policy()),
+                                declared == null ? PolicyAuthor.OWNER : PolicyAuthor.TEAMS_FILE)
                         .filter(after -> after.version() != before.version()))
                 .delayUntil(after -> history.keepCurrent(team.id(), ACTOR))
                 .flatMap(after -> record(team, "team.put", PolicyFormat.summary(after)));

@@ -17,6 +17,7 @@ import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.Policies;
 import dev.memgate.pool.Policy;
+import dev.memgate.pool.PolicyAuthor;
 import dev.memgate.pool.PolicyFormat;
 import dev.memgate.pool.PolicyHistory;
 import dev.memgate.pool.StoreNames;
@@ -115,7 +116,8 @@ class TeamRoutes {
         Mono<Saved> saving = teams.ensure(name)
                 .flatMap(team -> newPolicy
                         .apply(team)
-                        .flatMap(policy -> policies.put(team.id(), policy))
+                        .flatMap(policy -> policies.put(
+                                team.id(), policy, call.is(ADMIN) ? PolicyAuthor.ADMIN : PolicyAuthor.OWNER))
                         .delayUntil(stored -> history.keepCurrent(
                                 team.id(), call.requester().actor(team).member()))
                         .map(stored -> new Saved(team, stored)));

@@ -6,16 +6,19 @@ import dev.memgate.agent.AgentReply;
 import dev.memgate.agent.AgentRequest;
 import dev.memgate.agent.AgentRoute;
 import dev.memgate.call.Call;
+import dev.memgate.capture.Captures;
 import dev.memgate.identity.Caller;
+import dev.memgate.identity.TokenReach;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.GitRemote;
-import dev.memgate.pool.Pools;
 import dev.memgate.pool.TagKind;
+import dev.memgate.pool.TagResolution;
 import dev.memgate.team.NameRules;
 import java.util.List;
 import java.util.Set;
 import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpMethod;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -27,11 +30,18 @@ class SelfDoor implements AgentDoor {
 
     private static final int MAX_REMOTE_LENGTH = 2000;
 
-    record TokenReply(String team, String member, String role, String cli, String machine) {}
+    record TokenReply(
+            String team, String member, String role, String cli, String machine, boolean person, boolean follows) {}
 
-    record PoolReply(String tag, String pool, int rule) {}
+    record PoolReply(
+            String tag,
+            String pool,
+            int rule,
+            String team,
+            String visibility,
+            @Nullable String reason) {}
 
-    private final Pools pools;
+    private final Captures captures;
     private final SelfRevocation revocation;
 
     @Override
@@ -50,7 +60,13 @@ class SelfDoor implements AgentDoor {
     private static Mono<AgentReply> describe(AgentRequest request) {
         Caller caller = request.call().caller();
         return Mono.just(AgentReply.ok(new TokenReply(
-                caller.teamName(), caller.memberName(), NameRules.of(caller.role()), caller.cli(), caller.machine())));
+                caller.teamName(),
+                caller.memberName(),
+                NameRules.of(caller.role()),
+                caller.cli(),
+                caller.machine(),
+                caller.reach() != TokenReach.ONE_TEAM,
+                caller.reach() == TokenReach.FOLLOWS)));
     }
 
     private Mono<AgentReply> revoke(AgentRequest request) {
@@ -59,10 +75,16 @@ class SelfDoor implements AgentDoor {
 
     private Mono<AgentReply> resolve(AgentRequest request) {
         Call call = request.call();
-        return pools.resolve(call.caller(), call.policy(), tag(request.json().only("tag", "remote")))
-                .map(resolutions -> resolutions.get(0))
-                .map(first ->
-                        AgentReply.ok(new PoolReply(first.tag(), first.pool().label(), first.rule())));
+        return captures.outlook(call, tag(request.json().only("tag", "remote"))).map(outlook -> {
+            TagResolution first = outlook.resolution();
+            return AgentReply.ok(new PoolReply(
+                    first.tag(),
+                    first.pool().label(),
+                    first.rule(),
+                    call.caller().teamName(),
+                    NameRules.of(outlook.visibility()),
+                    outlook.whyPrivate()));
+        });
     }
 
     private static String tag(JsonFields body) {

@@ -11,11 +11,11 @@ import dev.memgate.agent.SharedReplyShapes.Times;
 import dev.memgate.call.Call;
 import dev.memgate.identity.Caller;
 import dev.memgate.input.Json;
-import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Document;
 import dev.memgate.memory.ListRequest;
 import dev.memgate.memory.MetadataFilter;
 import dev.memgate.memory.Passage;
+import dev.memgate.pool.SpaceNames;
 import dev.memgate.pool.TagKind;
 import dev.memgate.recall.DocumentCatalogue;
 import dev.memgate.recall.PassageLists;
@@ -37,6 +37,11 @@ class BrowseTools {
 
     private record Space(String containerTag, long documentCount, String lastActivityAt) {}
 
+    private record SharedSpace(String name, String containerTag, String team) {}
+
+    /** The spaces are the tags that have been written under, and the shared ones are those that take a team's notes. */
+    private record Spaces(List<Space> spaces, List<SharedSpace> sharedSpaces) {}
+
     private record Row(
             String id,
             @JsonUnwrapped Times times,
@@ -57,32 +62,37 @@ class BrowseTools {
 
     private final DocumentCatalogue catalogue;
     private final PassageLists passages;
+    private final SpaceNames spaceNames;
 
     Mono<McpToolOutput> spaces(Call call) {
         return catalogue
                 .tags(call)
                 .map(tags -> each(tags, use -> new Space(use.tag(), use.documents(), time(use.updatedAt()))))
-                .map(spaces -> output(Map.of("spaces", spaces)));
+                .zipWhen(
+                        used -> spaceNames.shared(call.caller()),
+                        (used, shared) -> output(new Spaces(
+                                used,
+                                each(shared, space -> new SharedSpace(space.name(), space.tag(), space.team())))));
     }
 
-    Mono<McpToolOutput> documents(Call call, JsonFields arguments) {
-        ListRequest listing = ReadFields.listing(arguments, MetadataFilter.NONE, MAX_PAGE_SIZE, false);
+    Mono<McpToolOutput> documents(Call call, McpArguments arguments) {
+        ListRequest listing = ReadFields.listing(arguments.fields(), MetadataFilter.NONE, MAX_PAGE_SIZE, false);
         return catalogue
-                .list(call, List.of(McpTool.tag(arguments)), listing, false)
-                .map(page -> output(new Rows(
+                .list(call, arguments.tags(), listing, false)
+                .map(page -> markedOutput(new Rows(
                         each(page.items(), BrowseTools::row), SharedReplyShapes.pagination(listing, page.total()))));
     }
 
-    Mono<McpToolOutput> document(Call call, JsonFields arguments) {
+    Mono<McpToolOutput> document(Call call, McpArguments arguments) {
         return catalogue
-                .get(call, null, arguments.text("documentId", TagKind.MAX_TAG_LENGTH))
-                .map(document -> output(Map.of("document", new Whole(row(document), document.content()))));
+                .get(call, null, arguments.fields().text("documentId", TagKind.MAX_TAG_LENGTH))
+                .map(document -> markedOutput(Map.of("document", new Whole(row(document), document.content()))));
     }
 
-    Mono<McpToolOutput> memories(Call call, JsonFields arguments) {
-        ListRequest listing = ReadFields.listing(arguments, MetadataFilter.NONE, MAX_PAGE_SIZE, false);
-        return passages.list(call, List.of(McpTool.tag(arguments)), Passage.Kind.MEMORY, listing)
-                .map(page -> output(new Entries(
+    Mono<McpToolOutput> memories(Call call, McpArguments arguments) {
+        ListRequest listing = ReadFields.listing(arguments.fields(), MetadataFilter.NONE, MAX_PAGE_SIZE, false);
+        return passages.list(call, arguments.tags(), Passage.Kind.MEMORY, listing)
+                .map(page -> markedOutput(new Entries(
                         each(page.items(), memory -> new Entry(memory.id(), memory.text(), time(memory.createdAt()))),
                         SharedReplyShapes.pagination(listing, page.total()))));
     }
@@ -102,5 +112,9 @@ class BrowseTools {
 
     private static McpToolOutput output(Object data) {
         return new McpToolOutput(Json.MAPPER.writeValueAsString(data), data);
+    }
+
+    private static McpToolOutput markedOutput(Object data) {
+        return new McpToolOutput(McpToolOutput.marked(data).toString(), data);
     }
 }

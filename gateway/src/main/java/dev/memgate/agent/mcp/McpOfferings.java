@@ -9,6 +9,7 @@ import dev.memgate.http.RequestBodies;
 import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
+import dev.memgate.pool.SpaceNames;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.server.McpStatelessServerFeatures.AsyncPromptSpecification;
 import io.modelcontextprotocol.server.McpStatelessServerFeatures.AsyncResourceSpecification;
@@ -31,31 +32,32 @@ class McpOfferings {
 
     private static final String SENDER = "sender";
 
+    private interface McpWork extends BiFunction<Call, McpArguments, Mono<McpToolOutput>> {}
+
     private record Sender(IncomingCall incoming, int bodyBytes) {}
 
     private final CallPath callPath;
     private final RecallTools recall;
     private final BrowseTools browse;
     private final WriteTools write;
+    private final SpaceNames spaceNames;
 
     static McpTransportContext context(IncomingCall incoming, int bodyBytes) {
         return McpTransportContext.create(Map.of(SENDER, new Sender(incoming, bodyBytes)));
     }
 
     List<AsyncToolSpecification> tools() {
-        return McpTool.all().stream()
-                .flatMap(tool -> tool.names().stream().map(name -> specification(name, tool)))
-                .toList();
+        return McpTool.all().stream().map(this::specification).toList();
     }
 
     List<AsyncResourceSpecification> resources() {
         return List.of(
+                resource("profile", "Your default space's profile.", "memory.profile", recall::profile),
                 resource(
-                        "profile",
-                        "Your default space's profile.",
-                        "memory.profile",
-                        call -> recall.profile(call, fields(null))),
-                resource("spaces", "The spaces that you can read.", "tag.list", browse::spaces));
+                        "spaces",
+                        "The spaces that you can read.",
+                        "tag.list",
+                        (call, arguments) -> browse.spaces(call)));
     }
 
     AsyncPromptSpecification prompt() {
@@ -68,35 +70,34 @@ class McpOfferings {
                         .description("What is known of the user or project.")
                         .arguments(List.of(space))
                         .build(),
-                (context, request) -> text(
-                                context, "memory.profile", call -> recall.profile(call, fields(request.arguments())))
+                (context, request) -> text(context, "memory.profile", request.arguments(), recall::profile)
                         .map(text -> McpSchema.GetPromptResult.builder(List.of(new McpSchema.PromptMessage(
                                         McpSchema.Role.USER,
                                         McpSchema.TextContent.builder(text).build())))
                                 .build()));
     }
 
-    private BiFunction<Call, JsonFields, Mono<McpToolOutput>> work(McpTool tool) {
-        return switch (tool.names().get(0)) {
+    private McpWork work(McpTool tool) {
+        return switch (tool.name()) {
             case "search_memory" -> recall::search;
             case "search_all_spaces" -> recall::everywhere;
             case "get_profile" -> recall::profile;
             case "add_memory" -> write::add;
             case "forget_memory" -> write::forget;
-            case "listDocuments" -> browse::documents;
-            case "getDocument" -> browse::document;
-            case "listMemories" -> browse::memories;
-            case "listSpaces" -> (call, arguments) -> browse.spaces(call);
-            case "whoAmI" -> (call, arguments) -> BrowseTools.caller(call);
+            case "list_documents" -> browse::documents;
+            case "get_document" -> browse::document;
+            case "list_memories" -> browse::memories;
+            case "list_spaces" -> (call, arguments) -> browse.spaces(call);
+            case "who_am_i" -> (call, arguments) -> BrowseTools.caller(call);
             default -> throw new IllegalStateException("No code serves the tool " + tool.names());
         };
     }
 
-    private AsyncToolSpecification specification(String name, McpTool tool) {
-        McpSchema.Tool described = McpSchema.Tool.builder(name, tool.schema())
+    private AsyncToolSpecification specification(McpTool tool) {
+        McpSchema.Tool described = McpSchema.Tool.builder(tool.name(), tool.schema())
                 .description(tool.description())
                 .annotations(McpSchema.ToolAnnotations.builder()
-                        .readOnlyHint(!tool.mayDelete())
+                        .readOnlyHint(!tool.changes())
                         .destructiveHint(tool.mayDelete())
                         .openWorldHint(false)
                         .build())
@@ -107,15 +108,15 @@ class McpOfferings {
 
     /** A refusal is the tool's result rather than a protocol error, so that the model reads why. */
     private Mono<McpSchema.CallToolResult> call(Sender sender, McpTool tool, JsonFields arguments) {
-        Function<Call, Mono<McpToolOutput>> work = call ->
-                RequestBodies.parsing(sender.bodyBytes(), () -> work(tool).apply(call, arguments));
-        boolean reads = !tool.mayDelete();
-        IncomingCall incoming =
-                sender.incoming().withAction(!reads && WriteTools.forgets(arguments) ? "memory.forget" : tool.action());
-        return (reads ? callPath.read(incoming, work) : callPath.change(incoming, work))
+        IncomingCall incoming = sender.incoming()
+                .withAction(tool.changes() && WriteTools.forgets(arguments) ? "memory.forget" : tool.action());
+        return run(new Sender(incoming, sender.bodyBytes()), tool.changes(), arguments, work(tool))
                 .map(answer -> McpSchema.CallToolResult.builder()
                         .addTextContent(words(answer))
-                        .structuredContent(answer.value().data())
+                        .structuredContent(
+                                tool.givesText()
+                                        ? McpToolOutput.marked(answer.value().data())
+                                        : answer.value().data())
                         .isError(false)
                         .build())
                 .onErrorResume(
@@ -126,15 +127,26 @@ class McpOfferings {
                                 .build()));
     }
 
-    private AsyncResourceSpecification resource(
-            String name, String description, String action, Function<Call, Mono<McpToolOutput>> work) {
+    /** The space is looked up once: first to choose the call's team, if need be, and then within the call. */
+    private Mono<CallResult<McpToolOutput>> run(Sender sender, boolean changes, JsonFields fields, McpWork work) {
+        Mono<McpArguments> arguments = Mono.defer(
+                        () -> spaceNames.resolve(sender.incoming().caller(), McpArguments.spaceName(fields)))
+                .map(space -> new McpArguments(fields, space))
+                .cache();
+        IncomingCall incoming = sender.incoming().withSubjects(arguments.map(McpArguments::subjects));
+        Function<Call, Mono<McpToolOutput>> operation = call ->
+                arguments.flatMap(given -> RequestBodies.parsing(sender.bodyBytes(), () -> work.apply(call, given)));
+        return changes ? callPath.change(incoming, operation) : callPath.read(incoming, operation);
+    }
+
+    private AsyncResourceSpecification resource(String name, String description, String action, McpWork work) {
         String uri = "supermemory://" + name;
         return new AsyncResourceSpecification(
                 McpSchema.Resource.builder(uri, name)
                         .description(description)
                         .mimeType("text/plain")
                         .build(),
-                (context, request) -> text(context, action, work)
+                (context, request) -> text(context, action, null, work)
                         .map(text -> McpSchema.ReadResourceResult.builder(
                                         List.of(McpSchema.TextResourceContents.builder(uri, text)
                                                 .mimeType("text/plain")
@@ -142,9 +154,10 @@ class McpOfferings {
                                 .build()));
     }
 
-    private Mono<String> text(McpTransportContext context, String action, Function<Call, Mono<McpToolOutput>> work) {
+    private Mono<String> text(
+            McpTransportContext context, String action, @Nullable Map<String, Object> arguments, McpWork work) {
         IncomingCall incoming = sender(context).incoming().withAction(action);
-        return callPath.read(incoming, work)
+        return run(new Sender(incoming, sender(context).bodyBytes()), false, fields(arguments), work)
                 .map(McpOfferings::words)
                 .onErrorMap(
                         Problem.class,

@@ -1,11 +1,6 @@
 package dev.memgate.agent.mcp;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.memgate.input.Json;
-import dev.memgate.input.JsonFields;
-import dev.memgate.memory.Problem;
-import dev.memgate.pool.TagKind;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +13,9 @@ record McpTool(
         List<String> names,
         String description,
         String action,
+        boolean changes,
         boolean mayDelete,
+        boolean givesText,
         boolean inSpace,
         Map<String, Argument> arguments) {
 
@@ -32,21 +29,21 @@ record McpTool(
                 .readValue(Json.MAPPER.writeValueAsString(catalogue));
     }
 
-    /** No space is remembered between calls, so none can be shared between callers. */
-    static String tag(JsonFields arguments) {
-        String tag = arguments.optionalText("containerTag", TagKind.MAX_TAG_LENGTH);
-        String namespace = arguments.optionalText("namespace", TagKind.MAX_TAG_LENGTH);
-        if (tag != null && namespace != null && !tag.equals(namespace)) {
-            throw Problem.invalid("namespace", "must not differ from containerTag");
-        }
-        return tag != null ? tag : requireNonNullElse(namespace, TagKind.DEFAULT_TAG);
+    /** The first name, which is the only one that is listed. */
+    String name() {
+        return names.get(0);
     }
 
     Map<String, Object> schema() {
         var all = new LinkedHashMap<>(arguments);
         if (inSpace) {
             // Bridges insert the repository's tag under one name or the other.
-            all.put("containerTag", new Argument("string", "The space. Leave it out for your own default one.", false));
+            all.put(
+                    "containerTag",
+                    new Argument(
+                            "string",
+                            "The space: the repository's git remote, its name, or a name from list_spaces. Leave it out for the user's own.",
+                            false));
             all.put("namespace", new Argument("string", "Another name for containerTag.", false));
         }
         Map<String, Object> properties = new LinkedHashMap<>();

@@ -10,7 +10,6 @@ import dev.memgate.agent.SharedReplyShapes.Hit;
 import dev.memgate.agent.SharedReplyShapes.ProfileSections;
 import dev.memgate.agent.WriteFields;
 import dev.memgate.call.Call;
-import dev.memgate.input.JsonFields;
 import dev.memgate.memory.BriefFinding;
 import dev.memgate.memory.MetadataFilter;
 import dev.memgate.memory.Profile;
@@ -41,23 +40,23 @@ class RecallTools {
     private final Recall recall;
     private final PromptBriefs briefs;
 
-    Mono<McpToolOutput> profile(Call call, JsonFields arguments) {
-        return recall.profile(call, McpTool.tag(arguments), MetadataFilter.NONE, List.of())
+    Mono<McpToolOutput> profile(Call call, McpArguments arguments) {
+        return recall.profile(call, arguments.tag(), MetadataFilter.NONE, List.of())
                 .map(profile -> new McpToolOutput(
                         block(lines(profile).toList(), "The profile is empty."), Map.of("profile", data(profile))));
     }
 
-    Mono<McpToolOutput> search(Call call, JsonFields arguments) {
-        String tag = McpTool.tag(arguments);
+    Mono<McpToolOutput> search(Call call, McpArguments arguments) {
+        String tag = arguments.tag();
         var search = SearchRequest.plain(
-                WriteFields.content(arguments, "query"),
+                WriteFields.content(arguments.fields(), "query"),
                 SearchRequest.Mode.HYBRID,
                 ReadFields.DEFAULT_LIMIT,
                 THRESHOLD,
                 MetadataFilter.NONE);
-        Mono<Recall.Briefing> found = arguments.flag("includeProfile", false)
+        Mono<Recall.Briefing> found = arguments.fields().flag("includeProfile", false)
                 ? recall.briefing(call, tag, List.of(), search)
-                : recall.search(call, List.of(tag), search).map(hits -> new Recall.Briefing(Profile.EMPTY, hits));
+                : recall.search(call, arguments.tags(), search).map(hits -> new Recall.Briefing(Profile.EMPTY, hits));
         return found.map(briefing -> {
             Stream<String> hits = briefing.hits().stream()
                     .map(SearchHit::passage)
@@ -68,8 +67,8 @@ class RecallTools {
         });
     }
 
-    Mono<McpToolOutput> everywhere(Call call, JsonFields arguments) {
-        return briefs.everywhere(call, WriteFields.content(arguments, "query"))
+    Mono<McpToolOutput> everywhere(Call call, McpArguments arguments) {
+        return briefs.everywhere(call, WriteFields.content(arguments.fields(), "query"))
                 .map(findings -> new McpToolOutput(
                         findings.isEmpty() ? NOTHING : ContextBlock.of(findings, BLOCK_LENGTH),
                         Map.of("findings", each(findings, RecallTools::data))));
