@@ -7,6 +7,7 @@ import {
   FolderInput,
   Gauge,
   Laptop,
+  MonitorCheck,
   ScrollText,
   Send,
   ShieldAlert,
@@ -79,6 +80,7 @@ export function Navigation({ onNavigate }: { onNavigate: () => void }) {
       <div className={classes.heading}>Organisation</div>
       {link("Teams", Boxes, "/teams")}
       {me.seesAll && link("People", UserCog, "/people")}
+      {me.seesAll && link("Fleet", MonitorCheck, "/fleet")}
       {me.overseesAny && link("Audit", ScrollText, me.seesAll || !oversees ? "/audit" : auditPath({ team }))}
     </>
   );

@@ -4,6 +4,7 @@ import { AuditPage } from "@/features/audit/AuditPage";
 import { AdoptionPage } from "@/features/existing/AdoptionPage";
 import { FilesPage } from "@/features/existing/FilesPage";
 import { MovesPage } from "@/features/existing/MovesPage";
+import { FleetPage } from "@/features/fleet/FleetPage";
 import { DocumentPage } from "@/features/incidents/DocumentPage";
 import { LooksPage } from "@/features/incidents/LooksPage";
 import { PurgePage, PurgesPage } from "@/features/incidents/purges";
@@ -72,7 +73,7 @@ const ofTeam: RouteObject[] = [
 const all: RouteObject[] = [
   { index: true, Component: Home },
   { element: <Only to="overseer" />, children: pages({ overview: OverviewPage, audit: AuditPage }) },
-  { element: <Only to="adminOrAuditor" />, children: pages({ people: PeoplePage }) },
+  { element: <Only to="adminOrAuditor" />, children: pages({ people: PeoplePage, fleet: FleetPage }) },
   { path: "teams/:team", element: <Only to="teamMember" />, children: ofTeam },
   ...pages({
     teams: TeamsPage,

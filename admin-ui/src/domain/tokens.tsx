@@ -119,7 +119,7 @@ export function TokenTable({ query, by, calls, mayRevoke, moreActions, empty }: 
             <>
               <Label to={calls(token)}>{token.machine}</Label>
               <Detail>
-                <Label>{token.cli}</Label>
+                <Label>{token.client ? `${token.cli}, by OAuth as “${token.client}”` : token.cli}</Label>
               </Detail>
             </>
           ),

@@ -112,6 +112,27 @@ paths:
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Overview'}}}}
         default: {$ref: '#/components/responses/Problem'}
+  /api/fleet:
+    get:
+      operationId: listFleet
+      summary: "Each person in a team with each of their machines, those that need attention first"
+      parameters:
+        - {$ref: '#/components/parameters/cursor'}
+        - {$ref: '#/components/parameters/limit'}
+        - {name: team, in: query, schema: {type: string}}
+        - {name: state, in: query, schema: {$ref: '#/components/schemas/FleetState'}}
+        - {name: q, in: query, schema: {type: string}, description: "Part of the name, email or machine"}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [fleet, next], properties: {fleet: {type: array, items: {$ref: '#/components/schemas/FleetEntry'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/fleet/summary:
+    get:
+      operationId: getFleetSummary
+      summary: How many entries of the fleet are in each state
+      parameters: [{name: team, in: query, schema: {type: string}}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/FleetSummary'}}}}
+        default: {$ref: '#/components/responses/Problem'}
   /api/stores:
     get:
       operationId: listStores
@@ -948,7 +969,7 @@ components:
         memberCount: {type: integer}
     Token:
       type: object
-      required: [id, team, memberId, member, cli, machine, createdAt, expiresAt, lastUsedAt, revokedAt, clientVersion, source, sourceMismatches, lastMismatchAt, lastMismatchSource]
+      required: [id, team, memberId, member, cli, machine, client, createdAt, expiresAt, lastUsedAt, revokedAt, clientVersion, source, sourceMismatches, lastMismatchAt, lastMismatchSource]
       properties:
         id: {type: string, format: uuid}
         team: {type: string}
@@ -960,11 +981,38 @@ components:
         expiresAt: {type: string, format: date-time}
         lastUsedAt: {type: [string, 'null'], format: date-time}
         revokedAt: {type: [string, 'null'], format: date-time}
+        client: {type: [string, 'null'], description: What its OAuth client calls itself}
         clientVersion: {type: [string, 'null'], description: The latest User-Agent}
         source: {type: [string, 'null'], description: The latest x-sm-source}
         sourceMismatches: {type: integer}
         lastMismatchAt: {type: [string, 'null'], format: date-time}
         lastMismatchSource: {type: [string, 'null']}
+    FleetState: {enum: [notConnected, stopped, quiet, outdated, connected]}
+    FleetEntry:
+      type: object
+      required: [memberId, member, email, teams, machine, clis, lastUsedAt, hooksVersion, state]
+      properties:
+        memberId: {type: string, format: uuid}
+        member: {type: string}
+        email: {type: [string, 'null']}
+        teams: {type: array, items: {type: string}}
+        machine: {type: [string, 'null'], description: Null for a person who has none}
+        clis: {type: array, items: {type: string}}
+        lastUsedAt: {type: [string, 'null'], format: date-time}
+        hooksVersion: {type: [string, 'null'], description: Null if the gateway's own hooks have not called}
+        state: {$ref: '#/components/schemas/FleetState'}
+    FleetSummary:
+      type: object
+      required: [hooksVersion, quietAfterDays, people, notConnected, stopped, quiet, outdated, connected]
+      properties:
+        hooksVersion: {type: string, description: The version that this gateway serves}
+        quietAfterDays: {type: integer}
+        people: {type: integer}
+        notConnected: {type: integer}
+        stopped: {type: integer}
+        quiet: {type: integer}
+        outdated: {type: integer}
+        connected: {type: integer}
     Overview:
       type: object
       required: [range, stepSeconds, series, totals, upstreams, outbox, attention, setup]

@@ -1,4 +1,4 @@
-/** What a token does about itself: linking its checkouts, and revoking itself. */
+/** What a token does about itself: linking its checkouts, and renewing or revoking itself. */
 @NullMarked
 package dev.memgate.account;
 

@@ -18,4 +18,9 @@ public interface AgentDoor {
     default JsonNode errorBody(Problem problem, String requestId) {
         return HttpReplies.errorBody(problem, requestId);
     }
+
+    /** What a 401 says in WWW-Authenticate. */
+    default String challenge() {
+        return HttpReplies.CHALLENGE;
+    }
 }

@@ -176,6 +176,9 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
             if (route.isRead() || (status < 500 && problem.error() != CallError.RATE_LIMITED)) {
                 response.getHeaders().set("x-should-retry", "false");
             }
+            if (status == 401) {
+                response.getHeaders().set(HttpHeaders.WWW_AUTHENTICATE, door.challenge());
+            }
             RequestLog.write(http, origin.requestId(), status, start);
             return HttpReplies.problem(response, problem, door.errorBody(problem, origin.requestId()));
         }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.memgate.call.Call;
+import dev.memgate.identity.Credentials;
 import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.web.util.UriUtils;
 import reactor.core.publisher.Mono;
@@ -53,6 +55,11 @@ public final class AgentRequest {
                                 .map(value -> requireNonNullElse(value, ""))
                                 .collect(Collectors.joining(","))));
         return JsonFields.of(query, "");
+    }
+
+    /** The token that made the call. */
+    public String secret() {
+        return requireNonNull(Credentials.bearer(http.getHeaders().getFirst(HttpHeaders.AUTHORIZATION)));
     }
 
     public JsonFields json() {

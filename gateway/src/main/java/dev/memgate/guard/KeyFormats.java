@@ -30,7 +30,7 @@ final class KeyFormats {
                     "eyj",
                     "eyJ[A-Za-z0-9]{8,}+(?:[_-](?!eyJ)[A-Za-z0-9]*+)*+\\.(?:[\\w-]{8,}+|(?=\\.[\\w-]{8}))(?:\\.[\\w-]++){0,3}"),
             key("credential", "eyjhdxrocyi6", "eyJhdXRocyI6[A-Za-z0-9+/=]{20,}+"),
-            key("memory_token", "sm_", "sm_[\\w-]{20,}+", HarmlessValues::hasRandomPart),
+            key("memory_token", "sm_", "sm_[\\w-]{20,}+(?:\\.eyJ[\\w-]++)?+", HarmlessValues::hasRandomPart),
             key("aws_key", "akia|asia|abia|acca", "(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}(?![A-Za-z0-9])"),
             key(
                     "google_key",

@@ -22,6 +22,9 @@ import tools.jackson.databind.node.ObjectNode;
 /** Writes JSON replies and errors. */
 public final class HttpReplies {
 
+    /** What a 401 says in WWW-Authenticate, unless its route has said more. */
+    public static final String CHALLENGE = "Bearer realm=\"memgate\"";
+
     private static final int WRITTEN_ON_EVENT_LOOP = 256 * 1024;
 
     /** Until it has been read, a reply is held as bytes and as the objects that they were written from. */
@@ -93,8 +96,8 @@ public final class HttpReplies {
                     HttpHeaders.RETRY_AFTER,
                     Long.toString(Math.max(1, wait.plusMillis(999).toSeconds())));
         }
-        if (problem.error().status() == 401) {
-            headers.set(HttpHeaders.WWW_AUTHENTICATE, "Bearer realm=\"memgate\"");
+        if (problem.error().status() == 401 && !headers.containsHeader(HttpHeaders.WWW_AUTHENTICATE)) {
+            headers.set(HttpHeaders.WWW_AUTHENTICATE, CHALLENGE);
         }
         return bytes(
                 response, problem.error().status(), MediaType.APPLICATION_JSON, Json.MAPPER.writeValueAsBytes(body));

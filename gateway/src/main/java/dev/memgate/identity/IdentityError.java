@@ -18,7 +18,11 @@ public enum IdentityError implements ErrorCode {
     SIGN_IN_REQUIRED(401, "Automation can send MEMGATE_ADMIN_TOKEN as a bearer token instead."),
 
     CALLBACK_REFUSED(400, "Start the login from your plugin. With no browser on that machine, use a device code."),
+    CLIENT_REFUSED(
+            400,
+            "Log out in the app and start its login again. If it lasts, ask the gateway's operator about MEMGATE_OAUTH_REDIRECTS."),
     SIGN_IN_STALE(400, "Start again, in a browser that accepts this site's cookies."),
+    TOKEN_NOT_RENEWABLE(403, "It works until it expires. Get a new one before then."),
     CSRF_REFUSED(403, "Reload the page and try again. A script sends csrfToken from /api/me as X-CSRF-Token."),
     PROVIDER_REFUSED(403, "Try again. If it lasts, give the request id to the gateway's operator."),
     GROUPS_OVERAGE(

@@ -1,11 +1,16 @@
 package dev.memgate.identity;
 
+import dev.memgate.audit.AuditActor;
 import dev.memgate.team.Team;
 import java.time.Instant;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of a token, which is everything but the token itself. */
+/**
+ * What is known of a token, which is everything but the token itself.
+ *
+ * @param client what its OAuth client calls itself; null for any other token
+ */
 public record Token(
         UUID id,
         UUID teamId,
@@ -14,12 +19,13 @@ public record Token(
         String memberName,
         String cli,
         String machine,
+        @Nullable String client,
         Instant createdAt,
         Instant expiresAt,
         @Nullable Instant lastUsedAt,
         @Nullable Instant revokedAt) {
 
-    /** A new token, at the one moment when its secret is known. */
+    /** A new secret and its end, at the one moment when it is known. */
     public record Issued(UUID id, String secret, Instant expiresAt) {
 
         @Override
@@ -37,5 +43,9 @@ public record Token(
 
     public Team team() {
         return new Team(teamId, teamName);
+    }
+
+    public AuditActor actor() {
+        return new AuditActor(teamId, teamName, memberId, memberName, id, cli, machine);
     }
 }

@@ -57,11 +57,11 @@ class TokenCache {
     }
 
     private Mono<Void> query(List<Lookup> batch) {
-        return database.sql(Token.SELECT + "WHERE k.hash" + SqlParameters.isIn(":hashes"))
+        return database.sql(TokenStatus.SELECT + "WHERE x.hash" + SqlParameters.isIn(":hashes"))
                 .bind("hashes", batch.stream().map(Lookup::hash).toArray(String[]::new))
                 .mapProperties(TokenStatus.class)
                 .all()
-                .collectMap(TokenStatus::hash)
+                .collectMap(TokenStatus::secretHash)
                 .timeout(PATIENCE)
                 .doOnNext(found -> batch.forEach(lookup -> lookup.answer().set(found.get(lookup.hash()))))
                 .then();

@@ -10,12 +10,17 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A token that the gateway has issued, with the standing of its holder when it was read.
+ * One secret of a token that the gateway has issued, with the standing of its holder when it was read.
  *
  * @param role null once the holder has left the token's team
+ * @param secretEnd no later than the end of the token
+ * @param unused whether a renewal made this secret and nobody has called with it yet
  */
 record TokenStatus(
-        String hash,
+        String secretHash,
+        Instant secretEnd,
+        boolean unused,
+        boolean replaced,
         UUID id,
         UUID teamId,
         String teamName,
@@ -32,11 +37,29 @@ record TokenStatus(
         boolean lapsed,
         boolean follows) {
 
+    static final String REPLACED = "A renewal has replaced the token's secret.";
+
+    static final String SELECT = """
+            SELECT k.*, x.hash AS secret_hash, x.expires_at AS secret_end, x.unused, x.replaced
+            FROM token_secret x JOIN (%s) k ON k.id = x.token_id
+            """.formatted(Token.SELECT);
+
     record Refusal(IdentityError error, String reason) {}
 
-    /** Null if the token can be used at that time. */
+    /** Null if the secret can be used at that time. */
     @Nullable
     Refusal refusalAt(Instant now) {
+        Refusal refusal = refusalAt(now, secretEnd);
+        return refusal == null && replaced ? new Refusal(IdentityError.TOKEN_EXPIRED, REPLACED) : refusal;
+    }
+
+    /** Null if the token is still good at that time, though this secret may not be. */
+    @Nullable
+    Refusal refusalOfTokenAt(Instant now) {
+        return refusalAt(now, expiresAt);
+    }
+
+    private @Nullable Refusal refusalAt(Instant now, Instant end) {
         if (revokedAt != null) {
             return new Refusal(IdentityError.TOKEN_REVOKED, "The token was revoked.");
         }
@@ -50,9 +73,9 @@ record TokenStatus(
         if (role == null) {
             return new Refusal(IdentityError.MEMBER_REMOVED, "The token's holder is no longer in its team.");
         }
-        return now.isBefore(expiresAt)
+        return now.isBefore(end)
                 ? null
-                : new Refusal(IdentityError.TOKEN_EXPIRED, "The token expired at %s.".formatted(expiresAt));
+                : new Refusal(IdentityError.TOKEN_EXPIRED, "The token expired at %s.".formatted(end));
     }
 
     /** Only for a token that has no refusal. */

@@ -1,9 +1,12 @@
 package dev.memgate.identity;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.memgate.audit.AuditActor;
 import dev.memgate.database.ChangeFeed;
 import dev.memgate.database.ChangeTopic;
 import dev.memgate.database.SqlColumns;
+import dev.memgate.database.SqlParameters;
 import dev.memgate.http.PublicUrl;
 import dev.memgate.memory.Problem;
 import dev.memgate.team.Membership;
@@ -12,7 +15,6 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
@@ -25,14 +27,10 @@ import reactor.core.publisher.Mono;
 @RequiredArgsConstructor
 public class Tokens {
 
-    /** Every plugin's login callback insists on this prefix. */
-    private static final String PREFIX = "sm_";
-
-    private static final Pattern SHAPE = Pattern.compile(PREFIX + "[0-9a-f]{64}");
-
     private final DatabaseClient database;
     private final TokenCache tokenCache;
     private final TokenLastUses lastUses;
+    private final TokenRenewals renewals;
     private final ChangeFeed changes;
     private final TokenSettings settings;
     private final PublicUrl publicUrl;
@@ -46,7 +44,7 @@ public class Tokens {
 
         private Presented(@Nullable String secret) {
             this.secret = secret;
-            this.hash = secret != null && SHAPE.matcher(secret).matches() ? Credentials.hash(secret) : null;
+            this.hash = secret != null && TokenKind.couldBeASecret(secret) ? Credentials.hash(secret) : null;
         }
 
         /** The caller, or a 401 {@link Problem} that says why not and where to sign in. */
@@ -56,7 +54,12 @@ public class Tokens {
             }
             return Mono.justOrEmpty(hash)
                     .flatMap(tokenCache::of)
-                    .map(this::admit)
+                    .flatMap(token -> {
+                        Caller caller = admit(token);
+                        return token.unused()
+                                ? renewals.confirm(token.secretHash()).thenReturn(caller)
+                                : Mono.just(caller);
+                    })
                     .switchIfEmpty(Mono.error(
                             () -> refusal(IdentityError.TOKEN_UNKNOWN, "This gateway did not issue that token.")));
         }
@@ -69,7 +72,7 @@ public class Tokens {
         /** The caller, where the token is known to be good with no need to wait, as nearly all are. Otherwise null. */
         public @Nullable Caller ifKnownGood() {
             TokenStatus token = hash == null ? null : tokenCache.ifKnown(hash);
-            return token != null && token.refusalAt(clock.instant()) == null ? use(token) : null;
+            return token != null && !token.unused() && token.refusalAt(clock.instant()) == null ? use(token) : null;
         }
 
         private Caller admit(TokenStatus token) {
@@ -95,25 +98,60 @@ public class Tokens {
         return Problem.of(error, "%s Sign in at %s.".formatted(reason, publicUrl.signIn()));
     }
 
-    public Mono<Token.Issued> issue(Membership holder, String cli, String machine) {
+    public Mono<Token.Issued> issue(Membership holder, TokenTerms terms) {
         return Mono.defer(() -> {
-            String secret = PREFIX + Credentials.generate();
+            String secret =
+                    terms.kind().secret(Credentials.generate(), holder.team().name());
             Instant now = clock.instant();
-            Instant expiresAt = now.plus(settings.lifetime()).truncatedTo(ChronoUnit.SECONDS);
+            Instant end = now.plus(requireNonNullElse(terms.lifetime(), settings.lifetime()))
+                    .truncatedTo(ChronoUnit.SECONDS);
+            Instant earlyEnd = terms.kind().earlyEndOfSecret(now, end);
             return database.sql("""
-                            INSERT INTO token (hash, team_id, member_id, cli, machine, created_at, expires_at, follows)
-                            VALUES (:hash, :team, :member, :cli, :machine, :now, :expires, :follows) RETURNING id""")
+                            INSERT INTO token (hash, team_id, member_id, cli, machine, created_at, expires_at, follows,
+                                               kind, client, secret_expires_at, recall_only, issuer_id)
+                            VALUES (:hash, :team, :member, :cli, :machine, :now, :end, :follows,
+                                    :kind, :client, :earlyEnd, :recallOnly, :issuer) RETURNING id""")
                     .bind("hash", Credentials.hash(secret))
                     .bind("team", holder.team().id())
                     .bind("member", holder.member().id())
-                    .bind("cli", cli)
-                    .bind("machine", machine)
+                    .bind("cli", terms.cli())
+                    .bind("machine", terms.machine())
                     .bind("now", now)
-                    .bind("expires", expiresAt)
+                    .bind("end", end)
                     .bind("follows", holder.member().isPerson())
-                    .map(row -> new Token.Issued(SqlColumns.uuid(row, "id"), secret, expiresAt))
+                    .bind("kind", terms.kind().name())
+                    .bind("client", SqlParameters.nullable(terms.client(), String.class))
+                    .bind("earlyEnd", SqlParameters.nullable(earlyEnd, Instant.class))
+                    .bind("recallOnly", terms.recallOnly())
+                    .bind("issuer", SqlParameters.nullable(terms.issuerId(), UUID.class))
+                    .map(row -> new Token.Issued(SqlColumns.uuid(row, "id"), secret, requireNonNullElse(earlyEnd, end)))
                     .one();
         });
+    }
+
+    /** The holder of a token that is still good, whatever has become of its secret. Otherwise a 401 {@link Problem}. */
+    public Mono<Caller> holderOf(UUID id) {
+        return database.sql(TokenStatus.SELECT + "WHERE k.id = :id LIMIT 1")
+                .bind("id", id)
+                .mapProperties(TokenStatus.class)
+                .one()
+                .flatMap(token -> {
+                    TokenStatus.Refusal why = token.refusalOfTokenAt(clock.instant());
+                    return why == null ? Mono.just(token.caller()) : Mono.error(refusal(why.error(), why.reason()));
+                });
+    }
+
+    /** The id of the OAuth login that has this access token, expired or not. */
+    public Mono<UUID> idOfAccessToken(String secret) {
+        return database.sql("SELECT id FROM token WHERE kind = 'OAUTH' AND (hash = :hash OR previous_hash = :hash)")
+                .bind("hash", Credentials.hash(secret))
+                .mapValue(UUID.class)
+                .one();
+    }
+
+    /** When a secret of the gateway's stops working. */
+    public Mono<Instant> endOf(String secret) {
+        return tokenCache.of(Credentials.hash(secret)).map(TokenStatus::secretEnd);
     }
 
     public Mono<Token> find(UUID id) {

@@ -44,12 +44,14 @@ public class PersonalDataExport {
             Map.entry("token", """
                     SELECT k.id, t.name AS team, cli, machine, k.created_at AS "createdAt", expires_at AS "expiresAt",
                            last_used_at AS "lastUsedAt", revoked_at AS "revokedAt", client_version AS "clientVersion",
-                           source, last_mismatch_source AS "lastMismatchSource"
+                           source, last_mismatch_source AS "lastMismatchSource", client, hooks_version AS "hooksVersion"
                     FROM token k JOIN team t ON t.id = team_id LEFT JOIN token_client ON token_id = k.id
                     WHERE member_id = :id ORDER BY k.created_at"""),
             Map.entry("deviceLogin", """
                     SELECT client_id AS client, machine, address, expires_at AS "expiresAt"
                     FROM device_grant WHERE member_id = :id"""),
+            Map.entry("oauthConsent", """
+                    SELECT machine, redirect_uri AS redirect, expires_at AS "expiresAt" FROM oauth_code WHERE member_id = :id"""),
             Map.entry("invitation", """
                     SELECT t.name AS team, lower(role) AS role, expires_at AS "expiresAt"
                     FROM invitation JOIN team t ON t.id = team_id WHERE inviter_id = :id"""),

@@ -28,6 +28,7 @@ public class TokenClients {
             String member,
             String cli,
             String machine,
+            @Nullable String client,
             Instant createdAt,
             Instant expiresAt,
             @Nullable Instant lastUsedAt,
@@ -46,7 +47,8 @@ public class TokenClients {
             @Nullable String source,
             long sourceMismatches,
             @Nullable Instant lastMismatchAt,
-            @Nullable String lastMismatchSource) {
+            @Nullable String lastMismatchSource,
+            @Nullable String hooksVersion) {
 
         private Client then(Client later) {
             Client mismatch = later.sourceMismatches > 0 ? later : this;
@@ -55,7 +57,8 @@ public class TokenClients {
                     later.source != null ? later.source : source,
                     sourceMismatches + later.sourceMismatches,
                     mismatch.lastMismatchAt,
-                    mismatch.lastMismatchSource);
+                    mismatch.lastMismatchSource,
+                    later.hooksVersion != null ? later.hooksVersion : hooksVersion);
         }
     }
 
@@ -70,7 +73,7 @@ public class TokenClients {
     /** The tokens of the team or the member with this id, newest first. */
     public Flux<ListedToken> heldBy(UUID holder, TokenFilter filter, PageRange range) {
         return database.sql("""
-                        SELECT k.id, t.name AS team, k.member_id, m.name AS member, cli, machine, k.created_at,
+                        SELECT k.id, t.name AS team, k.member_id, m.name AS member, cli, machine, client, k.created_at,
                             expires_at, last_used_at, revoked_at, client_version, source,
                             coalesce(source_mismatches, 0) AS source_mismatches, last_mismatch_at, last_mismatch_source
                         FROM token k JOIN team t ON t.id = k.team_id JOIN member m ON m.id = k.member_id
@@ -93,8 +96,8 @@ public class TokenClients {
         UUID token = call.caller().tokenId();
         Client client = source != null
                         && ClaimedSource.contradicts(source, call.caller().cli())
-                ? new Client(version, source, 1, now, source)
-                : new Client(version, source, 0, null, null);
+                ? new Client(version, source, 1, now, source, HooksVersion.of(version))
+                : new Client(version, source, 0, null, null, HooksVersion.of(version));
         if (client.sourceMismatches() > 0 || !client.equals(lastNoted.getIfPresent(token))) {
             lastNoted.put(token, client);
             sums.add(token, client);
@@ -106,11 +109,13 @@ public class TokenClients {
         return sums.write(database.sql("""
                 INSERT INTO token_client AS old
                 SELECT r.* FROM jsonb_to_recordset(CAST(:rows AS jsonb)) AS r (key uuid, "clientVersion" text,
-                    source text, "sourceMismatches" bigint, "lastMismatchAt" timestamptz, "lastMismatchSource" text)
+                    source text, "sourceMismatches" bigint, "lastMismatchAt" timestamptz, "lastMismatchSource" text,
+                    "hooksVersion" text)
                 JOIN token k ON k.id = r.key ORDER BY r.key
                 ON CONFLICT (token_id) DO UPDATE SET
                     client_version = coalesce(excluded.client_version, old.client_version),
                     source = coalesce(excluded.source, old.source),
+                    hooks_version = coalesce(excluded.hooks_version, old.hooks_version),
                     source_mismatches = old.source_mismatches + excluded.source_mismatches,
                     last_mismatch_at = greatest(excluded.last_mismatch_at, old.last_mismatch_at),
                     last_mismatch_source = coalesce(excluded.last_mismatch_source, old.last_mismatch_source)"""));

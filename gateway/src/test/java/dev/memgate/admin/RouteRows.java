@@ -171,6 +171,8 @@ final class RouteRows {
         return List.of(
                 row("GET /api/overview", anyOverseer),
                 row("GET /api/stores", anyOverseer),
+                row("GET /api/fleet", with(ADMINS, AUDITOR)),
+                row("GET /api/fleet/summary", with(ADMINS, AUDITOR)),
                 row("GET /api/teams/{team}/policy/history", TEAM),
                 row("POST /api/teams/{team}/policy/preview", MANAGERS),
                 row("POST /api/teams/{team}/pins", MANAGERS).body(() -> Map.of("tag", "notes", "pool", "notes")),

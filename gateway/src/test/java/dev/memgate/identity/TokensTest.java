@@ -149,6 +149,6 @@ class TokensTest {
     private int lookupsUnderWay() {
         return gateway.sql("""
                 SELECT 1 FROM pg_stat_activity
-                WHERE datname = current_database() AND wait_event_type = 'Lock' AND query LIKE '%k.hash%'""").size();
+                WHERE datname = current_database() AND wait_event_type = 'Lock' AND query LIKE '%token_secret%'""").size();
     }
 }

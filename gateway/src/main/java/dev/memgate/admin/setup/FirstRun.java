@@ -9,6 +9,7 @@ import dev.memgate.http.PublicUrl;
 import dev.memgate.identity.PluginSettings;
 import dev.memgate.identity.ProviderSettings;
 import dev.memgate.identity.Token;
+import dev.memgate.identity.TokenTerms;
 import dev.memgate.identity.Tokens;
 import dev.memgate.pool.Policies;
 import dev.memgate.pool.PolicyAuthor;
@@ -81,7 +82,8 @@ class FirstRun {
                 .delayUntil(team -> policies.put(team.id(), PolicyFormat.DEFAULT, PolicyAuthor.ADMIN))
                 .delayUntil(team -> history.keepCurrent(team.id(), "first run"))
                 .flatMap(team -> members.administrator().flatMap(owner -> roles.grant(team, owner.id(), Role.OWNER)))
-                .flatMap(owner -> tokens.issue(owner, ANY, ANY).delayUntil(issued -> record(owner, issued)));
+                .flatMap(owner ->
+                        tokens.issue(owner, TokenTerms.of(ANY, ANY)).delayUntil(issued -> record(owner, issued)));
     }
 
     private Mono<Void> record(Membership owner, Token.Issued issued) {

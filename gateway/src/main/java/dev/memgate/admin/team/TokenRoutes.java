@@ -10,6 +10,7 @@ import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.AuditedChange;
 import dev.memgate.admin.PageRequest;
 import dev.memgate.identity.Token;
+import dev.memgate.identity.TokenTerms;
 import dev.memgate.identity.Tokens;
 import dev.memgate.input.JsonFields;
 import dev.memgate.report.CallTally;
@@ -74,7 +75,7 @@ class TokenRoutes {
         String cli = NameRules.label(body, "cli");
         String machine = NameRules.label(body, "machine");
         return call.change(
-                tokens.issue(account, cli, machine),
+                tokens.issue(account, TokenTerms.of(cli, machine)),
                 issued -> describe(issued.id(), account.member().name(), cli, machine));
     }
 

@@ -1,5 +1,6 @@
 package dev.memgate.agent.laptop;
 
+import dev.memgate.account.SelfRenewal;
 import dev.memgate.account.SelfRevocation;
 import dev.memgate.agent.AgentDoor;
 import dev.memgate.agent.AgentReply;
@@ -9,12 +10,14 @@ import dev.memgate.call.Call;
 import dev.memgate.capture.Captures;
 import dev.memgate.identity.Caller;
 import dev.memgate.identity.TokenReach;
+import dev.memgate.identity.Tokens;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.GitRemote;
 import dev.memgate.pool.TagKind;
 import dev.memgate.pool.TagResolution;
 import dev.memgate.team.NameRules;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import lombok.RequiredArgsConstructor;
@@ -23,7 +26,7 @@ import org.springframework.http.HttpMethod;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** What a token may learn about itself, and its way to end itself. */
+/** What a token may learn about itself, and its ways to renew and to end itself. */
 @Component
 @RequiredArgsConstructor
 class SelfDoor implements AgentDoor {
@@ -31,7 +34,16 @@ class SelfDoor implements AgentDoor {
     private static final int MAX_REMOTE_LENGTH = 2000;
 
     record TokenReply(
-            String team, String member, String role, String cli, String machine, boolean person, boolean follows) {}
+            String team,
+            String member,
+            String role,
+            String cli,
+            String machine,
+            boolean person,
+            boolean follows,
+            Instant expiresAt) {}
+
+    record RenewalReply(String token, Instant expiresAt) {}
 
     record PoolReply(
             String tag,
@@ -43,6 +55,8 @@ class SelfDoor implements AgentDoor {
 
     private final Captures captures;
     private final SelfRevocation revocation;
+    private final SelfRenewal renewal;
+    private final Tokens tokens;
 
     @Override
     public Set<String> roots() {
@@ -52,21 +66,29 @@ class SelfDoor implements AgentDoor {
     @Override
     public List<AgentRoute> routes() {
         return List.of(
-                AgentRoute.read(HttpMethod.GET, "/self/token", "token.describe", SelfDoor::describe),
+                AgentRoute.read(HttpMethod.GET, "/self/token", "token.describe", this::describe),
+                AgentRoute.change(HttpMethod.POST, "/self/token/renewal", "token.renew", this::renew),
                 AgentRoute.change(HttpMethod.DELETE, "/self/token", "token.revoke", this::revoke),
                 AgentRoute.read(HttpMethod.POST, "/self/resolution", "tag.resolve", this::resolve));
     }
 
-    private static Mono<AgentReply> describe(AgentRequest request) {
+    private Mono<AgentReply> describe(AgentRequest request) {
         Caller caller = request.call().caller();
-        return Mono.just(AgentReply.ok(new TokenReply(
-                caller.teamName(),
-                caller.memberName(),
-                NameRules.of(caller.role()),
-                caller.cli(),
-                caller.machine(),
-                caller.reach() != TokenReach.ONE_TEAM,
-                caller.reach() == TokenReach.FOLLOWS)));
+        return tokens.endOf(request.secret())
+                .map(end -> AgentReply.ok(new TokenReply(
+                        caller.teamName(),
+                        caller.memberName(),
+                        NameRules.of(caller.role()),
+                        caller.cli(),
+                        caller.machine(),
+                        caller.reach() != TokenReach.ONE_TEAM,
+                        caller.reach() == TokenReach.FOLLOWS,
+                        end)));
+    }
+
+    private Mono<AgentReply> renew(AgentRequest request) {
+        return renewal.ofOwnToken(request.call(), request.secret())
+                .map(issued -> AgentReply.ok(new RenewalReply(issued.secret(), issued.expiresAt())));
     }
 
     private Mono<AgentReply> revoke(AgentRequest request) {

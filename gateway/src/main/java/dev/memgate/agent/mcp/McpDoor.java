@@ -6,6 +6,7 @@ import dev.memgate.agent.AgentRoute;
 import dev.memgate.agent.Envelope;
 import dev.memgate.http.HttpReplies;
 import dev.memgate.http.PublicUrl;
+import dev.memgate.identity.oauth.OAuthDiscovery;
 import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.CallError;
@@ -38,6 +39,7 @@ class McpDoor implements AgentDoor {
     private final McpHandshakeServer handshakeServer;
     private final McpDiscoveryServer discoveryServer;
     private final PublicUrl publicUrl;
+    private final OAuthDiscovery oauth;
 
     @Override
     public Set<String> roots() {
@@ -64,6 +66,11 @@ class McpDoor implements AgentDoor {
                     405,
                     HttpReplies.errorBody(none, envelope.incoming().origin().requestId()));
         }));
+    }
+
+    @Override
+    public String challenge() {
+        return oauth.mcpChallenge();
     }
 
     private Mono<AgentReply> receive(Envelope envelope) {

@@ -11,6 +11,7 @@ import java.net.Inet6Address;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.HexFormat;
+import java.util.UUID;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
 
@@ -20,6 +21,7 @@ public class StrangerThrottle {
 
     private static final int PER_MINUTE = 600;
     private static final int STARTS_PER_MINUTE = 3_000;
+    private static final int RENEWALS_PER_MINUTE = 10;
     private static final Duration MINUTE = Duration.ofMinutes(1);
 
     /** One subscriber commonly has a whole /64. */
@@ -42,6 +44,13 @@ public class StrangerThrottle {
     /** Before a sign-in or a device code is stored, so that no number of addresses can fill the disk with them. */
     public void admitStart() {
         take(starts, "Too many sign-ins are starting at once.");
+    }
+
+    /** Each renewal makes every replica read its tokens afresh, so no one token may renew without pause. */
+    public void admitRenewal(UUID tokenId) {
+        take(
+                buckets.get("renewal " + tokenId, key -> perMinute(RENEWALS_PER_MINUTE)),
+                "The token is being renewed too often.");
     }
 
     private static String network(ServerWebExchange exchange) {

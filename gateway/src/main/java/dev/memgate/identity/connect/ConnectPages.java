@@ -2,6 +2,7 @@ package dev.memgate.identity.connect;
 
 import dev.memgate.http.PublicUrl;
 import dev.memgate.http.RequestOrigin;
+import dev.memgate.identity.TokenTerms;
 import dev.memgate.identity.browser.BrowserReply;
 import dev.memgate.identity.browser.BrowserRequest;
 import dev.memgate.identity.browser.PageServer;
@@ -59,7 +60,8 @@ class ConnectPages {
             machines.remember(exchange, machine);
             return consents.chosen(visit)
                     .filter(holder -> !request.isAbandonedAt(clock.instant()))
-                    .map(holder -> consents.issue(RequestOrigin.of(exchange), holder, request.cli(), machine))
+                    .map(holder ->
+                            consents.issue(RequestOrigin.of(exchange), holder, TokenTerms.of(request.cli(), machine)))
                     .flatMap(transactions::transactional)
                     .map(issued -> BrowserReply.redirect(request.callback().with(issued.secret(), publicUrl.origin())))
                     .defaultIfEmpty(TOO_LATE);

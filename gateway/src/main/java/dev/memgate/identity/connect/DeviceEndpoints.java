@@ -1,16 +1,16 @@
 package dev.memgate.identity.connect;
 
+import static dev.memgate.identity.connect.OAuthErrors.error;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.memgate.http.FailureReports;
 import dev.memgate.http.FormFields;
 import dev.memgate.http.HttpReplies;
 import dev.memgate.http.PublicUrl;
-import dev.memgate.http.RequestIds;
 import dev.memgate.http.RequestOrigin;
 import dev.memgate.identity.Credentials;
 import dev.memgate.identity.Token;
+import dev.memgate.identity.TokenTerms;
 import dev.memgate.identity.browser.StrangerThrottle;
 import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
@@ -102,7 +102,7 @@ class DeviceEndpoints {
         return consents.membership(
                         requireNonNull(grant.memberId()), team -> team.id().equals(grant.teamId()))
                 .flatMap(holder -> Flux.fromIterable(grant.clis())
-                        .concatMap(cli -> consents.issue(origin, holder, cli, grant.machine()))
+                        .concatMap(cli -> consents.issue(origin, holder, TokenTerms.of(cli, grant.machine())))
                         .collectList())
                 .map(issued -> granted(grant, issued))
                 .defaultIfEmpty(error("access_denied", "The person who approved the code has since lost access."));
@@ -142,19 +142,6 @@ class DeviceEndpoints {
                 .then(FormFields.body(exchange.getRequest()))
                 .flatMap(endpoint)
                 .flatMap(body -> HttpReplies.json(exchange, body.has("error") ? 400 : 200, body))
-                .onErrorResume(failure -> {
-                    Problem problem = FailureReports.toProblem(failure, RequestIds.of(exchange));
-                    return HttpReplies.problem(
-                            exchange.getResponse(), problem, error(oauthCode(problem), problem.message()));
-                });
-    }
-
-    private static String oauthCode(Problem problem) {
-        int status = problem.error().status();
-        return status == 429 ? "slow_down" : status >= 500 ? "temporarily_unavailable" : "invalid_request";
-    }
-
-    private static ObjectNode error(String code, String description) {
-        return Json.object().put("error", code).put("error_description", description);
+                .onErrorResume(failure -> OAuthErrors.send(exchange, failure));
     }
 }

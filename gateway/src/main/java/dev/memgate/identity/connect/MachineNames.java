@@ -17,14 +17,14 @@ import org.springframework.web.server.ServerWebExchange;
 /** Suggests a name for the machine when the plugin sends none, so that consent still takes one click. */
 @Component
 @RequiredArgsConstructor
-class MachineNames {
+public class MachineNames {
 
     private static final String COOKIE = "machine";
 
     private final BrowserCookies cookies;
 
     /** The name last confirmed in this browser. Otherwise it has a random part, so that two laptops do not replace each other's token. */
-    String suggest(ServerWebExchange exchange) {
+    public String suggest(ServerWebExchange exchange) {
         String remembered = remembered(exchange);
         if (!remembered.isEmpty()) {
             return remembered;
@@ -37,7 +37,7 @@ class MachineNames {
         return system.toLowerCase(Locale.ROOT) + "-" + Credentials.generate().substring(0, 4);
     }
 
-    void remember(ServerWebExchange exchange, String machine) {
+    public void remember(ServerWebExchange exchange, String machine) {
         cookies.set(exchange, COOKIE, HexFormat.of().formatHex(machine.getBytes(UTF_8)));
     }
 

@@ -19,7 +19,7 @@ import lombok.RequiredArgsConstructor;
  * check and a browser could disagree.
  */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
-final class PluginCallback {
+public final class PluginCallback {
 
     private static final int MAX_LENGTH = 512;
     private static final int MAX_PORT = 65_535;
@@ -33,18 +33,31 @@ final class PluginCallback {
     private final String origin;
 
     /** Throws a {@link Problem} unless the address is a loopback one. */
-    static PluginCallback parse(String url) {
+    public static PluginCallback parse(String url) {
         Matcher parts = LOOPBACK.matcher(url);
-        if (url.length() > MAX_LENGTH
-                || !parts.matches()
-                || Integer.parseInt(requireNonNullElse(parts.group("port"), "80")) > MAX_PORT
-                || !isHarmless(requireNonNullElse(parts.group("query"), ""))) {
+        if (!isLoopback(url) || !parts.matches()) {
             throw Problem.of(
                     IdentityError.CALLBACK_REFUSED,
                     "A token is sent only to your own machine: the callback must be a plain http://localhost or"
                             + " http://127.0.0.1 address.");
         }
         return new PluginCallback(url, parts.group("origin"));
+    }
+
+    public static boolean isLoopback(String url) {
+        Matcher parts = LOOPBACK.matcher(url);
+        return url.length() <= MAX_LENGTH
+                && parts.matches()
+                && Integer.parseInt(requireNonNullElse(parts.group("port"), "80")) <= MAX_PORT
+                && isHarmless(requireNonNullElse(parts.group("query"), ""));
+    }
+
+    /** A loopback address without its port, and any other as it is. */
+    public static String withoutPort(String url) {
+        Matcher parts = LOOPBACK.matcher(url);
+        return parts.matches() && parts.group("port") != null
+                ? url.substring(0, parts.start("port") - 1) + url.substring(parts.end("port"))
+                : url;
     }
 
     private static boolean isHarmless(String query) {
@@ -60,7 +73,7 @@ final class PluginCallback {
     }
 
     /** Browsers hold a form's redirect to the page's form-action too. CSP has no way to name an IPv6 address. */
-    String cspSource() {
+    public String cspSource() {
         return origin.contains("[") ? "http:" : origin;
     }
 

@@ -5,6 +5,7 @@ import dev.memgate.audit.AuditEvent;
 import dev.memgate.audit.AuditLog;
 import dev.memgate.http.RequestOrigin;
 import dev.memgate.identity.Token;
+import dev.memgate.identity.TokenTerms;
 import dev.memgate.identity.Tokens;
 import dev.memgate.identity.browser.BrowserReply;
 import dev.memgate.identity.browser.BrowserRequest;
@@ -21,6 +22,7 @@ import dev.memgate.team.TeamActors;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -28,10 +30,10 @@ import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** The consent that both flows end in: a person agrees to a token for one CLI, machine and team. */
+/** The consent that every flow ends in: a person agrees to a token for one CLI, machine and team. */
 @Component
 @RequiredArgsConstructor
-class TokenConsents {
+public class TokenConsents {
 
     private final Roles roles;
     private final Tokens tokens;
@@ -39,13 +41,13 @@ class TokenConsents {
     private final AuditLog audit;
 
     /** The label for a plugin's {@code client} parameter: {@code claude_code} becomes {@code claude-code}. */
-    static String cli(String client) {
+    public static String cli(String client) {
         String cli = NameRules.tidy(client).toLowerCase(Locale.ROOT).replace('_', '-');
         return cli.isEmpty() ? "unknown" : cli;
     }
 
     /** The page for somebody with teams to choose from; anybody else is told whom to ask. */
-    Mono<BrowserReply> ifInATeam(Member person, Function<List<Map<String, Object>>, Mono<BrowserReply>> page) {
+    public Mono<BrowserReply> ifInATeam(Member person, Function<List<Map<String, Object>>, Mono<BrowserReply>> page) {
         return roles.of(person.id())
                 .flatMap(heldRoles -> heldRoles.memberships().isEmpty()
                         ? Mono.just(entrance.noTeam(person))
@@ -68,30 +70,33 @@ class TokenConsents {
     }
 
     /** The visitor's own place in the team that the form names. Nothing in a request can name another person. */
-    Mono<Membership> chosen(BrowserRequest visit) {
+    public Mono<Membership> chosen(BrowserRequest visit) {
         return membership(visit.person().id(), team -> team.name().equals(visit.code("team")))
                 .switchIfEmpty(Mono.error(Problem.of(CallError.FORBIDDEN, "You are not in that team.")));
     }
 
-    Mono<Membership> membership(UUID memberId, Predicate<Team> team) {
+    public Mono<Membership> membership(UUID memberId, Predicate<Team> team) {
         return roles.of(memberId)
                 .flatMapIterable(HeldRoles::memberships)
                 .filter(held -> team.test(held.team()) && held.member().isActive())
                 .singleOrEmpty();
     }
 
-    /** Issues the token in place of any that the person held for the same CLI and machine. Needs a transaction. */
-    Mono<Token.Issued> issue(RequestOrigin origin, Membership holder, String cli, String machine) {
+    /** Issues the token in place of any that the person held for the same CLI, OAuth client and machine. Needs a transaction. */
+    public Mono<Token.Issued> issue(RequestOrigin origin, Membership holder, TokenTerms terms) {
+        String cli = terms.cli();
+        String machine = terms.machine();
         return tokens.ofMember(holder.member().id())
                 .filter(old -> old.revokedAt() == null
                         && old.team().equals(holder.team())
                         && old.cli().equals(cli)
+                        && Objects.equals(old.client(), terms.client())
                         && old.machine().equalsIgnoreCase(machine))
                 .collectList()
                 .flatMapIterable(replaced -> replaced)
                 .concatMap(old ->
                         tokens.revoke(old.id()).then(record(origin, "token.revoke", holder, old.id(), cli, machine)))
-                .then(tokens.issue(holder, cli, machine))
+                .then(tokens.issue(holder, terms))
                 .delayUntil(issued -> record(origin, "token.issue", holder, issued.id(), cli, machine));
     }
 
