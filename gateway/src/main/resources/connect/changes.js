@@ -1,74 +1,62 @@
-// Works out the edits that connect makes and undo takes back. Nothing here writes.
-import { addresses } from "./clients.js";
+// Works out the changes that connect makes and undo takes back. Nothing here writes.
+import { settingsChange, without } from "./edits.js";
 import { modeOf, OWNER_ONLY, read } from "./files.js";
-import { drop, literalAt, put } from "./settings-text.js";
-import { profiles, script, scriptPath, variablesOf, withLoader, withoutLoader } from "./shells.js";
-import { Failure } from "./terminal.js";
+import { addresses } from "./plugins.js";
+import { programOf } from "./program.js";
+import { profiles, script, scriptPath, withLoader, withoutLoader } from "./shells.js";
 
 /**
  * @typedef {import("./clients.js").Laptop} Laptop
  * @typedef {import("./clients.js").Client} Client
+ * @typedef {import("./journal.js").Journal} Journal
  * @typedef {import("./journal.js").Original} Original
- * @typedef {{path: string, text: string, mode?: number, summary: string[], original: Original}} Change
+ * @typedef {{path: string, text: string, mode?: number, holdsToken?: boolean, summary: string[], original: Original}} Change
  */
+
+/** @type {(file: import("./clients.js").SettingsFile, token: string) => import("./edits.js").Edit[]} */
+const pluginEdits = ({ path, section, key, addresses: urls }, token) => [
+  ...Object.entries(urls).map(([name, value]) => ({ path, at: [...section, name], value })),
+  { path, at: [...section, key], value: token, isToken: true },
+];
 
 /**
- * Names the file in a fault that the parser found.
- * @type {<T>(path: string, work: () => T) => T}
+ * The changes to one client's own files, whether or not they have been made. With no token it gets a stand-in, to show.
+ * @type {(laptop: Laptop, journal: Journal, client: Client) => Change[]}
  */
-export function inFile(path, work) {
-  try {
-    return work();
-  } catch (error) {
-    throw error instanceof Failure ? new Failure(`${path} ${error.message}.`) : error;
-  }
-}
-
-/**
- * An empty or missing file counts as an empty object.
- * @param {string} path
- */
-export function readSettings(path) {
-  const text = read(path) ?? "";
-  return text.trim() === "" ? `${text}{}\n` : text;
-}
-
-/** @type {(file: import("./clients.js").SettingsFile, token: string) => Change} */
-export function settingsChange({ path, section, key, addresses: urls }, token) {
-  const before = readSettings(path);
-  const wanted = Object.entries({ ...urls, [key]: token }).map(([name, value]) => ({ at: [...section, name], value }));
-  return inFile(path, () => {
-    const made = section.map((_, depth) => section.slice(0, depth + 1)).filter((at) => !literalAt(before, at));
-    const values = [...made, ...wanted.map(({ at }) => at)].map((at) => ({ path: at, literal: literalAt(before, at) }));
-    return {
+export function clientChanges(laptop, journal, { name, host, file }) {
+  const program = programOf(laptop, journal);
+  const edits = [
+    ...(host?.edits?.(laptop, program) ?? []),
+    ...(file ? pluginEdits(file, journal.tokens[name] ?? "(a new token)") : []),
+  ];
+  const byPlace = new Map(edits.map((edit) => [JSON.stringify([edit.path, edit.at]), edit]));
+  const settings = [...new Set(edits.map(({ path }) => path))].map((path) =>
+    settingsChange(
       path,
-      text: wanted.reduceRight((text, { at, value }) => put(text, at, JSON.stringify(value)), before),
-      mode: OWNER_ONLY,
-      summary: wanted.map(({ at, value }) => `${literalAt(before, at) ? "replace" : "add"} ${at.join(".")}: ${value}`),
-      original: { kind: "settings", mode: modeOf(path), values },
-    };
-  });
+      [...byPlace.values()].filter((edit) => edit.path === path),
+      journal.files[path],
+    ),
+  );
+  return [...settings, ...(host?.scripts?.(laptop, program) ?? [])];
 }
 
-/** @type {(laptop: Laptop, client: Client) => boolean} */
-export const hasLauncher = (laptop, { commands }) =>
-  profiles(laptop).some(({ dialect }) => variablesOf(read(scriptPath(laptop, dialect)) ?? "", commands[0]).SUPERMEMORY_API_URL);
-
-/** @type {(laptop: Laptop, clients: Client[], tokenOf: (client: Client) => string, tokenless: Client[]) => Change[]} */
-function launcherChanges(laptop, clients, tokenOf, tokenless) {
+/** @type {(laptop: Laptop, journal: Journal, clients: Client[], tokenless: Client[]) => Change[]} */
+export function launcherChanges(laptop, journal, clients, tokenless) {
   const urls = addresses(laptop.origin);
-  /** @type {(client: Client, token: string) => import("./shells.js").Launcher[]} */
+  /** @type {(client: Client, token: import("./shells.js").Value) => import("./shells.js").Launcher[]} */
   const launchersOf = ({ keyVariable: key, commands }, token) =>
     key ? commands.map((command) => ({ command, variables: { ...urls, [key]: token } })) : [];
-  const withToken = clients.flatMap((client) => launchersOf(client, tokenOf(client)));
+  const withToken = clients.flatMap((client) =>
+    launchersOf(client, programOf(laptop, journal).words("token", client.name)),
+  );
   // Empty rather than left out, so that a key in the shell is not inherited.
-  const without = tokenless.flatMap((client) => launchersOf(client, ""));
-  const launchers = [...withToken, ...without];
+  const withNone = tokenless.flatMap((client) => launchersOf(client, ""));
+  const launchers = [...withToken, ...withNone];
   const shells = profiles(laptop).filter(({ dialect }) => launchers.length > 0 || read(scriptPath(laptop, dialect)));
   const summary = [
     `start ${withToken.map(({ command }) => command).join(", ") || "nothing"} with its own token and`,
     ...Object.entries(urls).map(([name, value]) => `  ${name}=${value}`),
-    ...without.map(({ command }) => `start ${command} with those addresses and no token`),
+    ...withNone.map(({ command }) => `start ${command} with those addresses and no token`),
   ];
   /** @type {Change[]} */
   const scripts = [...new Set(shells.map(({ dialect }) => dialect))].map((dialect) => ({
@@ -83,22 +71,20 @@ function launcherChanges(laptop, clients, tokenOf, tokenless) {
       path,
       text: withLoader(read(path) ?? "", dialect),
       summary: [`add ${dialect.loader}`],
-      original: { kind: "profile", mode: modeOf(path), values: [] },
+      original: journal.files[path] ?? { kind: "profile", mode: modeOf(path), values: [] },
     })),
   );
 }
 
 /**
- * The changes that are still to be made. A CLI with no token yet gets a stand-in, for showing only.
- * @type {(laptop: Laptop, clients: Client[], tokens: Record<string, string>, tokenless?: Client[]) => Change[]}
+ * The changes that are still to be made.
+ * @type {(laptop: Laptop, journal: Journal, clients: Client[], tokenless?: Client[]) => Change[]}
  */
-export function changesFor(laptop, clients, tokens, tokenless = []) {
-  /** @param {Client} client */
-  const tokenOf = (client) => tokens[client.name] ?? "(a new token)";
+export function changesFor(laptop, journal, clients, tokenless = []) {
   const isOpen = (/** @type {Change} */ { path, mode }) => laptop.platform !== "win32" && mode && modeOf(path) !== mode;
   return clients
-    .flatMap((client) => (client.file ? [settingsChange(client.file, tokenOf(client))] : []))
-    .concat(launcherChanges(laptop, clients, tokenOf, tokenless))
+    .flatMap((client) => clientChanges(laptop, journal, client))
+    .concat(launcherChanges(laptop, journal, clients, tokenless))
     .filter((change) => change.text !== read(change.path) || isOpen(change));
 }
 
@@ -109,15 +95,6 @@ export function changesFor(laptop, clients, tokens, tokenless = []) {
 export function restored(path, { kind, mode, values }) {
   const current = read(path);
   if (current === undefined || kind === "script") return undefined;
-  const withoutValues = () => values.reduceRight(putBack, readSettings(path));
-  const text = kind === "profile" ? withoutLoader(current) : inFile(path, withoutValues);
+  const text = kind === "profile" ? withoutLoader(current) : without(path, values).replace(/^\n$/, "");
   return mode === undefined && /^(\{\})?$/.test(text.trim()) ? undefined : text;
-}
-
-/** @type {(text: string, value: Original["values"][number]) => string} */
-function putBack(text, { path, literal }) {
-  const now = literalAt(text, path);
-  if (literal !== undefined) return literalAt(text, path.slice(0, -1)) ? put(text, path, literal) : text;
-  const holdsOthers = now?.startsWith("{") && now !== "{}";
-  return holdsOthers ? text : drop(text, path);
 }

@@ -1,7 +1,15 @@
-// Where each client looks for its token and addresses. A token goes only where every address that it will be sent to
-// can go with it: a client that takes one of them from the environment alone gets its token from there too.
+// The clients, and where their vendor's plugin looks for its token and addresses. A token goes only where every address
+// that it will be sent to can go with it: a plugin that takes one from the environment alone gets its token there too.
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
+import { onPath, target } from "./files.js";
+import { claudeCode } from "./hosts/claude-code.js";
+import { codex } from "./hosts/codex.js";
+import { cursor } from "./hosts/cursor.js";
+import { geminiCli } from "./hosts/gemini-cli.js";
+import { opencode } from "./hosts/opencode.js";
+import { addresses, claudeFolder, codexFolder, hasPlugin, opencodePackages } from "./plugins.js";
+import { hasLauncher } from "./shells.js";
 
 /**
  * @typedef {{origin: string, home: string, directory: string, env: NodeJS.ProcessEnv, platform: string}} Laptop
@@ -17,38 +25,42 @@ import { delimiter, join } from "node:path";
  * @property {string} name the token's CLI
  * @property {string[]} commands
  * @property {string} folder
+ * @property {import("./hosts/host.js").Host} [host] for a client that runs Memgate's own hooks
  * @property {string} [keyVariable] for a client that gets a launcher, the variable that carries its token
  * @property {SettingsFile} [file]
  * @property {string} [manifest] of a plugin that must be installed first, and must declare baseUrl
- * @property {string} [packageFile] of a plugin that is known to read baseUrl only from the version in `since`
+ * @property {string[]} [packageFiles] of a plugin that is known to read baseUrl only from the version in `since`
  * @property {string} [since]
  * @property {string[]} [keyFiles] where the plugin finds a key when it is started without its launcher
  * @property {string[]} [mcpFiles] the host's lists of MCP servers, which decide what variables a server gets
  * @property {string[]} [projectFiles] settings in a checkout that may name another address
  */
 
-/** @type {(origin: string) => Record<string, string>} */
-export const addresses = (origin) => ({
-  SUPERMEMORY_BASE_URL: origin,
-  SUPERMEMORY_API_URL: origin,
-  SUPERMEMORY_MCP_URL: `${origin}/mcp`,
-  SUPERMEMORY_AUTH_URL: `${origin}/auth/connect`,
-});
-
 /** @type {(laptop: Laptop) => Client[]} */
-export function knownClients({ origin, home, env }) {
+export function knownClients(laptop) {
+  const { origin, home } = laptop;
   /** @type {(...paths: string[]) => string} */
   const firstOf = (...paths) => paths.find((path) => existsSync(path)) ?? paths[paths.length - 1];
   /** @type {(path: string, ...section: string[]) => SettingsFile} */
   const withBaseUrl = (path, ...section) => ({ path, section, key: "apiKey", addresses: { baseUrl: origin } });
 
-  const claude = env.CLAUDE_CONFIG_DIR || join(home, ".claude");
-  const codex = env.CODEX_HOME || join(home, ".codex");
+  /** @type {(name: string, wiring: Partial<Client>) => Partial<Client>} */
+  const forPlugin = (name, wiring) => (hasPlugin(laptop, name) ? wiring : {});
+
+  const [claudeHome, codexHome] = [claudeFolder(laptop), codexFolder(laptop)];
   // The plugin looks here on every system, whatever XDG_CONFIG_HOME says.
-  const opencode = join(home, ".config", "opencode");
+  const opencodeHome = join(home, ".config", "opencode");
   const moltbot = firstOf(join(home, ".moltbot"), join(home, ".clawdbot"));
   const openclaw = join(home, ".openclaw");
-  const cache = env.XDG_CACHE_HOME || join(home, ".cache");
+  // Other programs are called "agent" too, and must not be handed Cursor's token.
+  const agent = onPath(laptop, "agent");
+  const cursorPlugin = {
+    keyVariable: "SUPERMEMORY_API_KEY",
+    keyFiles: [
+      join(home, ".config", "cursor", "supermemory.json"),
+      join(home, ".supermemory-cursor", "credentials.json"),
+    ],
+  };
   return [
     {
       name: "omp",
@@ -60,14 +72,17 @@ export function knownClients({ origin, home, env }) {
     {
       name: "claude-code",
       commands: ["claude"],
-      folder: claude,
-      file: {
-        path: join(claude, "settings.json"),
-        section: ["env"],
-        key: "SUPERMEMORY_CC_API_KEY",
-        addresses: addresses(origin),
-        overriddenBy: Object.keys(addresses(origin)),
-      },
+      folder: claudeHome,
+      host: claudeCode,
+      ...forPlugin("claude-code", {
+        file: {
+          path: join(claudeHome, "settings.json"),
+          section: ["env"],
+          key: "SUPERMEMORY_CC_API_KEY",
+          addresses: addresses(origin),
+          overriddenBy: Object.keys(addresses(origin)),
+        },
+      }),
       mcpFiles: [join(home, ".claude.json")],
       projectFiles: [join(".claude", "settings.json"), join(".claude", "settings.local.json"), ".mcp.json"],
     },
@@ -81,32 +96,43 @@ export function knownClients({ origin, home, env }) {
     {
       name: "codex",
       commands: ["codex"],
-      folder: codex,
-      keyVariable: "SUPERMEMORY_CODEX_API_KEY",
-      keyFiles: [join(home, ".codex", "supermemory.json"), join(home, ".codex", "supermemory", "credentials.json")],
-      mcpFiles: [join(codex, "config.toml")],
+      folder: codexHome,
+      host: codex,
+      ...forPlugin("codex", {
+        file: withBaseUrl(join(home, ".codex", "supermemory.json")),
+        keyFiles: [join(home, ".codex", "supermemory", "credentials.json")],
+      }),
+      mcpFiles: [join(codexHome, "config.toml")],
     },
     {
       name: "opencode",
       commands: ["opencode"],
-      folder: opencode,
-      keyVariable: "SUPERMEMORY_API_KEY",
-      file: {
-        ...withBaseUrl(firstOf(join(opencode, "supermemory.jsonc"), join(opencode, "supermemory.json"))),
-        overriddenBy: ["SUPERMEMORY_API_URL", "SUPERMEMORY_BASE_URL"],
-      },
-      packageFile: join(cache, "opencode", "node_modules", "opencode-supermemory", "package.json"),
-      since: "2.0.10",
+      folder: opencodeHome,
+      host: opencode,
+      ...forPlugin("opencode", {
+        keyVariable: "SUPERMEMORY_API_KEY",
+        file: {
+          ...withBaseUrl(firstOf(join(opencodeHome, "supermemory.jsonc"), join(opencodeHome, "supermemory.json"))),
+          overriddenBy: ["SUPERMEMORY_API_URL", "SUPERMEMORY_BASE_URL"],
+        },
+        packageFiles: opencodePackages(laptop),
+        since: "2.0.10",
+      }),
+    },
+    {
+      name: "gemini-cli",
+      commands: ["gemini"],
+      folder: join(home, ".gemini"),
+      host: geminiCli,
+      mcpFiles: [join(home, ".gemini", "settings.json")],
     },
     {
       name: "cursor",
-      commands: ["cursor", "cursor-agent"],
+      commands: ["cursor", "cursor-agent", ...(agent && /cursor-agent/i.test(target(agent)) ? ["agent"] : [])],
       folder: join(home, ".cursor"),
-      keyVariable: "SUPERMEMORY_API_KEY",
-      keyFiles: [
-        join(home, ".config", "cursor", "supermemory.json"),
-        join(home, ".supermemory-cursor", "credentials.json"),
-      ],
+      host: cursor,
+      // A launcher that is there stays, in case the plugin is somewhere that we do not look.
+      ...(hasLauncher(laptop, "cursor") ? cursorPlugin : forPlugin("cursor", cursorPlugin)),
       mcpFiles: [join(home, ".cursor", "mcp.json")],
       projectFiles: [join(".cursor", ".supermemory", "config.json"), join(".cursor", "mcp.json")],
     },
@@ -131,11 +157,7 @@ export function knownClients({ origin, home, env }) {
 }
 
 /** @type {(laptop: Laptop) => Client[]} */
-export function installedClients(laptop) {
-  const folders = (laptop.env.PATH ?? "").split(delimiter).filter(Boolean);
-  const endings = laptop.platform === "win32" ? [".exe", ".cmd", ".ps1"] : [""];
-  /** @param {string} command */
-  const isOnPath = (command) =>
-    folders.some((folder) => endings.some((ending) => existsSync(join(folder, command + ending))));
-  return knownClients(laptop).filter((client) => existsSync(client.folder) || client.commands.some(isOnPath));
-}
+export const installedClients = (laptop) =>
+  knownClients(laptop).filter(
+    ({ folder, commands }) => existsSync(folder) || commands.some((name) => onPath(laptop, name)),
+  );

@@ -1,12 +1,17 @@
-import { changesFor, hasLauncher } from "./changes.js";
+import { resolve } from "node:path";
+import { changesFor } from "./changes.js";
 import { checkoutAt } from "./checkout.js";
 import { installedClients, knownClients } from "./clients.js";
+import { destination } from "./destination.js";
 import { target, write } from "./files.js";
-import { clientFindings, environmentFindings, obstacles, strayKeys } from "./findings.js";
-import { caller, isRefusal, revoke, signIn } from "./gateway.js";
+import { blockers, clientFindings, environmentFindings, obstacles, strayKeys } from "./findings.js";
+import { caller, revoke, signIn, VERSION } from "./gateway.js";
 import { readJournal, writeJournal } from "./journal.js";
 import { applyLinks, needsConsent, planLinks, showLinks } from "./links.js";
+import { installProgram, outdatedFiles, programFolder, programOf } from "./program.js";
+import { hasLauncher } from "./shells.js";
 import { agreed, Failure, say } from "./terminal.js";
+import { planTokens, scheduleRenewals } from "./tokens.js";
 
 /**
  * @typedef {import("./clients.js").Laptop} Laptop
@@ -25,82 +30,105 @@ export async function connect(laptop, unasked) {
     const names = knownClients(laptop).map(({ name }) => name);
     throw new Failure(`None of these is installed: ${names.join(", ")}.`);
   }
-  const clients = installed.filter((client) => isReady(laptop, client));
+  journal.node = programOf(laptop, journal).node;
+  if (laptop.env.NODE_EXTRA_CA_CERTS) journal.authorities = resolve(laptop.env.NODE_EXTRA_CA_CERTS);
+  const clients = installed.filter((client) => isReady(laptop, journal, client));
   // A client that was connected and has since become unsafe loses its token. It keeps the addresses, on later runs
   // too, since without them it would take any old key to the cloud.
   const unsafe = installed.filter(
-    (client) => !clients.includes(client) && (journal.tokens[client.name] || hasLauncher(laptop, client)),
+    (client) => !clients.includes(client) && (journal.tokens[client.name] || hasLauncher(laptop, client.commands[0])),
   );
-  const revoked = unsafe.filter(({ name }) => journal.tokens[name]);
+  const losing = unsafe.map(({ name }) => name).filter((name) => journal.tokens[name]);
   if (clients.length + unsafe.length === 0) return false;
 
-  const tokens = await workingTokens(journal, clients);
-  const missing = clients.map(({ name }) => name).filter((name) => !tokens[name]);
-  const planned = changesFor(laptop, clients, tokens, unsafe);
+  const { tokens, given, missing } = await planTokens(laptop, journal, clients);
+  const planned = changesFor(laptop, { ...journal, tokens }, clients, unsafe);
   const links = clients.length > 0 ? planLinks(laptop, journal) : { tags: [] };
+  const installs = outdatedFiles(laptop).length > 0;
+  if (installs) say(`Install version ${VERSION} of Memgate's hooks in ${programFolder(laptop)}`);
   planned.forEach(show);
-  revoked.forEach(({ name }) => say(`Revoke the token of ${name}.`));
+  if (planned.length > 0 && clients.some(({ host }) => host)) {
+    say(
+      "The hooks send each prompt and answer to the gateway. They stay private, unless the team's policy shares them.",
+    );
+  }
+  losing.forEach((name) => say(`Revoke the token of ${name}.`));
+  missing.filter((name) => journal.tokens[name]).forEach((name) => say(`Replace the token of ${name}.`));
   showLinks(journal, links);
-  const isNew = planned.length + revoked.length > 0 || needsConsent(journal, links);
+  const isNew = installs || planned.length + losing.length > 0 || needsConsent(journal, links);
   if (isNew && !unasked && !(await agreed("Go ahead?"))) return false;
 
-  for (const { name } of revoked) {
-    await revoke(journal.origin, journal.tokens[name]);
-    delete journal.tokens[name];
+  for (const name of losing) await retire(journal, name);
+  if (missing.length > 0) Object.assign(tokens, await signIn(journal, missing));
+  for (const name of Object.keys(tokens).filter((each) => tokens[each] !== journal.tokens[each])) {
+    // One that the gateway refuses for now, and so will not revoke, must not stand in the way of its successor.
+    await retire(journal, name).catch((error) =>
+      say(`Warning: the old token of ${name} is not revoked. ${error.message}`),
+    );
   }
-  if (missing.length > 0) Object.assign(tokens, await signIn(laptop.origin, missing));
   Object.assign(journal.tokens, tokens);
+  journal.given = [...new Set([...journal.given, ...given])];
+  journal.plugins = clients.filter(({ file, keyVariable }) => file || keyVariable).map(({ name }) => name);
   writeJournal(laptop, journal);
+  installProgram(laptop);
   // Worked out again, since the files may have changed while the person was in the browser.
-  const changes = changesFor(laptop, clients, tokens, unsafe);
+  const changes = changesFor(laptop, journal, clients, unsafe);
   changes.forEach((change) => apply(laptop, journal, change));
-  if (clients.length > 0) await applyLinks(laptop, journal, caller(laptop.origin, tokens[clients[0].name]), links);
+  await scheduleRenewals(journal, clients);
+  writeJournal(laptop, journal);
+  if (clients.length > 0) await applyLinks(laptop, journal, caller(journal, tokens[clients[0].name]), links);
 
   say(`Connected: ${clients.map(({ name }) => name).join(", ") || "nothing"}.`);
-  say(changes.length > 0 ? "Open a new terminal, and restart any of them that is running." : "No file needed a change.");
-  const root = checkoutAt(laptop.directory)?.root ?? laptop.directory;
-  const left = [
-    ...environmentFindings(laptop),
-    ...clients.flatMap((client) => clientFindings(laptop, client, root)),
-    ...unsafe.flatMap(strayKeys),
-  ];
-  new Set(left).forEach((finding) => say(`Warning: ${finding}`));
+  say(
+    changes.length > 0 ? "Open a new terminal, and restart any of them that is running." : "No file needed a change.",
+  );
+  await showWhatIsLeft(laptop, journal, clients, unsafe);
   return clients.length === installed.length;
 }
 
-/** @type {(laptop: Laptop, client: Client) => boolean} */
-function isReady(laptop, client) {
-  const reasons = obstacles(laptop, client);
+/** @type {(laptop: Laptop, journal: Journal, client: Client) => boolean} */
+function isReady(laptop, journal, client) {
+  const reasons = obstacles(laptop, journal, client);
   reasons.forEach((reason) => say(`Skipping ${client.name}: ${reason}`));
   return reasons.length === 0;
 }
 
-/** @type {(journal: Journal, clients: Client[]) => Promise<Record<string, string>>} */
-async function workingTokens({ origin, tokens }, clients) {
-  /** @type {Record<string, string>} */
-  const working = {};
-  for (const { name } of clients.filter((client) => tokens[client.name])) {
-    try {
-      await caller(origin, tokens[name])("GET", "/self/token");
-      working[name] = tokens[name];
-    } catch (error) {
-      if (!isRefusal(error, 401)) throw error;
-    }
-  }
-  return working;
+/** @type {(journal: Journal, cli: string) => Promise<void>} */
+async function retire(journal, cli) {
+  delete journal.renewAt[cli];
+  if (journal.tokens[cli] && !journal.given.includes(cli)) await revoke(journal, journal.tokens[cli]);
+  delete journal.tokens[cli];
+  journal.given = journal.given.filter((name) => name !== cli);
 }
 
 /** @param {import("./changes.js").Change} change */
-function show({ path, mode, summary }) {
+function show({ path, holdsToken, summary }) {
   const real = target(path);
-  say(`${path}${real === path ? "" : `, a link to ${real}`}${mode ? " (holds a token; only you can read it)" : ""}`);
+  say(
+    `${path}${real === path ? "" : `, a link to ${real}`}${holdsToken ? " (holds a token; only you can read it)" : ""}`,
+  );
   summary.forEach((line) => say(`  ${line}`));
 }
 
 /** @type {(laptop: Laptop, journal: Journal, change: import("./changes.js").Change) => void} */
 function apply(laptop, journal, { path, text, mode, original }) {
   // The journal goes first, so that undo works wherever this stops.
-  journal.files[path] ??= original;
+  journal.files[path] = original;
   writeJournal(laptop, journal);
   write(path, text, mode);
+}
+
+/** @type {(laptop: Laptop, journal: Journal, clients: Client[], unsafe: Client[]) => Promise<void>} */
+async function showWhatIsLeft(laptop, journal, clients, unsafe) {
+  const { root = laptop.directory, remote } = checkoutAt(laptop.directory) ?? {};
+  const left = new Set([...environmentFindings(laptop), ...unsafe.flatMap((client) => strayKeys(laptop, client))]);
+  const sentences = new Set();
+  for (const client of clients) {
+    const { sentence, reason } = await destination(caller(journal, journal.tokens[client.name]), remote);
+    const findings = [...clientFindings(laptop, journal, client, root), ...(await blockers(laptop, client, root))];
+    sentences.add(sentence);
+    [...(reason ? [reason] : []), ...findings].forEach((finding) => left.add(finding));
+  }
+  sentences.forEach((sentence) => say(sentence));
+  left.forEach((finding) => say(`Warning: ${finding}`));
 }

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
-import { dirname } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { Failure } from "./terminal.js";
 
 export const OWNER_ONLY = 0o600;
 
 /** @param {unknown} error */
-const codeOf = (error) => /** @type {NodeJS.ErrnoException} */ (error).code;
+export const codeOf = (error) => /** @type {NodeJS.ErrnoException} */ (error).code;
 
 /**
  * The file's text with any BOM, or undefined if there is no such file.
@@ -57,6 +57,28 @@ export function write(path, text, mode = modeOf(path) ?? 0o644) {
 
 /** @param {string} path */
 export const remove = (path) => fs.rmSync(path, { force: true });
+
+/**
+ * The names in a folder, and none if it cannot be listed.
+ * @param {string} folder
+ */
+export function namesIn(folder) {
+  try {
+    return fs.readdirSync(folder).sort();
+  } catch {
+    return [];
+  }
+}
+
+/**
+ * Where a command is installed.
+ * @type {(laptop: import("./clients.js").Laptop, command: string) => string | undefined}
+ */
+export function onPath({ env, platform }, command) {
+  const endings = platform === "win32" ? [".exe", ".cmd", ".ps1"] : [""];
+  const folders = (env.PATH ?? "").split(delimiter).filter(Boolean);
+  return folders.flatMap((folder) => endings.map((ending) => join(folder, command + ending))).find(fs.existsSync);
+}
 
 /** @param {string} text */
 export const lineEnding = (text) => (text.includes("\r\n") ? "\r\n" : "\n");

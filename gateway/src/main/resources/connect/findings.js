@@ -1,17 +1,20 @@
-// Finds the settings on this machine that would send content or a token anywhere but to the gateway.
+// Finds the settings on this machine that would leave an agent with no memory, or send content or a token anywhere but
+// to the gateway.
 import { join } from "node:path";
-import { inFile, readSettings, settingsChange } from "./changes.js";
-import { addresses } from "./clients.js";
+import { clientChanges } from "./changes.js";
+import { inFile, literalIn, readSettings } from "./edits.js";
 import { modeOf, read } from "./files.js";
 import { TOKEN } from "./gateway.js";
-import { literalAt, stringAt } from "./settings-text.js";
+import { addresses, hasPlugin } from "./plugins.js";
+import { stringAt } from "./settings-text.js";
 import { hasLoader, profiles, scriptPath, variablesOf } from "./shells.js";
 import { Failure } from "./terminal.js";
 
 /**
  * @typedef {import("./clients.js").Laptop} Laptop
  * @typedef {import("./clients.js").Client} Client
- * @typedef {{where: string, wanted: Record<string, string>, key: string, get: (name: string) => string | undefined}} Place
+ * @typedef {import("./journal.js").Journal} Journal
+ * @typedef {{where: string, wanted: Record<string, string>, key?: string, get: (name: string) => string | undefined}} Place
  */
 
 export const KEY_VARIABLES = ["API_KEY", "CC_API_KEY", "CODEX_API_KEY", "OPENCLAW_API_KEY"].map(
@@ -59,26 +62,30 @@ export function environmentFindings({ origin, env }) {
 
 /**
  * Why a token given to this client could reach the cloud, or could not be given at all.
- * @type {(laptop: Laptop, client: Client) => string[]}
+ * @type {(laptop: Laptop, journal: Journal, client: Client) => string[]}
  */
-export const obstacles = (laptop, client) =>
+export const obstacles = (laptop, journal, client) =>
   tolerantly(() => {
-    const { file, manifest, packageFile, since = "" } = client;
-    if (file) settingsChange(file, "");
+    const { file, manifest, packageFiles = [], since = "" } = client;
+    clientChanges(laptop, journal, client);
     const wanted = addresses(laptop.origin);
     const found = (file?.overriddenBy ?? [])
       .filter((name) => laptop.env[name])
       .flatMap((name) => checkAddress(name, "this shell", laptop.env[name], wanted[name]));
 
-    if (manifest && !literalAt(readSettings(manifest), ["configSchema", "properties", "baseUrl"])) {
+    if (manifest && !literalIn(manifest, "configSchema", "properties", "baseUrl")) {
       found.push(`${manifest} is missing or declares no baseUrl. Install or update the Supermemory plugin.`);
     }
-    const version = packageFile && setting(packageFile, "version");
-    if (version && version.localeCompare(since, "en", { numeric: true }) < 0) {
-      found.push(`The Supermemory plugin is ${version}, and may ignore baseUrl. Update it to ${since} or later.`);
+    for (const path of packageFiles) {
+      const version = setting(path, "version");
+      if (version && version.localeCompare(since, "en", { numeric: true }) < 0) {
+        found.push(
+          `The Supermemory plugin in ${path} is ${version}, and may ignore baseUrl. Use ${since} or later, and delete it.`,
+        );
+      }
     }
     const key = client.keyVariable ?? file?.key ?? "";
-    for (const path of client.mcpFiles ?? []) {
+    for (const path of KEY_VARIABLES.includes(key) ? (client.mcpFiles ?? []) : []) {
       const text = read(path) ?? "";
       const lost = ["SUPERMEMORY_API_URL", "SUPERMEMORY_MCP_URL"].filter((name) => !text.includes(name));
       if (text.includes(key) && lost.length > 0) {
@@ -104,7 +111,6 @@ export function placesOf(laptop, { file, keyVariable, commands }) {
       places.push({
         where: `${path} (function ${command})`,
         wanted: addresses(laptop.origin),
-        key: keyVariable ?? "",
         get: (name) => variablesOf(read(path) ?? "", command)[name],
       });
     }
@@ -115,7 +121,7 @@ export function placesOf(laptop, { file, keyVariable, commands }) {
 /** @type {(place: Place) => string[]} */
 function placeFindings({ where, wanted, key, get }) {
   const found = Object.entries(wanted).flatMap(([name, url]) => checkAddress(name, where, get(name), url));
-  return TOKEN.test(get(key) ?? "") ? found : [...found, `${key} in ${where} is not a token of the gateway.`];
+  return !key || TOKEN.test(get(key) ?? "") ? found : [...found, `${key} in ${where} is not a token of the gateway.`];
 }
 
 /** @type {(laptop: Laptop, client: Client) => string[]} */
@@ -125,9 +131,8 @@ function startFindings(laptop, { name, file, keyVariable }) {
     .filter(({ path }) => !hasLoader(read(path) ?? ""))
     .map(({ path }) => `${path} does not load the launchers.`);
   if (keyVariable && shells.length === 0) found.push("The launchers need bash, zsh, fish or PowerShell.");
-  for (const path of [...(file ? [file.path] : []), ...shells.map(({ dialect }) => scriptPath(laptop, dialect))]) {
-    if (laptop.platform !== "win32" && (modeOf(path) ?? 0) & 0o077) found.push(`Other users can read ${path}.`);
-  }
+  if (file && laptop.platform !== "win32" && (modeOf(file.path) ?? 0) & 0o077)
+    found.push(`Other users can read ${file.path}.`);
   if (name === "opencode" && file && read(file.path)?.startsWith("\uFEFF")) {
     found.push(`The plugin ignores ${file.path}, because it starts with a byte order mark.`);
   }
@@ -147,28 +152,59 @@ function overrideFindings({ origin }, path) {
   return found;
 }
 
-/** @type {(client: Client, path: string) => string[]} */
-function strayKeyFindings({ name }, path) {
-  if (!setting(path, "apiKey")) return [];
-  return [`${path} holds a key, which ${name} sends to the cloud when started without its launcher. Remove the key.`];
+/**
+ * A login names its server if it was made with OAuth, and one to the gateway is no danger.
+ * @type {(laptop: Laptop, client: Client, path: string) => string[]}
+ */
+function strayKeyFindings({ origin }, { name }, path) {
+  if (setting(path, "apiKey")) return [`${path} holds a key, which ${name} can send to the cloud. Remove the key.`];
+  const isElsewhere = setting(path, "type") === "oauth" && !read(path)?.includes(`"${origin}/`);
+  return isElsewhere
+    ? [`${path} holds a login to another server, which ${name} can use instead. Delete the file.`]
+    : [];
 }
 
-/** @type {(client: Client) => string[]} */
-export const strayKeys = (client) =>
-  (client.keyFiles ?? []).flatMap((path) => tolerantly(() => strayKeyFindings(client, path)));
+/** @type {(laptop: Laptop, client: Client) => string[]} */
+export const strayKeys = (laptop, client) =>
+  (client.keyFiles ?? []).flatMap((path) => tolerantly(() => strayKeyFindings(laptop, client, path)));
+
+/** @type {(laptop: Laptop, journal: Journal, client: Client) => string[]} */
+function memoryFindings(laptop, journal, client) {
+  if (!client.host) {
+    const isBare = hasPlugin(laptop, client.name) === false;
+    return isBare ? [`No Supermemory plugin was found in ${client.folder}, and without one it has no memory.`] : [];
+  }
+  return clientChanges(laptop, journal, client)
+    .filter(({ path, text }) => text !== read(path))
+    .map(({ path, summary }) => `${path} is not as connect would leave it (${summary[0]}). Run connect again.`);
+}
 
 /**
  * All that is wrong with a connected client's settings.
- * @type {(laptop: Laptop, client: Client, root: string) => string[]}
+ * @type {(laptop: Laptop, journal: Journal, client: Client, root: string) => string[]}
  */
-export function clientFindings(laptop, client, root) {
+export function clientFindings(laptop, journal, client, root) {
   const others = [...(client.mcpFiles ?? []), ...(client.projectFiles ?? []).map((name) => join(root, name))];
   const looks = [
-    () => obstacles(laptop, client),
+    () => obstacles(laptop, journal, client),
     () => startFindings(laptop, client),
     ...placesOf(laptop, client).map((place) => () => placeFindings(place)),
     ...others.filter((path) => path !== client.file?.path).map((path) => () => overrideFindings(laptop, path)),
-    () => strayKeys(client),
+    () => strayKeys(laptop, client),
+    () => memoryFindings(laptop, journal, client),
   ];
   return [...new Set(looks.flatMap(tolerantly))];
+}
+
+/**
+ * Why a host would not run hooks that are in its settings. This may start the host, to ask it.
+ * @type {(laptop: Laptop, client: Client, root: string) => Promise<string[]>}
+ */
+export async function blockers(laptop, { host }, root) {
+  try {
+    return (await host?.blockers?.(laptop, root)) ?? [];
+  } catch (error) {
+    if (error instanceof Failure) return [error.message];
+    throw error;
+  }
 }

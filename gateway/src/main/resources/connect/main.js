@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { connect } from "./connect.js";
 import { doctor } from "./doctor.js";
+import { withJournalLock } from "./journal.js";
 import { Failure, say } from "./terminal.js";
 import { undo } from "./undo.js";
 
@@ -23,11 +24,13 @@ if (!command || extra.length > 0) {
   say("  doctor   Checks tokens, pools and settings, and proves a save and a recall.");
   say("  undo     Puts the settings back, and revokes the tokens.");
   say("  --yes    Makes the changes without asking.");
+  say("With a token in MEMGATE_TOKEN, connect --yes needs no browser.");
   process.exitCode = name === "--help" ? 0 : 2;
 } else {
   const laptop = { origin, home: homedir(), directory: process.cwd(), env: process.env, platform: process.platform };
+  const run = () => command(laptop, words.includes("--yes"));
   try {
-    process.exitCode = (await command(laptop, words.includes("--yes"))) ? 0 : 1;
+    process.exitCode = (await (command === doctor ? run() : withJournalLock(laptop, run))) ? 0 : 1;
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     say(error.message);

@@ -3,7 +3,7 @@ import { lineEnding } from "./files.js";
 import { Failure } from "./terminal.js";
 
 /**
- * @typedef {{start: number, end: number, members?: Member[]}} Value
+ * @typedef {{start: number, end: number, members?: Member[], isList?: boolean}} Value a list's members have their index as key
  * @typedef {{key: string, start: number, value: Value, comma?: number}} Member
  */
 
@@ -58,6 +58,7 @@ function parse(text) {
     if (depth === MAX_DEPTH) throw new Failure(`is nested more than ${MAX_DEPTH} deep`);
     const close = open === "{" ? "}" : "]";
     const start = at++;
+    /** @type {Member[]} */
     const members = [];
     while (peek() !== close) {
       const key = open === "{" ? scalar() : undefined;
@@ -65,13 +66,14 @@ function parse(text) {
       const content = value(depth + 1);
       const comma = peek() === "," ? at++ : undefined;
       if (comma === undefined && peek() !== close) throw fault();
-      if (key) members.push({ key: unquote(text.slice(key.start, key.end)), start: key.start, value: content, comma });
+      const name = key ? unquote(text.slice(key.start, key.end)) : String(members.length);
+      members.push({ key: name, start: (key ?? content).start, value: content, comma });
     }
-    return { start, end: ++at, members: open === "{" ? members : undefined };
+    return { start, end: ++at, members, isList: open === "[" };
   }
 
   const root = value(0);
-  if (!root.members || peek() !== undefined) throw fault();
+  if (!root.members || root.isList || peek() !== undefined) throw fault();
   return root;
 }
 
@@ -120,7 +122,7 @@ export function put(text, path, literal) {
   const above = path.slice(0, -1);
   const parent = find(root, above);
   if (!parent) return put(put(text, above, "{}"), path, literal);
-  if (!parent.members) throw new Failure(`has a "${above.join(".")}" that is not an object`);
+  if (!parent.members || parent.isList) throw new Failure(`has a "${above.join(".")}" that is not an object`);
 
   const member = `${JSON.stringify(path.at(-1))}: ${literal}`;
   const inside = parent.start + 1;
@@ -134,6 +136,26 @@ export function put(text, path, literal) {
   return splice(text, inside, inside, `${ownLine ? lineEnding(text) + indentAt(text, first.start) : ""}${member},`);
 }
 
+/**
+ * An object's keys, or a list's indexes.
+ * @type {(text: string, path: string[]) => string[]}
+ */
+export const keysAt = (text, path) => find(parse(text), path)?.members?.map(({ key }) => key) ?? [];
+
+/**
+ * Adds to the end of a list, so that the other items keep their indexes.
+ * @type {(text: string, path: string[], literal: string) => string}
+ */
+export function append(text, path, literal) {
+  const list = find(parse(text), path);
+  if (!list) return put(text, path, `[${literal}]`);
+  if (!list.isList) throw new Failure(`has a "${path.join(".")}" that is not a list`);
+  const last = list.members?.at(-1)?.value;
+  if (!last) return splice(text, list.start + 1, list.start + 1, literal);
+  const gap = /^\r?\n/.test(text.slice(last.end)) ? lineEnding(text) + indentAt(text, last.start) : "";
+  return splice(text, last.end, last.end, `,${gap}${literal}`);
+}
+
 /** @type {(text: string, path: string[]) => string} */
 export function drop(text, path) {
   const parent = find(parse(text), path.slice(0, -1));
@@ -144,7 +166,7 @@ export function drop(text, path) {
   const { start, value, comma } = members[index];
   const edited = comma === undefined ? text : splice(text, comma, comma + 1);
   const [before, after] = [edited.slice(0, start), edited.slice(value.end)];
-  if (before.trimEnd().length === parent.start + 1 && after.trimStart().startsWith("}")) {
+  if (before.trimEnd().length === parent.start + 1 && /^\s*[}\]]/.test(after)) {
     return before.trimEnd() + after.trimStart();
   }
   const line = before.lastIndexOf("\n");

@@ -1,21 +1,37 @@
 // A launcher is a shell function with a CLI's own name, which runs it with its token and all four addresses. Nothing
 // is exported to the shell itself: three CLIs read the same variable, and so do SDKs that would send it to the cloud.
+// The function only says how to get the token, since Codex copies shell functions to a file that anybody can read.
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { lineEnding } from "./files.js";
+import { lineEnding, read } from "./files.js";
+import { FOLDER } from "./journal.js";
 
 /**
  * @typedef {import("./clients.js").Laptop} Laptop
- * @typedef {{command: string, variables: Record<string, string>}} Launcher
+ * @typedef {string | string[]} Value text, or the words of a command that prints it
+ * @typedef {{command: string, variables: Record<string, Value>}} Launcher
  *
  * @typedef {object} Dialect
  * @property {string} script its file in FOLDER
  * @property {string} loader the line in a profile that loads the script
- * @property {(command: string, variables: [string, string][]) => string[]} define
+ * @property {(command: string, variables: [string, Value][]) => string[]} define
  */
 
-export const FOLDER = ".config/memgate-connect";
 const MARK = "# memgate-connect";
+
+/** @param {string} text */
+export const shWord = (text) => `'${text.replaceAll("'", `'\\''`)}'`;
+
+/** @type {(value: Value) => string} */
+const inSh = (value) => (Array.isArray(value) ? `"$(${value.map(shWord).join(" ")})"` : shWord(value));
+
+/** @type {(value: Value) => string} */
+const inFish = (value) =>
+  Array.isArray(value) ? `(${value.map(inFish).join(" ")})` : `'${value.replace(/['\\]/g, "\\$&")}'`;
+
+/** @type {(value: Value) => string} */
+const inPowerShell = (value) =>
+  Array.isArray(value) ? `(& ${value.map(inPowerShell).join(" ")})` : `'${value.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
 
 /** @type {Record<"sh" | "fish" | "powershell", Dialect>} */
 export const DIALECTS = {
@@ -25,7 +41,7 @@ export const DIALECTS = {
     // Unlike "name()", this form is not broken by an alias of the same name.
     define: (command, variables) => [
       `function ${command} {`,
-      ...variables.map(([name, value]) => `  ${name}='${value.replaceAll("'", `'\\''`)}' \\`),
+      ...variables.map(([name, value]) => `  ${name}=${inSh(value)} \\`),
       `  command ${command} "$@"`,
       "}",
     ],
@@ -35,7 +51,7 @@ export const DIALECTS = {
     loader: `if test -f "$HOME/${FOLDER}/launchers.fish"; source "$HOME/${FOLDER}/launchers.fish"; end ${MARK}`,
     define: (command, variables) => [
       `function ${command}`,
-      ...variables.map(([name, value]) => `  set -lx ${name} '${value.replace(/['\\]/g, "\\$&")}'`),
+      ...variables.map(([name, value]) => `  set -lx ${name} ${inFish(value)}`),
       `  command ${command} $argv`,
       "end",
     ],
@@ -47,7 +63,7 @@ export const DIALECTS = {
       `function ${command} {`,
       `  $program = @(Get-Command ${command} -CommandType Application, ExternalScript -ErrorAction Stop)[0]`,
       "  $wanted = @{",
-      ...variables.map(([name, value]) => `    ${name} = '${value.replace(/['\u2018-\u201b]/g, "$&$&")}'`),
+      ...variables.map(([name, value]) => `    ${name} = ${inPowerShell(value)}`),
       "  }",
       "  $former = @{}",
       "  foreach ($name in $wanted.Keys) { $former[$name] = [Environment]::GetEnvironmentVariable($name) }",
@@ -68,7 +84,7 @@ export const scriptPath = (laptop, dialect) => join(laptop.home, FOLDER, dialect
 /** @type {(dialect: Dialect, launchers: Launcher[]) => string} */
 export function script(dialect, launchers) {
   const functions = launchers.flatMap(({ command, variables }) => dialect.define(command, Object.entries(variables)));
-  return ["# Holds tokens. Memgate's connect command replaces this file each time.", ...functions, ""].join("\n");
+  return ["# Memgate's connect command replaces this file each time.", ...functions, ""].join("\n");
 }
 
 /**
@@ -104,6 +120,12 @@ export function profiles({ home, env, platform }) {
   ];
   return candidates.filter(([path, , used]) => used || existsSync(path)).map(([path, dialect]) => ({ path, dialect }));
 }
+
+/** @type {(laptop: Laptop, command: string) => boolean} */
+export const hasLauncher = (laptop, command) =>
+  profiles(laptop).some(
+    ({ dialect }) => variablesOf(read(scriptPath(laptop, dialect)) ?? "", command).SUPERMEMORY_API_URL,
+  );
 
 /** @param {string} profile */
 export const hasLoader = (profile) => new RegExp(`^\\uFEFF?if .*${MARK}$`, "m").test(profile);

@@ -1,5 +1,3 @@
-import { createInterface } from "node:readline";
-
 /** Something that the person can act on. It is shown without a stack trace. */
 export class Failure extends Error {}
 
@@ -21,6 +19,7 @@ export function say(line = "") {
  */
 export async function agreed(question) {
   process.stdout.write(`${question} [y/N] `);
+  const { createInterface } = await import("node:readline");
   const lines = createInterface({ input: process.stdin });
   const { value = "" } = await lines[Symbol.asyncIterator]().next();
   lines.close();

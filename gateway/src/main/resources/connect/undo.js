@@ -2,8 +2,10 @@ import { restored } from "./changes.js";
 import { remove, write } from "./files.js";
 import { tolerantly } from "./findings.js";
 import { caller, isRefusal, revoke, signIn } from "./gateway.js";
+import { Spool } from "./hooks/spool.js";
 import { journalPath, readJournal, writeJournal } from "./journal.js";
 import { unlink } from "./links.js";
+import { removeProgram } from "./program.js";
 import { agreed, Failure, say } from "./terminal.js";
 
 /** @typedef {import("./journal.js").Journal} Journal */
@@ -21,7 +23,12 @@ export async function undo(laptop, unasked) {
   }
   paths.forEach((path) => say(`Take connect's changes out of ${path}`));
   journal.links.forEach((tag) => say(`Unlink ${tag}`));
-  clis.forEach((cli) => say(`Revoke the token of ${cli}`));
+  clis.forEach((cli) =>
+    say(`${journal.given.includes(cli) ? "Forget, and not revoke," : "Revoke"} the token of ${cli}`),
+  );
+  const spool = new Spool(laptop.home);
+  const { waiting, refused } = spool.census();
+  if (waiting + refused > 0) say(`Send the captures in ${spool.folder}, and delete any that the gateway refuses`);
   const needsToken = clis.length === 0 && journal.links.length > 0;
   if (needsToken) say("Sign in for that, as the same person and in the same team as before");
   if (!unasked && !(await agreed("Go ahead?"))) return false;
@@ -29,10 +36,10 @@ export async function undo(laptop, unasked) {
   const faults = paths.flatMap((path) => tolerantly(() => restore(journal, path)));
   try {
     if (needsToken) {
-      journal.tokens = await signIn(journal.origin, ["memgate-connect"]);
+      journal.tokens = await signIn(journal, ["memgate-connect"]);
       writeJournal(laptop, journal);
     }
-    await signOut(journal);
+    await signOut(journal, spool);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     faults.push(error.message);
@@ -51,8 +58,10 @@ export async function undo(laptop, unasked) {
     [...faults, "The rest is undone. Run undo again to finish."].forEach((line) => say(line));
     return false;
   }
+  spool.delete();
+  removeProgram(laptop);
   remove(journalPath(laptop));
-  say("Undone. Open a new terminal.");
+  say("Undone. Open a new terminal, and restart any agent that is running.");
   return true;
 }
 
@@ -66,16 +75,21 @@ function restore(journal, path) {
   return [];
 }
 
-/** @param {Journal} journal */
-async function signOut(journal) {
+/** @type {(journal: Journal, spool: Spool) => Promise<void>} */
+async function signOut(journal, spool) {
+  spool.sweep(0);
+  const stuck = await spool.send(journal);
   for (const [cli, token] of Object.entries(journal.tokens)) {
-    const call = caller(journal.origin, token);
+    const call = caller(journal, token);
     try {
       for (const tag of [...journal.links]) await unlink(journal, call, tag);
+      // A token that still works is kept for as long as captures need it.
+      if (stuck.has(cli) && (await call("GET", "/self/token")))
+        throw new Failure(`Captures are not sent yet. ${stuck.get(cli)}`);
     } catch (error) {
       if (!isRefusal(error, 401)) throw error;
     }
-    await revoke(journal.origin, token);
+    if (!journal.given.includes(cli)) await revoke(journal, token);
     delete journal.tokens[cli];
   }
 }

@@ -4,12 +4,13 @@ import { chmodSync } from "node:fs";
 import { join, relative } from "node:path";
 import { test } from "node:test";
 import { isHosted, withoutCredentials } from "../../../main/resources/connect/checkout.js";
+import { FOLDER } from "../../../main/resources/connect/journal.js";
 import * as shells from "../../../main/resources/connect/shells.js";
 import { printable } from "../../../main/resources/connect/terminal.js";
 import { laptopWith } from "./home.js";
 
-const { DIALECTS, FOLDER } = shells;
-const AWKWARD = "it's \u2019 \"$HOME\" $(echo ran) `echo ran` \\ %PATH% ; & \\";
+const { DIALECTS } = shells;
+const AWKWARD = 'it\'s \u2019 "$HOME" $(echo ran) `echo ran` \\ %PATH% ; & \\';
 const AFTER = "sh -c 'echo \"[$SUPERMEMORY_API_KEY]\"'";
 
 for (const [shell, dialect, flags] of [
@@ -21,18 +22,24 @@ for (const [shell, dialect, flags] of [
   test(`${shell} hands text to the CLI as it is, and keeps none`, (t) => {
     const { home } = laptopWith(t, {
       [join(FOLDER, dialect.script)]: shells.script(dialect, [
-        { command: "omp", variables: { SUPERMEMORY_API_KEY: AWKWARD } },
+        { command: "omp", variables: { SUPERMEMORY_API_KEY: ["printenv", "KEY"], SUPERMEMORY_API_URL: AWKWARD } },
       ]),
-      "bin/omp": '#!/bin/sh\nprintf "%s\\n" "$SUPERMEMORY_API_KEY" "$1"\n',
+      "bin/omp": '#!/bin/sh\nprintf "%s\\n" "$SUPERMEMORY_API_KEY" "$SUPERMEMORY_API_URL" "$1"\n',
     });
     chmodSync(join(home, "bin/omp"), 0o755);
     const quiet = { POWERSHELL_TELEMETRY_OPTOUT: "1", POWERSHELL_UPDATECHECK: "Off" };
-    const env = { ...quiet, HOME: home, LANG: "C.UTF-8", PATH: `${join(home, "bin")}:${process.env.PATH}` };
+    const env = {
+      ...quiet,
+      KEY: "sm_key",
+      HOME: home,
+      LANG: "C.UTF-8",
+      PATH: `${join(home, "bin")}:${process.env.PATH}`,
+    };
 
     const run = spawnSync(shell, [...flags, `${dialect.loader}\nomp 'two words'\n${AFTER}`], { env, encoding: "utf8" });
 
     if (run.error?.code === "ENOENT" && shell !== "bash") return t.skip(`${shell} is not installed`);
-    assert.equal(run.stdout, `${AWKWARD}\ntwo words\n[]\n`, run.stderr);
+    assert.equal(run.stdout, `sm_key\n${AWKWARD}\ntwo words\n[]\n`, run.stderr);
   });
 }
 
@@ -62,17 +69,33 @@ test("each system has its own profiles", (t) => {
   assert.deepEqual(found({ ".bashrc": "" }, "darwin", { SHELL: "/bin/zsh" }), [".bashrc", ".zshrc"]);
   assert.deepEqual(found({ ".profile": "" }, "darwin", { SHELL: "/bin/bash" }), [".profile"]);
   assert.deepEqual(found({}, "linux", { SHELL: "/usr/bin/fish" }), [".config/fish/config.fish"]);
-  assert.deepEqual(found({}, "win32", {}), ["Documents/PowerShell/profile.ps1", "Documents/WindowsPowerShell/profile.ps1"]);
+  assert.deepEqual(found({}, "win32", {}), [
+    "Documents/PowerShell/profile.ps1",
+    "Documents/WindowsPowerShell/profile.ps1",
+  ]);
 });
 
 test("nothing printed holds a credential or a control character", () => {
-  assert.equal(printable(`\u001b[2J\n\u202esm_${"a".repeat(64)} sm_project_default`), "?[2J??sm_... sm_project_default");
+  assert.equal(
+    printable(`\u001b[2J\n\u202esm_${"a".repeat(64)} sm_project_default`),
+    "?[2J??sm_... sm_project_default",
+  );
   assert.equal(withoutCredentials("https://bot:p@ss@git.example/a/b.git?token=x"), "https://git.example/a/b.git");
   assert.equal(withoutCredentials("git@git.example:a/b.git"), "git.example:a/b.git");
 });
 
 test("a folder is not a hosted remote", () => {
-  const folders = ["C:\\w", "c:/w", "C:w", "\\\\?\\C:\\w", "\\\\wsl$\\u\\w", "file://host/w", "~/w", "..\\a:b", "gcrypt::/w"];
+  const folders = [
+    "C:\\w",
+    "c:/w",
+    "C:w",
+    "\\\\?\\C:\\w",
+    "\\\\wsl$\\u\\w",
+    "file://host/w",
+    "~/w",
+    "..\\a:b",
+    "gcrypt::/w",
+  ];
   const hosted = ["git@host:a/w", "h:a/w", "https://host/a/w", "CORP\\ana@host:a/w", "codecommit::eu-west-1://w"];
   assert.deepEqual([...folders, ...hosted].filter(isHosted), hosted);
 });

@@ -40,7 +40,7 @@ class ConnectCommandTest {
 
     @BeforeEach
     void furnishTheHome() throws IOException, InterruptedException {
-        for (String folder : List.of(".config/opencode", ".omp", ".claude", "my harbour")) {
+        for (String folder : List.of(".config/opencode", ".omp/plugins/omp-supermemory", ".claude", "my harbour")) {
             Files.createDirectories(npx.home().resolve(folder));
         }
         Files.writeString(npx.home().resolve(OPENCODE), MINE);
@@ -57,6 +57,7 @@ class ConnectCommandTest {
     void aLaptopIsConnectedCheckedAndDisconnected() throws IOException {
         assertThat(withOneApproval("--yes").expectSuccess().output())
                 .contains("Connected: omp, claude-code, opencode.", "now leads to the pool of repo_harbour__")
+                .contains("harbour.git go to team " + team.name())
                 .doesNotContain("hunter2", "Warning")
                 .doesNotContainPattern("sm_[0-9a-f]{64}");
         assertThat(liveTokens()).containsExactlyInAnyOrder("omp", "claude-code", "opencode");
@@ -73,8 +74,8 @@ class ConnectCommandTest {
 
         // OpenCode prefers this variable to its file, so the token in that file is no longer safe.
         npx.with("SUPERMEMORY_API_URL", "http://127.0.0.1:9");
-        assertThat(run("--yes").output()).contains("Skipping opencode", "Skipping claude-code");
-        assertThat(liveTokens()).containsExactly("omp");
+        assertThat(run("--yes").output()).contains("Skipping opencode");
+        assertThat(liveTokens()).containsExactlyInAnyOrder("omp", "claude-code");
         npx.with("SUPERMEMORY_API_URL", "");
 
         run("undo", "--yes").expectSuccess();
@@ -124,20 +125,56 @@ class ConnectCommandTest {
 
     @Test
     void aClientThatBecomesUnsafeKeepsTheAddressesAndItsOldKeyIsNamed() throws IOException {
-        Path codex = Files.createDirectories(npx.home().resolve(".codex"));
+        Files.createDirectories(npx.home().resolve(".cursor/plugins/cursor-supermemory"));
         withOneApproval("--yes").expectSuccess();
-        Files.writeString(codex.resolve("config.toml"), "env_vars = [\"SUPERMEMORY_CODEX_API_KEY\"]");
-        Files.writeString(codex.resolve("supermemory.json"), "{\"apiKey\": \"sm_old\"}");
+        Files.writeString(npx.home().resolve(".cursor/mcp.json"), "{\"env\": \"${env:SUPERMEMORY_API_KEY}\"}");
+        Files.writeString(
+                Files.createDirectories(npx.home().resolve(".config/cursor")).resolve("supermemory.json"),
+                "{\"apiKey\": \"sm_old\"}");
 
         for (int rerun = 0; rerun < 2; rerun++) {
-            assertThat(run("--yes").output()).contains("Skipping codex", "supermemory.json holds a key");
+            assertThat(run("--yes").output()).contains("Skipping cursor", "supermemory.json holds a key");
             String launchers = Files.readString(npx.home().resolve(".config/memgate-connect/launchers.sh"));
-            assertThat(launchers.substring(launchers.indexOf("function codex")))
-                    .contains("SUPERMEMORY_CODEX_API_KEY=''")
+            assertThat(launchers.substring(launchers.indexOf("function cursor")))
+                    .contains("SUPERMEMORY_API_KEY=''")
                     .contains("BASE_URL='" + gateway.url(), "API_URL='" + gateway.url())
                     .contains("MCP_URL='" + gateway.url(), "AUTH_URL='" + gateway.url());
             assertThat(liveTokens()).containsExactlyInAnyOrder("omp", "claude-code", "opencode");
         }
+    }
+
+    @Test
+    void aGivenTokenNeedsNoBrowserAndOutlivesUndo() {
+        var token = team.member("robot").token();
+        assertThat(npx.with("MEMGATE_TOKEN", "sm_" + "0".repeat(64))
+                        .run(".", gateway.url(), "--yes")
+                        .output())
+                .contains("refuses the token in MEMGATE_TOKEN");
+
+        npx.with("MEMGATE_TOKEN", token.secret() + "\r\n");
+        assertThat(run("--yes").expectSuccess().output()).contains("Connected: omp, claude-code, opencode.");
+        run("undo", "--yes").expectSuccess();
+
+        gateway.client(token.secret()).get("/self/token").expect(200);
+    }
+
+    @Test
+    void managedSettingsHoldTheAddressAndNoToken() {
+        for (String host : List.of("claude-code", "codex", "opencode", "gemini-cli", "cursor")) {
+            assertThat(gateway.anonymous()
+                            .get("/connect/managed/" + host)
+                            .expect(200)
+                            .text())
+                    .contains("memgate-connect/program/hooks/")
+                    .doesNotContain("{{", "sm_");
+        }
+        assertThat(gateway.anonymous()
+                        .get("/connect/managed/claude-code")
+                        .json()
+                        .at("/env/SUPERMEMORY_MCP_URL")
+                        .asString())
+                .isEqualTo(gateway.url() + "/mcp");
+        gateway.anonymous().get("/connect/managed/omp").expect(404);
     }
 
     @Test
