@@ -32,6 +32,10 @@ services:
       MEMGATE_OIDC_ISSUER:
       MEMGATE_OIDC_CLIENT_ID:
       MEMGATE_OIDC_CLIENT_SECRET:
+      MEMGATE_SCIM_TOKEN:
+      MEMGATE_CI_GITHUB_ISSUER:
+      MEMGATE_CI_GITLAB_ISSUER:
+      MEMGATE_OAUTH_REDIRECTS:
       MEMGATE_TRUSTED_PROXIES:
       MEMGATE_LOG_FORMAT:
       # Netty would take keycloak.localhost for this container's own loopback, without asking Compose's DNS.

@@ -16,6 +16,9 @@ publicUrl: ""
 # Variables of docs/configuration.md that are no secret, and JAVA_TOOL_OPTIONS.
 settings:
   MEMGATE_LOG_FORMAT: json
+  # These let CI jobs exchange their tokens, as in docs/ci.md.
+  # MEMGATE_CI_GITHUB_ISSUER: https://token.actions.githubusercontent.com
+  # MEMGATE_CI_GITLAB_ISSUER: https://gitlab.com
 
 # Variables that come from existing Secrets. The chart makes no Secret, and takes no secret's value.
 secrets:
@@ -25,6 +28,8 @@ secrets:
   # MEMGATE_REDIS_URL: {name: memgate, key: redis-url}
   # Needed for the ServiceMonitor.
   # MEMGATE_METRICS_TOKEN: {name: memgate, key: metrics-token}
+  # Turns SCIM on, as in docs/provisioning.md.
+  # MEMGATE_SCIM_TOKEN: {name: memgate, key: scim-token}
 
 # The text of the teams file, as from --set-file teamsFile=teams.yaml. A change replaces the pods.
 teamsFile: ""

@@ -25,6 +25,7 @@ import { UnpinnedPage } from "@/features/pools/UnpinnedPage";
 import { MatrixPage } from "@/features/sources/MatrixPage";
 import { TokensPage } from "@/features/sources/TokensPage";
 import { InvitationsPage } from "@/features/teams/InvitationsPage";
+import { JobRulesPage } from "@/features/teams/JobRulesPage";
 import { MappingsPage, MembersPage } from "@/features/teams/MembersPage";
 import { PeoplePage } from "@/features/teams/PeoplePage";
 import { TeamsPage } from "@/features/teams/TeamsPage";
@@ -49,6 +50,7 @@ const ofTeam: RouteObject[] = [
     children: pages({
       "members/invitations": InvitationsPage,
       "members/mappings": MappingsPage,
+      "members/jobs": JobRulesPage,
       "policy/history": HistoryPage,
       "pools/unpinned": UnpinnedPage,
       sources: MatrixPage,

@@ -22,6 +22,8 @@ function Described({ token }: { token: TokenName }) {
   );
 }
 
+export const revokeToken = (id: string) => api.DELETE("/api/tokens/{id}", { params: { path: { id } } });
+
 export function RevokeToken({ token, label = "Revoke" }: { token: TokenName; label?: string }) {
   return (
     <Action
@@ -30,7 +32,7 @@ export function RevokeToken({ token, label = "Revoke" }: { token: TokenName; lab
       title="Revoke this token?"
       destructive
       done="The token is revoked."
-      run={() => api.DELETE("/api/tokens/{id}", { params: { path: { id: token.id } } })}
+      run={() => revokeToken(token.id)}
     >
       <Text size="sm">
         <Described token={token} /> stops working within seconds, and has to be connected again. What it wrote is kept.
@@ -86,7 +88,7 @@ function Standing({ token }: { token: Token }) {
   }
   return (
     <>
-      <Status tone="good">Active</Status>
+      <Status tone="good">Active</Status> {token.access === "recall" && <Status>Recall only</Status>}
       <Detail>
         Expires <Time value={token.expiresAt} />
       </Detail>
@@ -124,7 +126,15 @@ export function TokenTable({ query, by, calls, mayRevoke, moreActions, empty }: 
             </>
           ),
         },
-        { title: by === "member" ? "Member" : "Team", cell: (token) => <Label>{token[by]}</Label> },
+        {
+          title: by === "member" ? "Member" : "Team",
+          cell: (token) => (
+            <>
+              <Label>{token[by]}</Label>
+              <Detail>{token.issuedBy && <Label>{`Issued by ${token.issuedBy}`}</Label>}</Detail>
+            </>
+          ),
+        },
         {
           title: "Source and client version",
           kind: "prose",

@@ -1,13 +1,14 @@
 import type { ReactNode } from "react";
 import { useTeamPolicy } from "@/domain/directory";
 import { teamPath } from "@/domain/paths";
-import { useTeam } from "@/domain/session";
+import { useMe, useTeam } from "@/domain/session";
 import { TeamsFileMark } from "@/domain/statuses";
 import { Page } from "@/ui/Page";
 import { AddPerson, AddServiceAccount, Invite } from "./forms";
 
 export function MembersFrame({ children }: { children: ReactNode }) {
   const { team, manages, oversees } = useTeam();
+  const { isAdmin } = useMe();
   const isManaged = useTeamPolicy(team).data?.managedByTeamsFile;
   return (
     <Page
@@ -18,7 +19,7 @@ export function MembersFrame({ children }: { children: ReactNode }) {
         manages && (
           <>
             <AddServiceAccount />
-            <AddPerson />
+            {isAdmin && <AddPerson />}
             <Invite />
           </>
         )
@@ -28,6 +29,7 @@ export function MembersFrame({ children }: { children: ReactNode }) {
           { label: "Members", to: teamPath(team, "members") },
           { label: "Invitations", to: teamPath(team, "members", "invitations") },
           { label: "Group mappings", to: teamPath(team, "members", "mappings") },
+          { label: "CI jobs", to: teamPath(team, "members", "jobs") },
         ]
       }
     >

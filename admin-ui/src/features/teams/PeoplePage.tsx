@@ -12,6 +12,7 @@ import { Empty } from "@/ui/states";
 import { PagedTable } from "@/ui/Table";
 import { Detail, Label, Muted } from "@/ui/text";
 import { Status } from "@/ui/tones";
+import { HandOver, handOver, HandoverFields } from "./handover";
 import { EraseAgain, ErasePerson, ErasureState, ExportPerson } from "./personalData";
 import { putOrganisationRoles, reinstate, suspend, usePeople } from "./queries";
 
@@ -53,7 +54,15 @@ export function PeoplePage() {
               kind: "prose",
               cell: ({ teams }) => teams.map(({ name, role }) => `${name} (${role})`).join(", ") || <Muted>None</Muted>,
             },
-            { title: "State", cell: (person) => <Standing person={person} /> },
+            {
+              title: "State",
+              cell: (person) => (
+                <>
+                  <Standing person={person} />
+                  <Detail>{person.provisioned && "Follows the directory"}</Detail>
+                </>
+              ),
+            },
             me.isAdmin && {
               title: "Actions",
               kind: "actions",
@@ -69,6 +78,13 @@ export function PeoplePage() {
 function Standing({ person }: { person: Person }) {
   if (person.erased) {
     return <ErasureState person={person} />;
+  }
+  if (person.deactivated) {
+    return (
+      <Status tone="bad" title="The directory deactivated or deleted them, over SCIM">
+        Deactivated
+      </Status>
+    );
   }
   if (person.suspended) {
     return <Status tone="bad">Suspended</Status>;
@@ -86,10 +102,16 @@ const isBuiltIn = ({ issuer, subject }: Person) => issuer === "memgate" && subje
 
 function PersonActions({ person, isSelf }: { person: Person; isSelf: boolean }) {
   if (person.erased) {
-    return <EraseAgain person={person} />;
+    return (
+      <Group gap={6} justify="flex-end" wrap="nowrap">
+        <HandOver person={person} />
+        <EraseAgain person={person} />
+      </Group>
+    );
   }
   return (
     <Group gap={6} justify="flex-end" wrap="nowrap">
+      {(person.suspended || person.lapsed) && <HandOver person={person} />}
       {person.suspended && (
         <Action
           label="Reinstate"
@@ -106,9 +128,10 @@ function PersonActions({ person, isSelf }: { person: Person; isSelf: boolean }) 
           title={`Suspend ${person.name}?`}
           destructive
           done="They are suspended."
-          run={() => suspend(person.id)}
+          run={(field) => handOver(person, field, () => suspend(person.id))}
         >
           <Text size="sm">They are signed out, and all their tokens stop working until you reinstate them.</Text>
+          <HandoverFields person={person} />
         </Action>
       )}
       <Action

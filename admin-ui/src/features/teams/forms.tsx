@@ -1,13 +1,13 @@
 import { Autocomplete, NativeSelect, Select, Text, TextInput } from "@mantine/core";
 import { Link } from "lucide-react";
-import type { Member, Role } from "@/api/schema";
+import type { Member, Role, TokenAccess } from "@/api/schema";
 import { personChoice, ROLES } from "@/domain/directory";
 import { HANDLE } from "@/domain/NewTeam";
-import { useMe, useTeam } from "@/domain/session";
+import { useTeam } from "@/domain/session";
 import { Action } from "@/ui/Action";
 import { Snippet, Time } from "@/ui/text";
 import { Notice } from "@/ui/tones";
-import { invite, issueToken, putMember, putServiceAccount, removeMember, useAllPeople } from "./queries";
+import { addServiceAccount, invite, issueToken, putMember, removeMember, useAllPeople } from "./queries";
 
 const CLIS = ["claude-code", "codex", "cursor", "dsh", "omp", "openclaw", "opencode"];
 
@@ -39,9 +39,10 @@ export function Invite() {
   );
 }
 
+/** For admins. An owner invites instead, so that nobody finds themselves in a team unasked. */
 export function AddPerson() {
   const { team } = useTeam();
-  const me = useMe();
+
   return (
     <Action
       label="Add person"
@@ -50,18 +51,7 @@ export function AddPerson() {
       done="They are in the team."
       run={(field) => putMember(team, field("id"), field("role") as Role)}
     >
-      {me.seesAll ? (
-        <PersonField team={team} />
-      ) : (
-        <TextInput
-          name="id"
-          label="Their id"
-          description="They find it under My memory."
-          pattern="\s*[0-9a-fA-F\-]{36}\s*"
-          required
-          data-autofocus
-        />
-      )}
+      <PersonField team={team} />
       <RoleField />
     </Action>
   );
@@ -92,7 +82,7 @@ export function AddServiceAccount() {
       title="Add a service account"
       look="secondary"
       done="The service account is in the team."
-      run={(field) => putServiceAccount(team, field("name"), field("role") as Role)}
+      run={(field) => addServiceAccount(team, field("name"), field("role") as Role)}
     >
       <TextInput
         name="name"
@@ -144,7 +134,14 @@ export function IssueToken({ member }: { member: Member }) {
     <Action
       label="Issue token"
       title={`A token for ${member.name}`}
-      run={(field) => issueToken(team, member.name, { cli: field("cli"), machine: field("machine") })}
+      run={(field) =>
+        issueToken(team, member.name, {
+          cli: field("cli"),
+          machine: field("machine"),
+          access: field("access") as TokenAccess,
+          expiresIn: field("expiresIn") || undefined,
+        })
+      }
       result={({ token, expiresAt }) => (
         <>
           <Notice tone="warning">
@@ -156,6 +153,19 @@ export function IssueToken({ member }: { member: Member }) {
     >
       <TextInput name="machine" label="Machine" placeholder="build-01" required data-autofocus />
       <Autocomplete name="cli" label="CLI" placeholder="codex" data={CLIS} required />
+      <NativeSelect
+        name="access"
+        label="Access"
+        data={[
+          { value: "write", label: "All that its role allows" },
+          { value: "recall", label: "Recall only: it saves and changes nothing" },
+        ]}
+      />
+      <TextInput
+        name="expiresIn"
+        label="Expires in"
+        description="Such as 15m, 12h or 7d. Leave it empty for a token that lasts as usual and can be renewed."
+      />
     </Action>
   );
 }

@@ -6,6 +6,7 @@ import { Action, ROW_BUTTON, type Fields } from "@/ui/Action";
 import { count } from "@/ui/format";
 import { Detail } from "@/ui/text";
 import { Notice, Status } from "@/ui/tones";
+import { handOver, HandoverFields } from "./handover";
 import { erase, useErasure } from "./queries";
 
 export function ExportPerson({ person }: { person: Person }) {
@@ -52,7 +53,7 @@ export function ErasePerson({ person }: { person: Person }) {
       done="They are erased. Their memories are being deleted."
       run={(field) =>
         comparable(field("name")) === comparable(person.name)
-          ? submit(person, field)
+          ? handOver(person, field, () => submit(person, field))
           : Promise.reject(new Error("That is not their name, so nothing was erased."))
       }
     >
@@ -65,6 +66,7 @@ export function ErasePerson({ person }: { person: Person }) {
           Disable {person.email ?? "them"} at the identity provider first, or they can sign in again as a new person.
         </Notice>
       )}
+      <HandoverFields person={person} />
       <Choices />
       <TextInput name="name" label="Type their name to confirm" required autoComplete="off" />
     </Action>

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, body } from "@/api/client";
 import { everyPage, usePages } from "@/api/paging";
-import type { Erasure, OrganisationRole, Role } from "@/api/schema";
+import type { Erasure, JobRuleInput, OrganisationRole, Role, TokenAccess } from "@/api/schema";
 
 export const useTeams = () =>
   usePages(
@@ -51,13 +51,18 @@ export const putMember = (team: string, id: string, role: Role) =>
 export const removeMember = (team: string, id: string) =>
   api.DELETE("/api/teams/{team}/members/{id}", { params: { path: { team, id } } });
 
-export const putServiceAccount = (team: string, name: string, role: Role) =>
-  api.PUT("/api/teams/{team}/service-accounts/{name}", { params: { path: { team, name } }, body: { role } });
+export const addServiceAccount = (team: string, name: string, role: Role) =>
+  api.PUT("/api/teams/{team}/service-accounts/{name}", {
+    params: { path: { team, name } },
+    body: { role, ifAbsent: true },
+  });
 
-export const issueToken = (team: string, name: string, labels: { cli: string; machine: string }) =>
-  body(
-    api.POST("/api/teams/{team}/service-accounts/{name}/tokens", { params: { path: { team, name } }, body: labels }),
-  );
+export const issueToken = (
+  team: string,
+  name: string,
+  terms: { cli: string; machine: string; access: TokenAccess; expiresIn?: string },
+) =>
+  body(api.POST("/api/teams/{team}/service-accounts/{name}/tokens", { params: { path: { team, name } }, body: terms }));
 
 export const invite = (team: string, role: Role) =>
   body(api.POST("/api/teams/{team}/invitations", { params: { path: { team } }, body: { role } }));
@@ -81,3 +86,21 @@ export const useErasure = (id: string) =>
     queryFn: () => body(api.GET("/api/people/{id}/erasure", { params: { path: { id } } })),
     refetchInterval: ({ state }) => state.data?.state === "erasing" && 3000,
   });
+
+export const getHandover = (id: string) => body(api.GET("/api/people/{id}/handover", { params: { path: { id } } }));
+
+export const useHandover = (id: string) =>
+  useQuery({ queryKey: ["handover", id], queryFn: () => getHandover(id), gcTime: 0 });
+
+export const useJobRules = (team: string) =>
+  usePages(
+    ["job rules", team],
+    (cursor) => api.GET("/api/teams/{team}/job-rules", { params: { path: { team }, query: { cursor } } }),
+    (page) => page.rules,
+  );
+
+export const addJobRule = (team: string, name: string, rule: JobRuleInput) =>
+  api.POST("/api/teams/{team}/service-accounts/{name}/job-rules", { params: { path: { team, name } }, body: rule });
+
+export const removeJobRule = (team: string, id: string) =>
+  api.DELETE("/api/teams/{team}/job-rules/{id}", { params: { path: { team, id } } });

@@ -174,6 +174,14 @@ paths:
       responses:
         '204': {description: Done}
         default: {$ref: '#/components/responses/Problem'}
+  /api/people/{id}/handover:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    get:
+      operationId: getHandover
+      summary: "The working service tokens and CI rules that a person made, and the teams that have no other owner"
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Handover'}}}}
+        default: {$ref: '#/components/responses/Problem'}
   /api/people/{id}/export:
     parameters: [{$ref: '#/components/parameters/id'}]
     get:
@@ -310,7 +318,7 @@ paths:
     put:
       operationId: putServiceAccount
       summary: "Creates one, or changes its role"
-      requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {role: {$ref: '#/components/schemas/Role'}}}}}}
+      requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {role: {$ref: '#/components/schemas/Role'}, ifAbsent: {type: boolean, description: 409 if the team has one of that name}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Member'}}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -319,9 +327,35 @@ paths:
     post:
       operationId: issueToken
       summary: The token is shown only here
-      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [cli, machine], properties: {cli: {type: string}, machine: {type: string}}}}}}
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [cli, machine], properties: {cli: {type: string}, machine: {type: string}, access: {$ref: '#/components/schemas/TokenAccess'}, expiresIn: {type: string, description: Such as 15m. Such a token cannot be renewed}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [id, token, expiresAt], properties: {id: {type: string, format: uuid}, token: {type: string}, expiresAt: {type: string, format: date-time}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/service-accounts/{name}/job-rules:
+    parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/name'}]
+    post:
+      operationId: addJobRule
+      summary: Lets a repository's CI jobs act as the service account
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/JobRuleInput'}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/JobRule'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/job-rules:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    get:
+      operationId: listJobRules
+      summary: By service account
+      parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [rules, next], properties: {rules: {type: array, items: {$ref: '#/components/schemas/JobRule'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/job-rules/{id}:
+    parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
+    delete:
+      operationId: removeJobRule
+      summary: Removes it. The tokens that it gave work until they expire
+      responses:
+        '204': {description: Done}
         default: {$ref: '#/components/responses/Problem'}
   /api/teams/{team}/invitations:
     parameters: [{$ref: '#/components/parameters/team'}]
@@ -823,7 +857,7 @@ components:
         teams: {type: array, items: {$ref: '#/components/schemas/TeamRole'}}
     Person:
       type: object
-      required: [id, kind, name, email, suspended, issuer, subject, lapsed, erased, organisationRoles, teams]
+      required: [id, kind, name, email, suspended, issuer, subject, lapsed, erased, provisioned, deactivated, organisationRoles, teams]
       properties:
         id: {type: string, format: uuid}
         kind: {enum: [person, serviceAccount]}
@@ -833,6 +867,8 @@ components:
         issuer: {type: string}
         subject: {type: string}
         lapsed: {type: boolean}
+        provisioned: {type: boolean, description: Whether a SCIM user is joined to them}
+        deactivated: {type: boolean, description: "Whether the directory has stopped them, which also makes them suspended"}
         erased: {type: boolean}
         organisationRoles: {type: array, items: {$ref: '#/components/schemas/OrganisationRole'}}
         teams: {type: array, items: {$ref: '#/components/schemas/TeamRole'}}
@@ -969,7 +1005,7 @@ components:
         memberCount: {type: integer}
     Token:
       type: object
-      required: [id, team, memberId, member, cli, machine, client, createdAt, expiresAt, lastUsedAt, revokedAt, clientVersion, source, sourceMismatches, lastMismatchAt, lastMismatchSource]
+      required: [id, team, memberId, member, cli, machine, client, access, issuedById, issuedBy, createdAt, expiresAt, lastUsedAt, revokedAt, clientVersion, source, sourceMismatches, lastMismatchAt, lastMismatchSource]
       properties:
         id: {type: string, format: uuid}
         team: {type: string}
@@ -982,11 +1018,46 @@ components:
         lastUsedAt: {type: [string, 'null'], format: date-time}
         revokedAt: {type: [string, 'null'], format: date-time}
         client: {type: [string, 'null'], description: What its OAuth client calls itself}
+        access: {$ref: '#/components/schemas/TokenAccess'}
+        issuedById: {type: [string, 'null'], format: uuid}
+        issuedBy: {type: [string, 'null'], description: The person who issued a service account's token}
         clientVersion: {type: [string, 'null'], description: The latest User-Agent}
         source: {type: [string, 'null'], description: The latest x-sm-source}
         sourceMismatches: {type: integer}
         lastMismatchAt: {type: [string, 'null'], format: date-time}
         lastMismatchSource: {type: [string, 'null']}
+    TokenAccess: {enum: [recall, write]}
+    JobRuleInput:
+      type: object
+      required: [platform, repositoryId]
+      properties:
+        platform: {enum: [github, gitlab]}
+        repositoryId: {type: string, description: The repository's or project's number}
+        ref: {type: string, description: "Such as refs/heads/main. Required with write"}
+        access: {$ref: '#/components/schemas/TokenAccess'}
+        expiresIn: {type: string, description: "Default 1h, and at most 12h"}
+    JobRule:
+      type: object
+      required: [id, team, serviceAccount, platform, repositoryId, ref, access, lifetimeSeconds, issuedById, issuedBy, createdAt]
+      properties:
+        id: {type: string, format: uuid}
+        team: {type: string}
+        serviceAccount: {type: string}
+        platform: {enum: [github, gitlab]}
+        repositoryId: {type: string}
+        ref: {type: [string, 'null']}
+        access: {$ref: '#/components/schemas/TokenAccess'}
+        lifetimeSeconds: {type: integer}
+        issuedById: {type: [string, 'null'], format: uuid}
+        issuedBy: {type: [string, 'null'], description: Null for the admin token}
+        createdAt: {type: string, format: date-time}
+    Handover:
+      type: object
+      required: [tokens, jobRules, teams]
+      properties:
+        tokens: {type: array, items: {$ref: '#/components/schemas/Token'}}
+        jobRules: {type: array, items: {$ref: '#/components/schemas/JobRule'}}
+        teams: {type: array, items: {type: object, required: [id, name], properties: {id: {type: string, format: uuid}, name: {type: string}}}}
     FleetState: {enum: [notConnected, stopped, quiet, outdated, connected]}
     FleetEntry:
       type: object

@@ -21,6 +21,10 @@ public record ApiRequester(@Nullable Member person, HeldRoles rights) {
     static final ApiRequester ADMIN_TOKEN =
             new ApiRequester(null, new HeldRoles(Set.of(OrganisationRole.ADMIN), List.of()));
 
+    public @Nullable UUID personId() {
+        return person == null ? null : person.id();
+    }
+
     UUID accountId() {
         return person == null ? new UUID(0, 0) : person.id();
     }

@@ -1,5 +1,7 @@
 package dev.memgate.call;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.memgate.audit.AuditEvent;
 import dev.memgate.audit.AuditLog;
 import dev.memgate.http.DetachedWork;
@@ -18,6 +20,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -74,6 +77,7 @@ public class CallPath {
                 CHANGE_DEADLINE,
                 null,
                 call -> CallBill.count(CallRates.Kind.CHANGES)
+                        .then(RecallOnlyRule.admit(incoming))
                         .then(Mono.defer(() -> operation.apply(call)))
                         .delayUntil(value -> countIfEmpty(call)));
     }
@@ -86,10 +90,11 @@ public class CallPath {
         return Mono.defer(() -> {
             long start = System.nanoTime();
             var draft = new AuditDraft(incoming.origin(), incoming.caller().actor(), incoming.action());
-            var reached = new AtomicReference<>(incoming);
+            var chosen = new AtomicReference<>(incoming);
+            Supplier<IncomingCall> reached = () -> requireNonNull(chosen.get());
             Mono<CallResult<T>> steps = teams.choose(incoming, timeInAll == null)
                     .doOnNext(caller -> {
-                        reached.set(incoming.withCaller(caller));
+                        chosen.set(incoming.withCaller(caller));
                         draft.actAs(caller.actor());
                     })
                     .flatMap(caller -> policies.of(caller.teamId()))

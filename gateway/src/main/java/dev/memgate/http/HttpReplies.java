@@ -89,6 +89,12 @@ public final class HttpReplies {
     }
 
     public static Mono<Void> problem(ServerHttpResponse response, Problem problem, Object body) {
+        setProblemHeaders(response, problem);
+        return bytes(
+                response, problem.error().status(), MediaType.APPLICATION_JSON, Json.MAPPER.writeValueAsBytes(body));
+    }
+
+    public static void setProblemHeaders(ServerHttpResponse response, Problem problem) {
         HttpHeaders headers = response.getHeaders();
         Duration wait = problem.retryAfter();
         if (wait != null) {
@@ -99,8 +105,6 @@ public final class HttpReplies {
         if (problem.error().status() == 401 && !headers.containsHeader(HttpHeaders.WWW_AUTHENTICATE)) {
             headers.set(HttpHeaders.WWW_AUTHENTICATE, CHALLENGE);
         }
-        return bytes(
-                response, problem.error().status(), MediaType.APPLICATION_JSON, Json.MAPPER.writeValueAsBytes(body));
     }
 
     /** The SDKs show only {@code message}, so it repeats everything that a person needs. */

@@ -24,7 +24,8 @@ public record Caller(
         String cli,
         String machine,
         UUID homeTeamId,
-        TokenReach reach) {
+        TokenReach reach,
+        boolean recallOnly) {
 
     /** For a caller who can act in no other team. */
     public Caller(
@@ -37,7 +38,19 @@ public record Caller(
             UUID tokenId,
             String cli,
             String machine) {
-        this(teamId, teamName, memberId, memberName, email, role, tokenId, cli, machine, teamId, TokenReach.ONE_TEAM);
+        this(
+                teamId,
+                teamName,
+                memberId,
+                memberName,
+                email,
+                role,
+                tokenId,
+                cli,
+                machine,
+                teamId,
+                TokenReach.ONE_TEAM,
+                false);
     }
 
     /** The same token, acting in another of its holder's teams with the role that they have there. */
@@ -53,7 +66,8 @@ public record Caller(
                 cli,
                 machine,
                 homeTeamId,
-                reach);
+                reach,
+                recallOnly);
     }
 
     public boolean isAtHome() {

@@ -17,6 +17,7 @@ public enum IdentityError implements ErrorCode {
     SIGN_IN_LAPSED(401, "The same token works again once you have signed in."),
     SIGN_IN_REQUIRED(401, "Automation can send MEMGATE_ADMIN_TOKEN as a bearer token instead."),
 
+    SCIM_TOKEN_REQUIRED(401, "Send the value of MEMGATE_SCIM_TOKEN as a bearer token."),
     CALLBACK_REFUSED(400, "Start the login from your plugin. With no browser on that machine, use a device code."),
     CLIENT_REFUSED(
             400,

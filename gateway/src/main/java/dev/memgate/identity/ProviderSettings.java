@@ -33,6 +33,11 @@ public record ProviderSettings(
                 "cannot be set together with MEMGATE_OIDC_ISSUER: the gateway takes one provider");
     }
 
+    /** Whether keys can safely be fetched from that address. */
+    public static boolean isProtectedUrl(String url) {
+        return URL.matcher(url).matches() && PROTECTED.matcher(url).matches();
+    }
+
     public boolean isConfigured() {
         return oidc.issuer() != null || github.clientId() != null;
     }

@@ -21,6 +21,7 @@ class SignInCleanup implements JobOwner {
             "DELETE FROM sign_in_attempt WHERE expires_at < :before",
             "DELETE FROM invitation WHERE expires_at < :before",
             "DELETE FROM device_grant WHERE expires_at < :before",
+            "DELETE FROM spent_job_token WHERE expires_at < :before",
             "DELETE FROM oauth_code WHERE expires_at < :before",
             "DELETE FROM device_guess WHERE expires_at < :before");
     /** A device that polls a little late is told that its code expired, not that it never existed. */

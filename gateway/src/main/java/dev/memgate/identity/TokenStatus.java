@@ -35,7 +35,8 @@ record TokenStatus(
         @Nullable Instant revokedAt,
         boolean suspended,
         boolean lapsed,
-        boolean follows) {
+        boolean follows,
+        boolean recallOnly) {
 
     static final String REPLACED = "A renewal has replaced the token's secret.";
 
@@ -82,7 +83,18 @@ record TokenStatus(
     Caller caller() {
         TokenReach reach = follows ? TokenReach.FOLLOWS : issuer == null ? TokenReach.ONE_TEAM : TokenReach.HOME_TEAM;
         return new Caller(
-                teamId, teamName, memberId, memberName, email, requireNonNull(role), id, cli, machine, teamId, reach);
+                teamId,
+                teamName,
+                memberId,
+                memberName,
+                email,
+                requireNonNull(role),
+                id,
+                cli,
+                machine,
+                teamId,
+                reach,
+                recallOnly);
     }
 
     /** Null once the holder has been erased, so that their machine's calls add nothing about them to the audit log. */

@@ -12,6 +12,7 @@ public enum CallError implements ErrorCode {
     MALFORMED_COMPRESSION(400, "Compress the body as Content-Encoding says, or send it plain without that header."),
     UNSUPPORTED(400, "Leave that option out."),
     FORBIDDEN(403, "Ask an owner of your team."),
+    RECALL_ONLY(403, "Do not send it again. An owner of the team can issue a token that may write."),
     ORGANISATION_WIDE(403, "Ask the gateway's operator, who can use the Supermemory console."),
     UPLOADS_OFF(403, "Send the text instead, or ask an owner to set fileUploads in the team's policy."),
     NOT_FOUND(404, "Check the id or name."),

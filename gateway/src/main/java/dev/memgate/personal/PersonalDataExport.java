@@ -35,6 +35,9 @@ public class PersonalDataExport {
                            suspended, lapsed, created_at AS "createdAt",
                            (SELECT checked_at FROM provider_grant WHERE member_id = :id) AS "refreshTokenUsedAt"
                     FROM member WHERE id = :id"""),
+            Map.entry("directoryUser", """
+                    SELECT u.id, external_id AS "externalId", active, attributes::json AS attributes, directory_groups AS groups
+                    FROM scim_resource u JOIN member m ON m.id = member_id WHERE member_id = :id"""),
             Map.entry("role", """
                     SELECT DISTINCT t.name AS team, lower(role) AS role, by_rule AS "fromTeamsFile"
                     FROM held_role LEFT JOIN team t ON t.id = team_id WHERE member_id = :id ORDER BY 1, 2"""),
@@ -52,6 +55,9 @@ public class PersonalDataExport {
                     FROM device_grant WHERE member_id = :id"""),
             Map.entry("oauthConsent", """
                     SELECT machine, redirect_uri AS redirect, expires_at AS "expiresAt" FROM oauth_code WHERE member_id = :id"""),
+            Map.entry("issued", """
+                    SELECT 'token' AS kind, id, created_at AS "createdAt" FROM token WHERE issuer_id = :id
+                    UNION ALL SELECT 'jobRule', id, created_at FROM job_rule WHERE issuer_id = :id ORDER BY 3"""),
             Map.entry("invitation", """
                     SELECT t.name AS team, lower(role) AS role, expires_at AS "expiresAt"
                     FROM invitation JOIN team t ON t.id = team_id WHERE inviter_id = :id"""),

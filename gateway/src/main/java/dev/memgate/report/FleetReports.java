@@ -31,7 +31,14 @@ public class FleetReports {
                 SELECT m.id, m.name, m.email, m.lapsed, array_agg(t.name ORDER BY t.name) AS teams
                 FROM member m JOIN membership s ON s.member_id = m.id JOIN team t ON t.id = s.team_id
                 WHERE m.issuer IS NOT NULL AND NOT m.suspended
-                GROUP BY m.id),
+                GROUP BY m.id
+                UNION ALL
+                -- Those whose groups in the directory will put them in a team when they first sign in.
+                SELECT u.id, u.label, u.keys[1], false, array_agg(DISTINCT t.name)
+                FROM scim_resource u JOIN scim_membership s ON s.user_id = u.id JOIN scim_resource g ON g.id = s.group_id
+                JOIN role_rule r ON r.kind = 'GROUP' AND r.value = ANY (g.keys) JOIN team t ON t.id = r.team_id
+                WHERE u.member_id IS NULL AND u.active
+                GROUP BY u.id),
             held AS (
                 SELECT k.*, c.hooks_version, k.expires_at > :now AS live,
                        string_to_array(c.hooks_version, '.')::int[] AS version
@@ -55,7 +62,7 @@ public class FleetReports {
                 WHERE :team = '' OR :team = ANY (p.teams))
             """;
 
-    /** An item of a reply. The machine is null for a person who has none. */
+    /** An item of a reply. The machine is null for a person who has none. Until they sign in, the id is their SCIM user's. */
     public record FleetEntry(
             UUID memberId,
             String member,

@@ -37,6 +37,8 @@ public class TeamDirectory {
             String subject,
             boolean lapsed,
             boolean erased,
+            boolean provisioned,
+            boolean deactivated,
             List<String> organisationRoles,
             @JsonRawValue String teams) {}
 
@@ -94,7 +96,7 @@ public class TeamDirectory {
 
     private DatabaseClient.GenericExecuteSpec peopleWhere(String condition, PageRange range) {
         return database.sql("""
-                        SELECT p.*, 'person' AS kind,
+                        SELECT p.*, 'person' AS kind, EXISTS (SELECT FROM scim_resource WHERE member_id = p.id) AS provisioned,
                             ARRAY(SELECT DISTINCT lower(role COLLATE "C") FROM held_role
                                   WHERE member_id = p.id AND team_id IS NULL ORDER BY 1) AS organisation_roles,
                             to_json(ARRAY(

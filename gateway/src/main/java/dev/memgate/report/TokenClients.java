@@ -20,7 +20,7 @@ import reactor.core.publisher.Mono;
 @RequiredArgsConstructor
 public class TokenClients {
 
-    /** An item of a reply. */
+    /** An item of a reply. Only a service account's token has an issuer, and not one that the admin token issued. */
     public record ListedToken(
             UUID id,
             String team,
@@ -29,6 +29,9 @@ public class TokenClients {
             String cli,
             String machine,
             @Nullable String client,
+            String access,
+            @Nullable UUID issuedById,
+            @Nullable String issuedBy,
             Instant createdAt,
             Instant expiresAt,
             @Nullable Instant lastUsedAt,
@@ -72,19 +75,30 @@ public class TokenClients {
 
     /** The tokens of the team or the member with this id, newest first. */
     public Flux<ListedToken> heldBy(UUID holder, TokenFilter filter, PageRange range) {
+        return list("k.team_id = :id OR k.member_id = :id", holder, filter, range.sql());
+    }
+
+    /** The service accounts' tokens that the person issued and that have not ended, newest first. */
+    public Flux<ListedToken> issuedBy(UUID person) {
+        return list("k.issuer_id = :id", person, new TokenFilter("", true, false), "");
+    }
+
+    private Flux<ListedToken> list(String condition, UUID id, TokenFilter filter, String range) {
         return database.sql("""
                         SELECT k.id, t.name AS team, k.member_id, m.name AS member, cli, machine, client, k.created_at,
-                            expires_at, last_used_at, revoked_at, client_version, source,
+                            CASE WHEN recall_only THEN 'recall' ELSE 'write' END AS access, i.id AS issued_by_id,
+                       i.name AS issued_by, expires_at, last_used_at, revoked_at, client_version, source,
                             coalesce(source_mismatches, 0) AS source_mismatches, last_mismatch_at, last_mismatch_source
                         FROM token k JOIN team t ON t.id = k.team_id JOIN member m ON m.id = k.member_id
                         LEFT JOIN token_client c ON c.token_id = k.id
-                        WHERE (k.team_id = :holder OR k.member_id = :holder)
+                        LEFT JOIN member i ON i.id = k.issuer_id
+                WHERE (%s)
                             AND (holds_folded(m.name, :text) OR holds_folded(machine, :text) OR holds_folded(cli, :text))
                             AND (NOT :activeOnly OR (revoked_at IS NULL AND expires_at > :now))
                             AND (NOT :mismatchedOnly OR source_mismatches > 0)
-                        ORDER BY k.created_at DESC, k.id""" + range.sql())
+                        ORDER BY k.created_at DESC, k.id""".formatted(condition) + range)
                 .bindProperties(filter)
-                .bind("holder", holder)
+                .bind("id", id)
                 .bind("now", clock.instant())
                 .mapProperties(ListedToken.class)
                 .all();

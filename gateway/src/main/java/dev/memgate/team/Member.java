@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param issuer who vouches for a person; null for a service account
  * @param lapsed whether the identity provider has stopped vouching for them
+ * @param deactivated whether the directory has deactivated them, which also makes them suspended
  */
 public record Member(
         UUID id,
@@ -16,7 +17,8 @@ public record Member(
         @Nullable String issuer,
         @Nullable String subject,
         boolean suspended,
-        boolean lapsed) {
+        boolean lapsed,
+        boolean deactivated) {
 
     /** The issuer of people who came by a link and not through an identity provider. */
     public static final String GATEWAY_ISSUER = "memgate";

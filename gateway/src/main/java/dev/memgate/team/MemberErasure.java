@@ -18,7 +18,8 @@ class MemberErasure implements ErasurePart {
     public List<String> erasingName() {
         return List.of("""
                 UPDATE member SET name = :standIn, former_names = '{}', email = NULL, vouched_email = NULL,
-                    issuer = '%s', subject = id::text, provider_groups = '{}', suspended = true
+                    issuer = '%s', subject = id::text, provider_groups = '{}', directory_groups = '{}',
+                    suspended = true
                 WHERE id = :id""".formatted(Member.ERASED_ISSUER));
     }
 }

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.memgate.database.ChangeFeed;
 import dev.memgate.database.ChangeTopic;
 import dev.memgate.database.SqlColumns;
+import dev.memgate.database.SqlParameters;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -89,8 +91,31 @@ public class Members {
                 new IssuerAccount(Member.GATEWAY_ISSUER, UUID.randomUUID().toString(), name, null, false, Set.of()));
     }
 
+    /** Reinstating somebody also overrules the directory, until it next changes them. */
     public Mono<Void> setSuspended(UUID id, boolean suspended) {
-        return update(id, "suspended = " + suspended);
+        return update(
+                id,
+                suspended ? "suspended = true, suspended_by_admin = true" : "suspended = false, deactivated = false");
+    }
+
+    /**
+     * Takes over what the directory says of a person. An admin's suspension outlasts a reactivation. A group that the
+     * directory takes away also leaves those of their last sign-in, so that its role ends now.
+     */
+    public Mono<Void> provision(UUID id, boolean active, List<String> groups) {
+        return database.sql("""
+                UPDATE member SET deactivated = NOT :active, directory_groups = :groups,
+                    suspended_by_admin = suspended AND (suspended_by_admin OR NOT deactivated),
+                    suspended = NOT :active OR (suspended AND (suspended_by_admin OR NOT deactivated)),
+                    provider_groups = ARRAY(SELECT name FROM unnest(provider_groups) AS name
+                                            WHERE name = ANY (:groups) OR name <> ALL (directory_groups))
+                WHERE id = :id AND issuer <> :erased""")
+                .bind("active", active)
+                .bind("groups", SqlParameters.texts(groups))
+                .bind("id", id)
+                .bind("erased", Member.ERASED_ISSUER)
+                .then()
+                .then(changes.announce(ChangeTopic.ACCESS));
     }
 
     public Mono<Void> lapse(UUID id) {
@@ -120,5 +145,19 @@ public class Members {
                 .bind("email", email)
                 .bind("member", person.id())
                 .then();
+    }
+
+    /**
+     * As {@link #serviceAccount}, but one that has been removed first gives up its name, so that nobody inherits its private
+     * memory. Needs a transaction.
+     */
+    public Mono<Member> currentOrNewServiceAccount(Team team, String name) {
+        return database.sql("""
+                UPDATE member m SET name = name || ' (removed ' || left(id::text, 8) || ')'
+                WHERE home_team_id = :team AND name = :name AND NOT EXISTS (SELECT FROM held_role WHERE member_id = m.id)""")
+                .bind("team", team.id())
+                .bind("name", name)
+                .then()
+                .then(serviceAccount(team, name));
     }
 }

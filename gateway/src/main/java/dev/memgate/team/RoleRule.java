@@ -28,14 +28,14 @@ public record RoleRule(@Nullable String team, Kind kind, String value, String ro
     }
 
     /** Leaves a name with a Kelvin sign or outer spaces unfolded, or whoever can make groups could imitate another's name. */
-    static String foldGroup(String group) {
+    public static String foldGroup(String group) {
         return group.contains("\u212A") || !group.equals(group.strip())
                 ? InputText.repair(group)
                 : NameRules.fold(group);
     }
 
     /** Folds only ASCII: Unicode's rules would turn the Kelvin sign into "k", and so one address into another. */
-    static String foldEmail(String email) {
+    public static String foldEmail(String email) {
         var folded = new StringBuilder();
         email.strip().chars().forEach(c -> folded.append((char) (c < 128 ? Character.toLowerCase(c) : c)));
         return folded.toString();

@@ -196,7 +196,8 @@ class AccessRulesTest {
                 "codex",
                 "laptop",
                 HOME,
-                TokenReach.FOLLOWS);
+                TokenReach.FOLLOWS,
+                false);
     }
 
     private static Investigator investigator(String role) {

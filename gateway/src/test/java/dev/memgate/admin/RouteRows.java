@@ -52,6 +52,8 @@ final class RouteRows {
     private static final String REASON = "a drill";
     private static final Map<String, String> ERASURE = Map.of("reason", REASON, "sharedMemories", "keep");
 
+    private static final Map<String, String> JOB_RULE = Map.of("platform", "gitlab", "repositoryId", "22");
+
     private final Gateway gateway;
     private final TestTeam team;
     private final Browser member;
@@ -88,6 +90,7 @@ final class RouteRows {
                 row("PUT /api/people/{id}/roles", ADMINS).id(() -> bystander).body(() -> "{\"roles\": []}"),
                 row("PUT /api/people/{id}/suspension", ADMINS).id(() -> bystander),
                 row("DELETE /api/people/{id}/suspension", ADMINS).id(() -> bystander),
+                row("GET /api/people/{id}/handover", with(ADMINS, AUDITOR)).id(() -> bystander),
                 row("GET /api/people/{id}/export", ADMINS).id(() -> bystander),
                 row("PUT /api/people/{id}/erasure", ADMINS).id(this::leaver).body(() -> ERASURE),
                 row("GET /api/people/{id}/erasure", with(ADMINS, AUDITOR)).id(this::erased));
@@ -114,6 +117,11 @@ final class RouteRows {
                 row("PUT /api/teams/{team}/service-accounts/{name}", MANAGERS),
                 row("POST /api/teams/{team}/service-accounts/{name}/tokens", MANAGERS)
                         .body(() -> Map.of("cli", "a", "machine", "b")),
+                row("GET /api/teams/{team}/job-rules", OVERSEERS),
+                row("POST /api/teams/{team}/service-accounts/{name}/job-rules", MANAGERS)
+                        .body(() -> JOB_RULE),
+                row("DELETE /api/teams/{team}/job-rules/{id}", MANAGERS)
+                        .id(() -> create(team.path() + "/service-accounts/writer/job-rules", JOB_RULE)),
                 row("GET /api/teams/{team}/invitations", OVERSEERS),
                 row("POST /api/teams/{team}/invitations", MANAGERS),
                 row("DELETE /api/teams/{team}/invitations/{id}", MANAGERS)

@@ -10,6 +10,7 @@ import dev.memgate.testing.Admin;
 import dev.memgate.testing.Admin.TestMember;
 import dev.memgate.testing.Admin.TestTeam;
 import dev.memgate.testing.Admin.TestToken;
+import dev.memgate.testing.Browser;
 import dev.memgate.testing.Gateway;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -78,14 +79,16 @@ class TokensTest {
 
     @Test
     void aRemovedMembersTokensStayDeadWhenTheyReturn() {
-        TestToken token = ana.token();
-        caller(token);
+        Browser bo = team.person("Bo", "member");
+        String membership = team.path() + "/members/" + bo.id();
+        String token = bo.connect("codex", "laptop");
+        Admission.caller(gateway, token);
 
-        gateway.admin().delete(team.path() + "/members/" + ana.id()).expect(204);
-        assertRefused("Bearer " + token.secret(), IdentityError.TOKEN_REVOKED);
+        gateway.admin().delete(membership).expect(204);
+        assertRefused("Bearer " + token, IdentityError.TOKEN_REVOKED);
 
-        assertThat(team.member("ana").id()).isEqualTo(ana.id());
-        assertRefused("Bearer " + token.secret(), IdentityError.TOKEN_REVOKED);
+        gateway.admin().put(membership, "{}").expect(200);
+        assertRefused("Bearer " + token, IdentityError.TOKEN_REVOKED);
     }
 
     @Test

@@ -226,6 +226,13 @@ class ErasureTest {
             String survivor = ids.get(first.join().status() == 200 ? 0 : 1);
             assertThat(new Leaving(gateway, survivor).erase("keep").expect(409).text())
                     .contains("last active admin");
+            Client lastAdmin = apis.get(ids.indexOf(survivor));
+            assertThat(lastAdmin
+                            .put("/api/people/" + survivor + "/roles", Map.of("roles", List.of("auditor")))
+                            .expect(409)
+                            .text())
+                    .contains("no admin");
+            lastAdmin.put("/api/people/" + survivor + "/suspension", null).expect(409);
             String builtIn =
                     gateway.bean(Members.class).administrator().block().id().toString();
             assertThat(new Leaving(gateway, builtIn).erase("keep").expect(409).text())

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -80,6 +81,9 @@ public final class Gateway implements AutoCloseable {
                     FakeUpstream.KEY,
                     "MEMGATE_UPSTREAM_REQUESTS_PER_MINUTE",
                     "1000000",
+                    // Rules can be made for this issuer. Nothing listens there, and no test sends a job token of its.
+                    "MEMGATE_CI_GITLAB_ISSUER",
+                    "http://127.0.0.1:1",
                     "MEMGATE_BREAKER_WINDOW",
                     "10000",
                     // A busy build machine must not look like an upstream outage.
@@ -173,5 +177,9 @@ public final class Gateway implements AutoCloseable {
 
     public void deleteHome() {
         FileSystemUtils.deleteRecursively(home.toFile());
+    }
+
+    public <T> Collection<T> beans(Class<T> type) {
+        return context.getBeansOfType(type).values();
     }
 }

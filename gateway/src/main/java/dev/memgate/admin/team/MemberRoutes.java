@@ -13,6 +13,7 @@ import dev.memgate.identity.Tokens;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.report.TeamDirectory;
+import dev.memgate.team.LastRoleHolders;
 import dev.memgate.team.Member;
 import dev.memgate.team.Members;
 import dev.memgate.team.Membership;
@@ -37,6 +38,7 @@ class MemberRoutes {
 
     private final Members members;
     private final Roles roles;
+    private final LastRoleHolders lastHolders;
     private final Tokens tokens;
     private final TeamDirectory directory;
 
@@ -50,7 +52,17 @@ class MemberRoutes {
     @PutMapping(name = "member.put", path = "/api/teams/{team}/service-accounts/{name}")
     @Allowed({ADMIN, TEAM_OWNER})
     Mono<Void> putServiceAccount(ApiCall call) {
-        return grant(call, members.serviceAccount(call.team(), NameRules.handle(call.path("name"), "name")));
+        Team team = call.team();
+        String name = NameRules.handle(call.path("name"), "name");
+        Mono<Member> account = members.currentOrNewServiceAccount(team, name);
+        Mono<Member> newAccount = account.delayUntil(found -> roles.find(team, found.id())
+                .flatMap(held -> Mono.error(Problem.of(
+                        CallError.CONFLICT, "The team already has a service account called %s.".formatted(name)))));
+        return call.body()
+                .flatMap(body -> grant(
+                        call,
+                        Role.read(body.only("role", "ifAbsent")),
+                        body.flag("ifAbsent", false) ? newAccount : account));
     }
 
     @PutMapping(name = "member.put", path = "/api/teams/{team}/members/{id}")
@@ -62,15 +74,21 @@ class MemberRoutes {
                 members.find(id).filter(found -> found.isPerson() && !found.isErased() && call.is(ADMIN));
         Mono<Member> member =
                 roles.find(call.team(), id).map(Membership::member).switchIfEmpty(newcomer);
-        return grant(call, member.switchIfEmpty(Mono.error(ApiCall.notFound("member"))));
+        Mono<Member> known = member.switchIfEmpty(Mono.error(ApiCall.notFound("member")));
+        return call.body().flatMap(body -> grant(call, Role.read(body.only("role")), known));
     }
 
-    private Mono<Void> grant(ApiCall call, Mono<Member> member) {
-        return call.body()
-                .map(body -> Role.read(body.only("role")))
-                .map(role -> member.flatMap(found -> grant(call.team(), found, role)))
-                .flatMap(grant -> call.change(grant, MemberRoutes::describe))
-                .flatMap(held -> call.reply(view(held)));
+    private Mono<Void> grant(ApiCall call, Role role, Mono<Member> member) {
+        Mono<Membership> grant =
+                member.flatMap(found -> keepingAnOwner(call, found.id(), grant(call.team(), found, role)));
+        return call.change(grant, MemberRoutes::describe).flatMap(held -> call.reply(view(held)));
+    }
+
+    /** Only an admin who acts on somebody else may leave a team with no owner, as when its last one has left the company. */
+    private <T> Mono<T> keepingAnOwner(ApiCall call, UUID memberId, Mono<T> change) {
+        return call.is(ADMIN) && !memberId.equals(call.requester().personId())
+                ? change
+                : lastHolders.keepingAnOwner(call.team(), change);
     }
 
     private Mono<Membership> grant(Team team, Member member, Role role) {
@@ -92,7 +110,7 @@ class MemberRoutes {
                 .switchIfEmpty(Mono.error(ApiCall.notFound("member")))
                 .delayUntil(held -> held.byRule() ? Mono.error(heldByRule(held)) : roles.withdraw(team, id))
                 .flatMap(held -> tokens.revokeAll(team.id(), id).map(revoked -> removal(held.member(), revoked)));
-        return call.change(removal, change -> change).then(call.noContent());
+        return call.change(keepingAnOwner(call, id, removal), change -> change).then(call.noContent());
     }
 
     private static AuditedChange removal(Member member, List<UUID> revoked) {

@@ -10,10 +10,13 @@ import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.AuditedChange;
 import dev.memgate.admin.PageRequest;
 import dev.memgate.identity.BrowserSessions;
+import dev.memgate.identity.scim.ScimSettings;
 import dev.memgate.input.JsonFields;
+import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.report.TeamDirectory;
 import dev.memgate.team.HeldRoles;
+import dev.memgate.team.LastRoleHolders;
 import dev.memgate.team.Member;
 import dev.memgate.team.Members;
 import dev.memgate.team.NameRules;
@@ -55,7 +58,9 @@ class PeopleRoutes {
     private final TeamDirectory directory;
     private final Members members;
     private final Roles roles;
+    private final LastRoleHolders lastHolders;
     private final BrowserSessions sessions;
+    private final ScimSettings scim;
 
     @GetMapping(name = "account.get", path = "/api/me")
     @Allowed(SIGNED_IN)
@@ -86,7 +91,9 @@ class PeopleRoutes {
         return call.body()
                 .map(PeopleRoutes::organisationRoles)
                 .flatMap(given -> call.change(
-                        person(call).delayUntil(person -> roles.setOrganisationRoles(person.id(), given)),
+                        keepingAnAdmin(
+                                call,
+                                person(call).delayUntil(person -> roles.setOrganisationRoles(person.id(), given))),
                         person -> describe(person)
                                 .with("roles", given.stream().map(NameRules::of).toList())))
                 .flatMap(person -> directory.person(person.id()))
@@ -99,14 +106,24 @@ class PeopleRoutes {
         Mono<Member> suspension = person(call)
                 .delayUntil(person -> members.setSuspended(person.id(), true))
                 .delayUntil(person -> sessions.endAll(person.id()));
-        return call.change(suspension, PeopleRoutes::describe).then(call.noContent());
+        return call.change(keepingAnAdmin(call, suspension), PeopleRoutes::describe)
+                .then(call.noContent());
     }
 
     @DeleteMapping(name = "person.reinstate", path = "/api/people/{id}/suspension")
     @Allowed(ADMIN)
     Mono<Void> reinstate(ApiCall call) {
-        Mono<Member> reinstatement = person(call).delayUntil(person -> members.setSuspended(person.id(), false));
+        Mono<Member> reinstatement = person(call)
+                .filter(person -> !(person.deactivated() && scim.isOn()))
+                .switchIfEmpty(Mono.error(Problem.of(
+                        CallError.CONFLICT, "The directory has deactivated that person. Activate them there first.")))
+                .delayUntil(person -> members.setSuspended(person.id(), false));
         return call.change(reinstatement, PeopleRoutes::describe).then(call.noContent());
+    }
+
+    /** The admin token can always make another admin, so it may take the last one away. */
+    private <T> Mono<T> keepingAnAdmin(ApiCall call, Mono<T> change) {
+        return call.requester().person() == null ? change : lastHolders.keepingAnAdmin(change);
     }
 
     private Mono<Member> person(ApiCall call) {

@@ -10,6 +10,7 @@ import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.AuditedChange;
 import dev.memgate.admin.PageRequest;
 import dev.memgate.identity.Token;
+import dev.memgate.identity.TokenSettings;
 import dev.memgate.identity.TokenTerms;
 import dev.memgate.identity.Tokens;
 import dev.memgate.input.JsonFields;
@@ -19,6 +20,7 @@ import dev.memgate.team.Member;
 import dev.memgate.team.Membership;
 import dev.memgate.team.NameRules;
 import dev.memgate.team.Roles;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
 import lombok.RequiredArgsConstructor;
@@ -36,6 +38,7 @@ class TokenRoutes {
     private record NewToken(UUID id, String token, Instant expiresAt) {}
 
     private final Tokens tokens;
+    private final TokenSettings settings;
     private final Roles roles;
     private final TokenClients tokenClients;
     private final CallTally tally;
@@ -67,16 +70,23 @@ class TokenRoutes {
     Mono<Void> issue(ApiCall call) {
         return roles.findServiceAccount(call.team(), call.path("name"))
                 .switchIfEmpty(Mono.error(ApiCall.notFound("service account")))
-                .flatMap(account -> call.body().flatMap(body -> issue(call, account, body.only("cli", "machine"))))
+                .flatMap(account -> call.body()
+                        .flatMap(body -> issue(call, account, body.only("cli", "machine", "access", "expiresIn"))))
                 .flatMap(issued -> call.reply(new NewToken(issued.id(), issued.secret(), issued.expiresAt())));
     }
 
     private Mono<Token.Issued> issue(ApiCall call, Membership account, JsonFields body) {
         String cli = NameRules.label(body, "cli");
         String machine = NameRules.label(body, "machine");
+        Duration lifetime = TokenTerms.readLifetime(body, settings.lifetime());
+        TokenTerms usual = TokenTerms.of(cli, machine)
+                .withRecallOnly(TokenTerms.readRecallOnly(body, false))
+                .withIssuerId(call.requester().personId());
         return call.change(
-                tokens.issue(account, TokenTerms.of(cli, machine)),
-                issued -> describe(issued.id(), account.member().name(), cli, machine));
+                tokens.issue(account, lifetime == null ? usual : usual.endingAfter(lifetime)),
+                issued -> describe(issued.id(), account.member().name(), cli, machine)
+                        .with("access", TokenTerms.access(usual.recallOnly()))
+                        .with("expiresAt", issued.expiresAt()));
     }
 
     @DeleteMapping(name = "token.revoke", path = "/api/tokens/{id}")

@@ -10,6 +10,7 @@ import dev.memgate.call.Call;
 import dev.memgate.capture.Captures;
 import dev.memgate.identity.Caller;
 import dev.memgate.identity.TokenReach;
+import dev.memgate.identity.TokenTerms;
 import dev.memgate.identity.Tokens;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
@@ -41,6 +42,7 @@ class SelfDoor implements AgentDoor {
             String machine,
             boolean person,
             boolean follows,
+            String access,
             Instant expiresAt) {}
 
     record RenewalReply(String token, Instant expiresAt) {}
@@ -83,6 +85,7 @@ class SelfDoor implements AgentDoor {
                         caller.machine(),
                         caller.reach() != TokenReach.ONE_TEAM,
                         caller.reach() == TokenReach.FOLLOWS,
+                        TokenTerms.access(caller.recallOnly()),
                         end)));
     }
 

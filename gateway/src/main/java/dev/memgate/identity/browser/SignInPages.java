@@ -2,16 +2,17 @@ package dev.memgate.identity.browser;
 
 import dev.memgate.audit.AuditLog;
 import dev.memgate.http.RequestIds;
+import dev.memgate.http.RequestOrigin;
 import dev.memgate.identity.BrowserSessions;
 import dev.memgate.identity.IdentityError;
 import dev.memgate.identity.provider.IdentityProvider;
 import dev.memgate.identity.provider.ProviderFailures;
 import dev.memgate.identity.provider.ProviderGrants;
 import dev.memgate.identity.provider.SignInChallenge;
+import dev.memgate.identity.scim.ProvisionedPeople;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.team.HeldRoles;
-import dev.memgate.team.Members;
 import dev.memgate.team.Roles;
 import dev.memgate.team.TeamActors;
 import java.util.List;
@@ -37,7 +38,7 @@ class SignInPages {
     private final SignInEntrance entrance;
     private final SignInAttempts attempts;
     private final BrowserSessions sessions;
-    private final Members members;
+    private final ProvisionedPeople people;
     private final Roles roles;
     private final ProviderGrants grants;
     private final AuditLog audit;
@@ -96,7 +97,7 @@ class SignInPages {
     }
 
     private Mono<Void> admit(BrowserRequest visit, IdentityProvider.SignedIn signedIn) {
-        return members.admit(signedIn.account())
+        return people.admit(RequestOrigin.of(visit.exchange()), signedIn.account())
                 .delayUntil(person -> sessions.start(visit.exchange(), person))
                 .delayUntil(person -> grants.keep(person.id(), signedIn.grant()))
                 .zipWhen(

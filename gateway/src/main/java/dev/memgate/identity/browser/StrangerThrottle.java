@@ -22,6 +22,7 @@ public class StrangerThrottle {
     private static final int PER_MINUTE = 600;
     private static final int STARTS_PER_MINUTE = 3_000;
     private static final int RENEWALS_PER_MINUTE = 10;
+    private static final int DIRECTORY_PER_MINUTE = 6_000;
     private static final Duration MINUTE = Duration.ofMinutes(1);
 
     /** One subscriber commonly has a whole /64. */
@@ -44,6 +45,13 @@ public class StrangerThrottle {
     /** Before a sign-in or a device code is stored, so that no number of addresses can fill the disk with them. */
     public void admitStart() {
         take(starts, "Too many sign-ins are starting at once.");
+    }
+
+    /** For a directory that has shown the SCIM token. */
+    public void admitDirectory() {
+        take(
+                buckets.get("directory", key -> perMinute(DIRECTORY_PER_MINUTE)),
+                "The directory has sent too many requests.");
     }
 
     /** Each renewal makes every replica read its tokens afresh, so no one token may renew without pause. */

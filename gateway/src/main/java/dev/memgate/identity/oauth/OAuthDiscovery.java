@@ -11,6 +11,7 @@ import com.nimbusds.oauth2.sdk.id.Issuer;
 import com.nimbusds.oauth2.sdk.pkce.CodeChallengeMethod;
 import dev.memgate.http.HttpReplies;
 import dev.memgate.http.PublicUrl;
+import dev.memgate.identity.ci.CiSettings;
 import java.net.URI;
 import java.util.List;
 import java.util.stream.Stream;
@@ -39,6 +40,7 @@ public class OAuthDiscovery {
             @JsonProperty("bearer_methods_supported") List<String> methods) {}
 
     private final PublicUrl publicUrl;
+    private final CiSettings ci;
 
     @GetMapping(RESOURCE_METADATA)
     Mono<Void> gateway(ServerWebExchange exchange) {
@@ -60,7 +62,10 @@ public class OAuthDiscovery {
         metadata.setRevocationEndpointURI(at(OAuthEndpoints.REVOCATION));
         metadata.setResponseTypes(List.of(ResponseType.CODE));
         metadata.setResponseModes(List.of(ResponseMode.QUERY));
-        metadata.setGrantTypes(List.of(GrantType.AUTHORIZATION_CODE, GrantType.REFRESH_TOKEN));
+        metadata.setGrantTypes(
+                Stream.of(GrantType.AUTHORIZATION_CODE, GrantType.REFRESH_TOKEN, GrantType.TOKEN_EXCHANGE)
+                        .filter(type -> ci.isOn() || !type.equals(GrantType.TOKEN_EXCHANGE))
+                        .toList());
         metadata.setCodeChallengeMethods(List.of(CodeChallengeMethod.S256));
         metadata.setTokenEndpointAuthMethods(List.of(ClientAuthenticationMethod.NONE));
         metadata.setRevocationEndpointAuthMethods(List.of(ClientAuthenticationMethod.NONE));

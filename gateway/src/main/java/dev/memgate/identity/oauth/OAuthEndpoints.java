@@ -20,7 +20,9 @@ import com.nimbusds.oauth2.sdk.http.HTTPRequest;
 import com.nimbusds.oauth2.sdk.id.ClientID;
 import com.nimbusds.oauth2.sdk.token.BearerAccessToken;
 import com.nimbusds.oauth2.sdk.token.RefreshToken;
+import com.nimbusds.oauth2.sdk.token.TokenTypeURI;
 import com.nimbusds.oauth2.sdk.token.Tokens;
+import com.nimbusds.oauth2.sdk.tokenexchange.TokenExchangeGrant;
 import dev.memgate.audit.AuditLog;
 import dev.memgate.http.FormFields;
 import dev.memgate.http.HttpReplies;
@@ -28,7 +30,10 @@ import dev.memgate.http.RequestBodies;
 import dev.memgate.http.RequestOrigin;
 import dev.memgate.identity.Token;
 import dev.memgate.identity.browser.StrangerThrottle;
+import dev.memgate.identity.ci.CiSettings;
+import dev.memgate.identity.ci.JobTokenExchange;
 import dev.memgate.identity.connect.OAuthErrors;
+import dev.memgate.identity.connect.TokenConsents;
 import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import java.net.URI;
@@ -40,7 +45,9 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ServerWebExchange;
@@ -57,6 +64,8 @@ class OAuthEndpoints {
     private static final int MAX_BODY_BYTES = 16 * 1024;
 
     private final OAuthLogins logins;
+    private final JobTokenExchange jobs;
+    private final CiSettings ci;
     private final OAuthDiscovery discovery;
     private final OAuthSettings settings;
     private final StrangerThrottle throttle;
@@ -128,6 +137,15 @@ class OAuthEndpoints {
             return logins.refresh(origin, clientId, refresh.getRefreshToken().getValue())
                     .map(this::response);
         }
+        if (request.getAuthorizationGrant() instanceof TokenExchangeGrant trade && ci.isOn()) {
+            String cli = Stream.ofNullable(request.getCustomParameter("cli"))
+                    .flatMap(List::stream)
+                    .findFirst()
+                    .orElse("ci");
+            return jobs.exchange(origin, trade.getSubjectToken().getValue().strip(), clientId, TokenConsents.cli(cli))
+                    .map(issued ->
+                            new AccessTokenResponse(new Tokens(bearer(issued, TokenTypeURI.ACCESS_TOKEN), null)));
+        }
         throw new OAuthRefusal(OAuth2Error.UNSUPPORTED_GRANT_TYPE, "The gateway's metadata lists the grant types.");
     }
 
@@ -138,12 +156,13 @@ class OAuthEndpoints {
     }
 
     private AccessTokenResponse response(OAuthLogins.Granted granted) {
-        return new AccessTokenResponse(new Tokens(bearer(granted.access()), new RefreshToken(granted.refreshToken())));
+        return new AccessTokenResponse(
+                new Tokens(bearer(granted.access(), null), new RefreshToken(granted.refreshToken())));
     }
 
-    private BearerAccessToken bearer(Token.Issued issued) {
+    private BearerAccessToken bearer(Token.Issued issued, @Nullable TokenTypeURI type) {
         long seconds = Duration.between(clock.instant(), issued.expiresAt()).toSeconds();
-        return new BearerAccessToken(issued.secret(), Math.max(1, seconds), null);
+        return new BearerAccessToken(issued.secret(), Math.max(1, seconds), null, type);
     }
 
     private static TokenRequest tokenRequest(String body) {

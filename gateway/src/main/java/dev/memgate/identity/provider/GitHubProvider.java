@@ -15,9 +15,12 @@ import java.util.stream.Collectors;
 import org.springframework.http.HttpHeaders;
 import org.springframework.security.oauth2.client.endpoint.OAuth2AuthorizationCodeGrantRequest;
 import org.springframework.security.oauth2.client.endpoint.WebClientReactiveAuthorizationCodeTokenResponseClient;
+import org.springframework.security.oauth2.client.endpoint.WebClientReactiveRefreshTokenTokenResponseClient;
 import org.springframework.security.oauth2.client.registration.ClientRegistration;
 import org.springframework.security.oauth2.core.AuthorizationGrantType;
 import org.springframework.security.oauth2.core.ClientAuthenticationMethod;
+import org.springframework.security.oauth2.core.OAuth2RefreshToken;
+import org.springframework.security.oauth2.core.endpoint.OAuth2AccessTokenResponse;
 import org.springframework.web.reactive.function.client.ClientResponse;
 import org.springframework.web.reactive.function.client.WebClient;
 import org.springframework.web.reactive.function.client.WebClientResponseException;
@@ -26,8 +29,8 @@ import reactor.core.publisher.Mono;
 import tools.jackson.databind.JsonNode;
 
 /**
- * A GitHub OAuth app. A person's groups are their organisations ({@code acme}) and teams ({@code acme/widgets}). Its
- * access tokens do not expire, so the access token itself is the grant.
+ * A GitHub OAuth app. A person's groups are their organisations ({@code acme}) and teams ({@code acme/widgets}). The
+ * grant is the access token and, if that expires, a space and the refresh token.
  */
 final class GitHubProvider implements IdentityProvider {
 
@@ -42,6 +45,9 @@ final class GitHubProvider implements IdentityProvider {
     private final WebClient api;
     private final WebClientReactiveAuthorizationCodeTokenResponseClient codes =
             new WebClientReactiveAuthorizationCodeTokenResponseClient();
+
+    private final WebClientReactiveRefreshTokenTokenResponseClient refreshes =
+            new WebClientReactiveRefreshTokenTokenResponseClient();
 
     GitHubProvider(ProviderSettings.GitHub settings, PublicUrl publicUrl) {
         this.settings = settings;
@@ -74,15 +80,36 @@ final class GitHubProvider implements IdentityProvider {
         ClientRegistration client = client();
         return codes.getTokenResponse(new OAuth2AuthorizationCodeGrantRequest(client, challenge.answered(client, code)))
                 .timeout(PATIENCE)
-                .map(response -> response.getAccessToken().getTokenValue())
-                .flatMap(token -> account(token).map(account -> new SignedIn(account, token)));
+                .flatMap(response -> account(response.getAccessToken().getTokenValue())
+                        .map(account -> new SignedIn(account, grant(response))));
     }
 
     @Override
     public Mono<Renewed> renew(String grant) {
-        return account(grant)
+        String[] tokens = grant.split(" ", 2);
+        // GitHub makes few tokens an hour for one person, so the refresh token waits until it is needed.
+        return account(tokens[0])
                 .map(account -> new Renewed(account, grant))
-                .onErrorComplete(WebClientResponseException.Unauthorized.class);
+                .onErrorResume(
+                        WebClientResponseException.Unauthorized.class,
+                        refused -> tokens.length < 2 ? Mono.empty() : refresh(tokens[1]));
+    }
+
+    /** The old refresh token is spent once GitHub has answered, so the new one is kept even if the person cannot be read. */
+    private Mono<Renewed> refresh(String refreshToken) {
+        return refreshes
+                .getTokenResponse(RefreshRequests.of(client(), refreshToken))
+                .timeout(PATIENCE)
+                .single()
+                .onErrorComplete(RefreshRequests::isRefusal)
+                .flatMap(response -> account(response.getAccessToken().getTokenValue())
+                        .map(account -> new Renewed(account, grant(response)))
+                        .onErrorReturn(new Renewed(null, grant(response))));
+    }
+
+    private static String grant(OAuth2AccessTokenResponse response) {
+        OAuth2RefreshToken refresh = response.getRefreshToken();
+        return response.getAccessToken().getTokenValue() + (refresh == null ? "" : " " + refresh.getTokenValue());
     }
 
     private ClientRegistration client() {

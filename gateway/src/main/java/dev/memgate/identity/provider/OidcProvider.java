@@ -16,7 +16,6 @@ import lombok.extern.slf4j.Slf4j;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.oauth2.client.authentication.OAuth2AuthorizationCodeAuthenticationToken;
 import org.springframework.security.oauth2.client.authentication.OAuth2LoginAuthenticationToken;
-import org.springframework.security.oauth2.client.endpoint.OAuth2RefreshTokenGrantRequest;
 import org.springframework.security.oauth2.client.endpoint.WebClientReactiveAuthorizationCodeTokenResponseClient;
 import org.springframework.security.oauth2.client.endpoint.WebClientReactiveRefreshTokenTokenResponseClient;
 import org.springframework.security.oauth2.client.oidc.authentication.OidcAuthorizationCodeReactiveAuthenticationManager;
@@ -24,9 +23,6 @@ import org.springframework.security.oauth2.client.oidc.authentication.ReactiveOi
 import org.springframework.security.oauth2.client.oidc.userinfo.OidcReactiveOAuth2UserService;
 import org.springframework.security.oauth2.client.oidc.userinfo.OidcUserRequest;
 import org.springframework.security.oauth2.client.registration.ClientRegistration;
-import org.springframework.security.oauth2.core.OAuth2AccessToken;
-import org.springframework.security.oauth2.core.OAuth2AuthorizationException;
-import org.springframework.security.oauth2.core.OAuth2ErrorCodes;
 import org.springframework.security.oauth2.core.OAuth2RefreshToken;
 import org.springframework.security.oauth2.core.endpoint.OAuth2AccessTokenResponse;
 import org.springframework.security.oauth2.core.oidc.OidcIdToken;
@@ -43,9 +39,6 @@ final class OidcProvider implements IdentityProvider {
 
     private static final String GOOGLE = "https://accounts.google.com";
     private static final Duration PATIENCE = Duration.ofSeconds(15);
-    /** A refresh request must name an access token, which is never sent. */
-    private static final OAuth2AccessToken NO_ACCESS_TOKEN =
-            new OAuth2AccessToken(OAuth2AccessToken.TokenType.BEARER, "none", null, null);
 
     private final ProviderSettings.Oidc settings;
     private final OidcDiscovery discovery;
@@ -77,8 +70,7 @@ final class OidcProvider implements IdentityProvider {
 
     @Override
     public Mono<String> authorizationUrl(SignInChallenge challenge) {
-        // Google has no offline_access scope, and gives a refresh token only for this parameter.
-        Map<String, Object> extra = discovery.issuer().equals(GOOGLE) ? Map.of("access_type", "offline") : Map.of();
+        Map<String, Object> extra = offlineAccess(discovery.issuer());
         return discovery
                 .client()
                 .map(client -> challenge.request(client).additionalParameters(given -> given.putAll(extra)))
@@ -103,13 +95,12 @@ final class OidcProvider implements IdentityProvider {
     }
 
     private Mono<Renewed> renew(ClientRegistration client, String grant) {
-        var request = new OAuth2RefreshTokenGrantRequest(client, NO_ACCESS_TOKEN, new OAuth2RefreshToken(grant, null));
+        var request = RefreshRequests.of(client, grant);
         return refreshes
                 .getTokenResponse(request)
                 .timeout(PATIENCE)
                 .single()
-                .onErrorComplete(failure -> failure instanceof OAuth2AuthorizationException refusal
-                        && refusal.getError().getErrorCode().equals(OAuth2ErrorCodes.INVALID_GRANT))
+                .onErrorComplete(RefreshRequests::isRefusal)
                 .flatMap(response -> {
                     String next = requireNonNullElse(value(response.getRefreshToken()), grant);
                     return account(client, response)
@@ -130,6 +121,11 @@ final class OidcProvider implements IdentityProvider {
                 .doOnError(failure ->
                         log.warn("A person's groups were left as they were: {}", FailureReports.describe(failure)))
                 .onErrorComplete();
+    }
+
+    /** Google has no offline_access scope, and gives a refresh token only at a sign-in that has asked for consent. */
+    static Map<String, Object> offlineAccess(String issuer) {
+        return issuer.equals(GOOGLE) ? Map.of("access_type", "offline", "prompt", "consent") : Map.of();
     }
 
     private IssuerAccount account(OAuth2User user) {

@@ -26,7 +26,7 @@ public class ProviderGrants {
     private final SignInKeys keys;
     private final Clock clock;
 
-    /** With no new grant the old one stays, as Google gives one only at the first consent. */
+    /** With no new grant the old one stays, since a provider need not give one at every sign-in. */
     public Mono<Void> keep(UUID memberId, @Nullable String grant) {
         if (grant == null) {
             return Mono.empty();

@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,12 +20,15 @@ import no.nav.security.mock.oauth2.http.OAuth2HttpResponse;
 import no.nav.security.mock.oauth2.http.Route;
 import no.nav.security.mock.oauth2.token.DefaultOAuth2TokenCallback;
 import okhttp3.Headers;
+import okhttp3.HttpUrl;
 import org.springframework.boot.SpringApplication;
 
 /** A gateway behind mock-oauth2-server, with a teams file that maps the provider's groups. Shared between tests. */
 final class Company implements Route {
 
     static final String CLIENT_ID = "memgate";
+
+    static final String SCIM_TOKEN = "scim-token-for-tests-0123456789abcdef";
 
     private static final String TEAMS = """
             admins:
@@ -65,6 +69,14 @@ final class Company implements Route {
                 CLIENT_ID,
                 "MEMGATE_OIDC_CLIENT_SECRET",
                 "client-secret",
+                "MEMGATE_SCIM_TOKEN",
+                SCIM_TOKEN,
+                "MEMGATE_CI_GITHUB_ISSUER",
+                origin + "/github",
+                "MEMGATE_CI_GITLAB_ISSUER",
+                origin + "/gitlab/",
+                "MEMGATE_OAUTH_REDIRECTS",
+                "https://agents.example/callback, app://memory/callback",
                 "MEMGATE_CONTACT",
                 "#memory-help",
                 "MEMGATE_TEAMS_FILE",
@@ -107,6 +119,12 @@ final class Company implements Route {
                 return new HashMap<>(claims);
             }
         });
+    }
+
+    /** A token that one of the provider's issuers has signed, as a CI platform would for a job. */
+    String sign(String issuer, Map<String, Object> claims, Duration lifetime) {
+        return server.anyToken(HttpUrl.get(origin + "/" + issuer), claims, lifetime)
+                .serialize();
     }
 
     /** Makes one person's recheck due, and runs it. */

@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,6 +29,11 @@ import tools.jackson.databind.JsonNode;
 class GitHubSignInTest {
 
     private volatile int apiStatus = 200;
+
+    /** How many expiring tokens have been given. While this is 0, tokens do not expire. */
+    private final AtomicInteger generation = new AtomicInteger();
+
+    private volatile String goodAccessToken = "gho_example";
 
     @Test
     void organisationsAndTeamsAreGroupsAndARevokedAuthorisationEndsAccess(@TempDir Path directory) throws IOException {
@@ -66,6 +72,24 @@ class GitHubSignInTest {
             recheck(gateway, 401);
             assertThat(Admission.on(gateway, token)).isEqualTo("sign_in_lapsed");
 
+            apiStatus = 200;
+            generation.set(1);
+            browser.open("/auth/provider").expect(200);
+            recheck(gateway, 200);
+            assertThat(generation)
+                    .as("the refresh token waits while the access token works")
+                    .hasValue(2);
+            for (int status : List.of(200, 503, 200)) {
+                goodAccessToken = "none: it has expired";
+                recheck(gateway, status);
+                assertThat(Admission.on(gateway, token)).isEqualTo(Admission.ADMITTED);
+            }
+            assertThat(generation).hasValue(5);
+            goodAccessToken = "none: the person has revoked the app";
+            generation.incrementAndGet();
+            recheck(gateway, 200);
+            assertThat(Admission.on(gateway, token)).isEqualTo("sign_in_lapsed");
+
             apiStatus = 503;
             assertThat(browser.open("/auth/provider").expect(502).text()).contains("did not answer");
         } finally {
@@ -90,24 +114,35 @@ class GitHubSignInTest {
         } else if (path.equals("/login/oauth/access_token")) {
             JsonFields form =
                     FormFields.parse(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
-            boolean right = "secret".equals(form.optionalText("client_secret", 100)) && form.has("code_verifier");
-            send(
-                    exchange,
-                    200,
-                    right
-                            ? Map.of(
-                                    "access_token",
-                                    "gho_example",
-                                    "token_type",
-                                    "bearer",
-                                    "scope",
-                                    "read:org,user:email")
-                            : Map.of("error", "incorrect_client_credentials"));
+            send(exchange, 200, tokens(form));
         } else {
-            boolean known =
-                    "Bearer gho_example".equals(exchange.getRequestHeaders().getFirst("Authorization"));
+            boolean known = ("Bearer " + goodAccessToken)
+                    .equals(exchange.getRequestHeaders().getFirst("Authorization"));
             send(exchange, known ? apiStatus : 401, api(path, query.integer("page", 1, 100, 1)));
         }
+    }
+
+    /** GitHub's errors come with a 200. */
+    private Map<String, Object> tokens(JsonFields form) {
+        if (!"secret".equals(form.optionalText("client_secret", 100))) {
+            return Map.of("error", "incorrect_client_credentials");
+        }
+        if (!form.has("code_verifier") && !("ghr_" + generation).equals(form.optionalText("refresh_token", 100))) {
+            return Map.of("error", "bad_refresh_token");
+        }
+        if (generation.get() == 0) {
+            return Map.of("access_token", goodAccessToken, "token_type", "bearer", "scope", "read:org,user:email");
+        }
+        goodAccessToken = "gho_" + generation.incrementAndGet();
+        return Map.of(
+                "access_token",
+                goodAccessToken,
+                "token_type",
+                "bearer",
+                "expires_in",
+                28_800,
+                "refresh_token",
+                "ghr_" + generation);
     }
 
     private static Object api(String path, int page) {

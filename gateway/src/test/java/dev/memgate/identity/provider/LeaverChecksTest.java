@@ -15,6 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LeaverChecksTest {
 
@@ -26,9 +27,10 @@ class LeaverChecksTest {
     private final String id = browser.id();
     private final String token = browser.connect("codex", "laptop");
 
-    @Test
-    void somebodyDisabledAtTheProviderLosesAccessUntilTheyCanSignInAgain() {
-        company.recheckAgainst(400, "invalid_grant", id);
+    @ParameterizedTest
+    @ValueSource(strings = {"invalid_grant", "interaction_required", "consent_required", "login_required"})
+    void somebodyDisabledAtTheProviderLosesAccessUntilTheyCanSignInAgain(String error) {
+        company.recheckAgainst(400, error, id);
 
         assertThat(Admission.on(gateway, token)).isEqualTo("sign_in_lapsed");
         assertThat(Events.outline(gateway, AuditSearchTerm.DOCUMENT, id)).containsExactly("person.lapse ok");
@@ -74,5 +76,13 @@ class LeaverChecksTest {
         company.recheck(id);
 
         assertThat(Admission.on(gateway, token)).isEqualTo(Admission.ADMITTED);
+    }
+
+    @Test
+    void googleIsAskedForConsentSoThatItGivesARefreshToken() {
+        assertThat(OidcProvider.offlineAccess("https://accounts.google.com"))
+                .containsEntry("prompt", "consent")
+                .containsEntry("access_type", "offline");
+        assertThat(company.browser().open("/auth/provider").url()).doesNotContain("prompt=");
     }
 }
