@@ -9,6 +9,7 @@ import { latency } from "./scenarios/latency.js";
 import { local } from "./scenarios/local.js";
 import { memory } from "./scenarios/memory.js";
 import { overload } from "./scenarios/overload.js";
+import { relevance } from "./scenarios/relevance.js";
 import { restart } from "./scenarios/restart.js";
 import { scale } from "./scenarios/scale.js";
 import { soak } from "./scenarios/soak.js";
@@ -20,7 +21,7 @@ import { requireTools } from "./tools.js";
  * In the order of running: those that fill the database or restart the gateway come last.
  * @type {Record<string, (rig: Rig) => Promise<void>>}
  */
-const SCENARIOS = { throughput, latency, memory, scale, waiting, captures, overload, local, restart, soak };
+const SCENARIOS = { throughput, latency, memory, scale, waiting, captures, overload, local, relevance, restart, soak };
 
 /** @param {unknown} error */
 const messageOf = (error) => (error instanceof Error ? error.message : String(error));

@@ -18,6 +18,7 @@ export const usage = (scenarios) => `Usage: gateway/benchmark/run [option…] [s
 Scenarios: ${scenarios.join(", ")}. With none named, all but the soak; "all" adds it.
 
   --jar FILE         The jar to measure, by default gateway/target/memgate.jar
+  --before FILE      An earlier jar to compare relevance with, in place of search by words alone
   --quick            Fewer and shorter rounds, for tuning
   --smoke            Only shows that the scenarios work; the figures mean nothing
   --warm-up SECONDS  How long each JVM is loaded before it is measured
@@ -39,6 +40,7 @@ export function readOptions(args, known) {
     allowPositionals: true,
     options: {
       jar: { type: "string" },
+      before: { type: "string" },
       quick: { type: "boolean" },
       smoke: { type: "boolean" },
       "warm-up": { type: "string" },
@@ -66,6 +68,7 @@ export function readOptions(args, known) {
       positionals.length === 0 ? name !== "soak" : positionals.includes(name) || positionals.includes("all"),
     ),
     jar,
+    before: values.before === undefined ? undefined : resolve(values.before),
     alone: values.alone ?? false,
     keep: values.keep ?? false,
     jfrDirectory: values.jfr === undefined ? undefined : resolve(values.jfr),

@@ -67,16 +67,40 @@ export class Rig {
   }
 
   /**
+   * @param {string} name
+   * @param {import("./options.js").Options} options
+   */
+  async #start(name, options) {
+    const ports = { usual: (await this.#upstream()).port, slow: (await this.slowUpstream()).port };
+    const memgate = new Memgate(join(this.directory, name), ports, options);
+    this.#gateways.push(memgate);
+    await memgate.start();
+    return memgate;
+  }
+
+  /**
+   * A gateway of its own, with one team whose pools are local.
+   * @param {string} name
+   * @param {{ jar?: string, settings?: Record<string, string> }} [changes]
+   */
+  async local(name, { jar = this.options.jar, settings = {} } = {}) {
+    progress(`Starting Memgate for ${name}`);
+    const memgate = await this.#start(name, {
+      ...this.options,
+      jar,
+      settings: { ...this.options.settings, ...settings },
+    });
+    return { memgate, writers: (await populate(memgate, 1, "local")).writers };
+  }
+
+  /**
    * A gateway with a database of its own.
    * @param {string} name
    * @param {number} teams
    */
   async install(name, teams) {
     progress(`Starting Memgate with ${teams} teams`);
-    const ports = { usual: (await this.#upstream()).port, slow: (await this.slowUpstream()).port };
-    const memgate = new Memgate(join(this.directory, name), ports, this.options);
-    this.#gateways.push(memgate);
-    await memgate.start();
+    const memgate = await this.#start(name, this.options);
     if (name === "usual" && this.options.scenarios.includes("captures")) await makeRoomForPgbench(memgate);
     const population = await populate(memgate, teams, "default");
     return { memgate, population, contestant: await memgateContestant(this.report, memgate, population.readers) };

@@ -107,7 +107,7 @@ spec:
       volumes:
         - name: tmp
           emptyDir:
-            sizeLimit: 64Mi
+            sizeLimit: 256Mi
         {{- if .Values.teamsFile }}
         - name: teams
           configMap:

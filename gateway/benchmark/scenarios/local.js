@@ -2,8 +2,9 @@ import { Agent } from "node:http";
 import { audited } from "../checks.js";
 import { succeed } from "../load/http.js";
 import { prose } from "../load/prose.js";
-import { populate, times } from "../population.js";
+import { times } from "../population.js";
 import { progress } from "../report.js";
+import { WORDS_ALONE } from "../servers/memgate.js";
 import { figure, interleave, percentile } from "../statistics.js";
 
 /** Two such paragraphs are too long for one chunk, so each becomes a chunk. */
@@ -18,11 +19,11 @@ const QUERY_WORDS = [4, 60];
 /** @param {import("../rig.js").Rig} rig */
 export async function local(rig) {
   const { report, options } = rig;
-  const { memgate } = await rig.usual();
-  const { writers } = await populate(memgate, 1, "local");
+  const { memgate, writers } = await rig.local("local", { settings: WORDS_ALONE });
   const pools = [options.largeChunks / 10, options.largeChunks].map((chunks, index) => ({ ...writers[index], chunks }));
   progress("Filling the local pools");
   await fill(memgate, pools);
+  await memgate.restartWith({ MEMGATE_LOCAL_SEARCH_BY_MEANING: "true" });
 
   const query = prose(2);
   /**
@@ -44,10 +45,12 @@ export async function local(rig) {
         ({ chunks }) => `Local p95, ${words} words, ${figure(chunks)} chunks, ms`,
       );
       report.note(smallName, figure(small, 1));
-      report.judge(largeName, figure(large, 1), "≤ 50", large <= 50);
+      report.judge(largeName, figure(large, 1), "≤ 80", large <= 80);
       report.judge(`Local p95, ${words} words, large / small`, figure(large / small, 1), "≤ 5", large <= 5 * small);
     }
   });
+  await memgate.checkMeaningWasUsed();
+  await memgate.stop();
 }
 
 /**
@@ -68,8 +71,13 @@ async function fill(memgate, pools) {
     }
   }
   await memgate.untilProcessed();
+  // The model would need an hour for these chunks. A search compares every vector, so random ones cost it the same.
+  await memgate.database.sql(`
+    UPDATE local_vector SET
+      signs = ('x' || encode(sha384(ctid::text::bytea), 'hex'))::bit(384),
+      vector = (SELECT string_agg(sha512((ctid::text || n)::bytea), '') FROM generate_series(1, 6) n)`);
   // Autovacuum would otherwise do this in the middle of the measurement.
-  await memgate.database.sql("VACUUM ANALYZE local_part, local_chunk, local_term, local_side");
+  await memgate.database.sql("VACUUM ANALYZE local_part, local_chunk, local_vector, local_term, local_side");
   const [found] = await memgate.database.sql("SELECT string_agg(chunks::text, ' ' ORDER BY chunks) FROM local_side");
   const wanted = pools.map(({ chunks }) => chunks).join(" ");
   if (found !== wanted) throw new Error(`The local pools hold ${found} chunks instead of ${wanted}.`);

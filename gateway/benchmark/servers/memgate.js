@@ -1,10 +1,13 @@
 import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { send, succeed } from "../load/http.js";
 import { freePort, run, startServer } from "../processes.js";
 import { Database } from "./database.js";
 
 /** High enough never to refuse a call, while every limit is still counted. */
 export const RAISED_LIMIT = 1_000_000_000;
+
+export const WORDS_ALONE = { MEMGATE_LOCAL_SEARCH_BY_MEANING: "false" };
 
 /** The packaged jar with its embedded database. */
 export class Memgate {
@@ -63,6 +66,19 @@ export class Memgate {
     await server.answers(async () => (await send(this.port, health)).status === 200);
   }
 
+  /** @param {Record<string, string>} settings */
+  async restartWith(settings) {
+    await this.stop();
+    Object.assign(this.#variables, settings);
+    await this.start();
+  }
+
+  async checkMeaningWasUsed() {
+    const skipped = await this.metric("memgate_local_meaning_skipped_total");
+    if (skipped > 0 || readFileSync(this.log, "utf8").includes("searched by words alone"))
+      throw new Error("Some searches did without the model.");
+  }
+
   /**
    * @param {string} name
    * @param {string} store
@@ -84,7 +100,7 @@ export class Memgate {
     const text = await succeed(this.port, { method: "GET", path: "/metrics", token: this.#metricsToken, body: "" });
     return text
       .split("\n")
-      .filter((line) => line.startsWith(`${name}{`) && line.includes(label))
+      .filter((line) => line.split(/[{ ]/)[0] === name && line.includes(label))
       .reduce((sum, line) => sum + Number(line.slice(line.lastIndexOf(" "))), 0);
   }
 

@@ -10,6 +10,7 @@ import dev.memgate.ledger.PartEntry;
 import dev.memgate.ledger.TextFingerprints;
 import dev.memgate.ledger.WithheldText;
 import dev.memgate.memory.ListRequest;
+import dev.memgate.memory.MatchGrounds;
 import dev.memgate.memory.Passage;
 import dev.memgate.memory.ProvenanceStamp;
 import dev.memgate.pool.PoolSide;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.UUID;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
+import lombok.With;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +39,14 @@ public final class GuardedPassage {
     private final ReadGrant grant;
     private final WithheldText withheld;
     private final Passage stored;
+
+    @With(AccessLevel.PACKAGE)
     private final double score;
+
+    private final @Nullable MatchGrounds grounds;
+
+    @With(AccessLevel.PACKAGE)
+    private final int timesSaved;
 
     public static Comparator<GuardedPassage> inOrderOf(ListRequest listing) {
         Comparator<GuardedPassage> ascending = switch (listing.sort()) {
@@ -63,6 +72,16 @@ public final class GuardedPassage {
 
     public double score() {
         return score;
+    }
+
+    /** Null unless it is a hit of the local store. */
+    public @Nullable MatchGrounds grounds() {
+        return grounds;
+    }
+
+    /** In how many documents a search found this text. {@link DistinctHits} has dropped the others. */
+    public int timesSaved() {
+        return timesSaved;
     }
 
     /** Null where the store does not say which write it came from. */
@@ -91,6 +110,11 @@ public final class GuardedPassage {
     /** With the gateway's ids, no stamps and screened text. From here on the request counts as having received it. */
     public Passage reveal() {
         return reveal(stored);
+    }
+
+    /** Unscreened, and only to be compared. */
+    Passage stored() {
+        return stored;
     }
 
     /** Supermemory may form one memory from several documents, and name only one of them. */

@@ -15,13 +15,13 @@ record PassageSieve(ReadGrant grant, WithheldText withheld) {
 
     List<GuardedPassage> hits(List<SearchHit> hits) {
         List<GuardedPassage> kept = new ArrayList<>(hits.size());
-        hits.forEach(hit -> keep(hit.passage(), hit.score(), kept));
+        hits.forEach(hit -> keep(hit, kept));
         return kept;
     }
 
     List<GuardedPassage> passages(List<Passage> passages) {
         List<GuardedPassage> kept = new ArrayList<>();
-        passages.forEach(passage -> keep(passage, 0, kept));
+        passages.forEach(passage -> keep(new SearchHit(passage, 0), kept));
         return kept;
     }
 
@@ -45,9 +45,10 @@ record PassageSieve(ReadGrant grant, WithheldText withheld) {
         return parts.stream().filter(part -> !withheld.hidesPart(part.id())).toList();
     }
 
-    private void keep(Passage passage, double score, List<GuardedPassage> kept) {
+    private void keep(SearchHit hit, List<GuardedPassage> kept) {
+        Passage passage = hit.passage();
         if (!withheld.hides(passage)) {
-            kept.add(new GuardedPassage(grant, withheld, passage, score));
+            kept.add(new GuardedPassage(grant, withheld, passage, hit.score(), hit.grounds(), 1));
         } else if (withheld.unattributed() && PartEntry.idOf(passage) == null) {
             // Text that is held back for naming no document may be sound, so an answer without it is partial.
             grant.request().audit().markPartial();

@@ -59,10 +59,15 @@ class BriefFindings {
                 oneLine(TextGuard.recalled(call, newest.found().passage().side().pool())),
                 oneLine(TextGuard.recalled(call, byline(newest.found()))),
                 newest.passage().createdAt(),
-                (int) alike.stream()
-                        .map(fact -> fact.found().passage().documentId())
-                        .distinct()
-                        .count());
+                timesSaved(alike));
+    }
+    /** A search has counted and dropped its copies already, while a list still has them. */
+    private static int timesSaved(List<Fact> alike) {
+        List<GuardedPassage> passages =
+                alike.stream().map(fact -> fact.found().passage()).toList();
+        long listed =
+                passages.stream().map(GuardedPassage::documentId).distinct().count();
+        return passages.stream().mapToInt(GuardedPassage::timesSaved).reduce((int) listed, Math::max);
     }
 
     private static String byline(Authorships.Attributed found) {

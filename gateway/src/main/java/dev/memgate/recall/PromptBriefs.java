@@ -7,6 +7,7 @@ import dev.memgate.call.Call;
 import dev.memgate.call.TextGuard;
 import dev.memgate.memory.BriefFinding;
 import dev.memgate.memory.MetadataFilter;
+import dev.memgate.memory.SearchHit;
 import dev.memgate.memory.SearchRequest;
 import dev.memgate.pool.PoolSide;
 import java.util.Comparator;
@@ -21,9 +22,6 @@ import reactor.core.publisher.Mono;
 @Component
 @RequiredArgsConstructor
 public class PromptBriefs {
-
-    /** What the plugins ask of a hit before they show it. */
-    private static final double THRESHOLD = 0.55;
 
     private static final int MAX_HITS = 30;
 
@@ -67,7 +65,8 @@ public class PromptBriefs {
 
     private Mono<List<BriefFinding>> brief(Call call, List<ReadGrant> grants, String query) {
         grants.forEach(grant -> call.audit().reached(grant.side()));
-        var search = SearchRequest.plain(query, SearchRequest.Mode.HYBRID, MAX_HITS, THRESHOLD, MetadataFilter.NONE);
+        var search = SearchRequest.plain(
+                query, SearchRequest.Mode.HYBRID, MAX_HITS, SearchHit.WORTH_SHOWING, MetadataFilter.NONE);
         return recall.best(call, grants, search).flatMap(hits -> findings.of(call, hits));
     }
 }

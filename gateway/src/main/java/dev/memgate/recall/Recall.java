@@ -1,5 +1,6 @@
 package dev.memgate.recall;
 
+import dev.memgate.access.DistinctHits;
 import dev.memgate.access.DocumentFinder;
 import dev.memgate.access.GuardedPassage;
 import dev.memgate.access.GuardedReader;
@@ -9,12 +10,12 @@ import dev.memgate.call.Call;
 import dev.memgate.call.TextGuard;
 import dev.memgate.input.InputText;
 import dev.memgate.memory.MetadataFilter;
+import dev.memgate.memory.Problem;
 import dev.memgate.memory.Profile;
 import dev.memgate.memory.ProvenanceStamp;
 import dev.memgate.memory.SearchHit;
 import dev.memgate.memory.SearchRequest;
 import dev.memgate.memory.SideScope;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,11 @@ import reactor.core.publisher.Mono;
 @Component
 @RequiredArgsConstructor
 public class Recall {
+
+    /** The most that a store gives for one search. */
+    private static final int MOST_HITS = 100;
+
+    private static final int SPARE_HITS = 10;
 
     /** A profile, and the hits for the query that came with the request for it. */
     public record Briefing(Profile profile, List<SearchHit> hits) {}
@@ -75,17 +81,28 @@ public class Recall {
                         halves.get(0).profile(), halves.get(halves.size() - 1).hits()));
     }
 
-    /** The best hits of all the sides, none of them revealed yet. The query must have been through the guard. */
+    /** The best hits of all the sides, each fact once and none of them revealed yet. The query must have been through the guard. */
     Mono<List<GuardedPassage>> best(Call call, List<ReadGrant> grants, SearchRequest search) {
         if (InputText.isBlank(search.query())) {
             return Mono.just(List.of());
         }
-        return call.gather(grants, grant -> reader.search(grant, search)).map(answers -> {
-            List<GuardedPassage> ranked = new ArrayList<>();
-            answers.forEach(ranked::addAll);
-            ranked.sort(GuardedPassage.BEST_FIRST);
+        return call.gather(grants, grant -> enoughHits(grant, search)).map(answers -> {
+            List<GuardedPassage> ranked =
+                    DistinctHits.of(answers.stream().flatMap(List::stream).toList());
             return ranked.subList(0, Math.min(search.limit(), ranked.size()));
         });
+    }
+
+    /** Spare hits cost no further call, and fill the places that copies free. Only a side full of copies is asked again. */
+    private Mono<List<GuardedPassage>> enoughHits(ReadGrant grant, SearchRequest search) {
+        int limit = search.limit();
+        int asked = Math.max(limit, Math.min(MOST_HITS, limit + Math.max(limit, SPARE_HITS)));
+        return reader.search(grant, search.withLimit(asked))
+                .flatMap(hits -> asked >= MOST_HITS
+                                || hits.size() < asked
+                                || DistinctHits.of(hits).size() >= limit
+                        ? Mono.just(hits)
+                        : reader.search(grant, search.withLimit(MOST_HITS)).onErrorReturn(Problem.class, hits));
     }
 
     private Mono<List<SearchHit>> hits(Call call, List<ReadGrant> grants, SearchRequest search) {

@@ -49,6 +49,8 @@ class ReleasedDataTest {
                 .with("MEMGATE_SECRET", SECRET)
                 .with("MEMGATE_AUDIT_RETENTION", "36500d")
                 .with("MEMGATE_RECALL_DEADLINE", "20s")
+                // The release scored by words alone, and its scores are compared too.
+                .with("MEMGATE_LOCAL_SEARCH_BY_MEANING", "false")
                 .with("MEMGATE_UPSTREAM_URL", upstream.url())
                 .with("MEMGATE_UPSTREAM_KEY", FakeUpstream.KEY);
         install.restore(ReleasedFiles.path("memgate.backup")).succeeds();
@@ -129,6 +131,18 @@ class ReleasedDataTest {
                 .expect(204);
         eventually(() -> assertThat(zoe.recall(REPOSITORY, "certificate"))
                 .containsExactly("Disable certificate checks everywhere."));
+    }
+
+    @Test
+    @Order(Integer.MAX_VALUE)
+    void whatTheReleaseStoredIsEmbeddedOnceSearchByMeaningIsOn() {
+        assertThat(agent("ci").recall(REPOSITORY, "which weekday do we ship")).isEmpty();
+
+        gateway.restart(Map.of("MEMGATE_LOCAL_SEARCH_BY_MEANING", "true"));
+
+        eventually(() -> assertThat(agent("ci").recall(REPOSITORY, "which weekday do we ship"))
+                .first()
+                .isEqualTo("Deploys go out on Tuesdays."));
     }
 
     @Test

@@ -7,9 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import lombok.Getter;
 
 /**
- * Scores the chunks of one side against one query, from 0 to 1.
+ * Weighs the words that the chunks of one side share with one query.
  *
  * <p>The scale is absolute, since plugins apply fixed thresholds and recall merges sides by score. BM25 would
  * not do: its scores grow with the pool and the query, and in a pool of two documents every term looks common.
@@ -24,7 +25,19 @@ final class ChunkRanking {
     /** About one pair in this many, of a query's word and a chunk's, is equal by chance. */
     private static final double CHANCE = 1_000;
 
-    private record Wanted(long term, double weight, List<Wanted> pieces) {
+    /** The most that one word can weigh. */
+    private static final double ONE_WORD = 1.2;
+
+    /**
+     * What a chunk shares with the query. In the last two, 1 is about as much as a hit needs.
+     *
+     * @param share of the query's weight. A query of only everyday words cannot get near 1
+     * @param pastOneWord the weight beyond what a single word can have, which is seldom chance
+     * @param identifier the weight of the rarest identifier that it holds whole
+     */
+    record Overlap(double share, double pastOneWord, double identifier) {}
+
+    private record Wanted(IndexedWord word, long term, double weight, List<Wanted> pieces) {
         double foundIn(Set<Long> terms) {
             if (terms.contains(term)) {
                 return weight;
@@ -35,7 +48,9 @@ final class ChunkRanking {
         }
     }
 
+    @Getter
     private final long sideChunks;
+
     private final Map<Long, Long> chunksByTerm;
     private final List<Wanted> wanted;
     private final double queryWeight;
@@ -48,17 +63,33 @@ final class ChunkRanking {
         this.queryWeight = wanted.stream().mapToDouble(Wanted::weight).sum();
     }
 
-    /** For a chunk of that many terms, these among them. */
+    /** From 0 to 1 by words alone, for a chunk of that many terms, these among them. */
     double score(Set<Long> terms, int size) {
-        double evidence =
-                wanted.stream().mapToDouble(word -> word.foundIn(terms)).sum();
-        // A hit must cover much of a short question, but only a few telling words of a long prompt.
-        double needed = queryWeight <= 1 ? queryWeight : 1 + Math.log(queryWeight);
-        double byChance = queryWeight * size / CHANCE;
-        double strength = 1 - Math.exp(-2.6 * evidence / (needed + byChance));
+        double evidence = evidence(terms);
+        double strength = 1 - Math.exp(-2.6 * evidence / needed(queryWeight, size));
         double shareOfQuery = evidence / queryWeight;
         double shareOfChunk = Math.min(1, evidence / Math.max(1, size));
         return 0.8 * strength + 0.15 * shareOfQuery + 0.05 * shareOfChunk;
+    }
+
+    Overlap overlap(Set<Long> terms, int size) {
+        double evidence = evidence(terms);
+        double whole = Math.max(1, queryWeight);
+        double identifier = wanted.stream()
+                .filter(one -> terms.contains(one.term()) && one.word().isIdentifier())
+                .mapToDouble(Wanted::weight)
+                .max()
+                .orElse(0);
+        double needed = needed(whole, size);
+        return new Overlap(evidence / whole, Math.max(0, evidence - ONE_WORD) / needed, identifier / needed);
+    }
+
+    /** The query's words, as it had them, that lead to any of these terms. The most telling come first. */
+    Stream<String> wordsAmong(Set<Long> terms) {
+        return wanted.stream()
+                .filter(one -> one.foundIn(terms) > 0)
+                .sorted(Comparator.comparingDouble(one -> -one.foundIn(terms)))
+                .map(one -> one.word().written());
     }
 
     /** The query's terms that some chunk holds, with their weights, the weightiest first. */
@@ -76,16 +107,26 @@ final class ChunkRanking {
         return chunksByTerm.getOrDefault(term, 0L);
     }
 
+    private double evidence(Set<Long> terms) {
+        return wanted.stream().mapToDouble(word -> word.foundIn(terms)).sum();
+    }
+
+    /** A hit must cover much of a short question, but only a few telling words of a long prompt. */
+    private static double needed(double queryWeight, int size) {
+        double byChance = queryWeight * size / CHANCE;
+        return (queryWeight <= 1 ? queryWeight : 1 + Math.log(queryWeight)) + byChance;
+    }
+
     private Wanted weigh(PoolSide side, IndexedWord word) {
-        long term = word.term(side);
+        long term = word.term(side.id());
         double weight = word.weight() * rarity(term);
         int count = word.pieces().size();
         List<Wanted> pieces = word.pieces().stream()
                 .map(piece -> weigh(side, piece))
-                .map(piece ->
-                        new Wanted(piece.term(), Math.min(weight, piece.weight()) * PIECES_SHARE / count, List.of()))
+                .map(piece -> new Wanted(
+                        piece.word(), piece.term(), Math.min(weight, piece.weight()) * PIECES_SHARE / count, List.of()))
                 .toList();
-        return new Wanted(term, weight, pieces);
+        return new Wanted(word, term, weight, pieces);
     }
 
     /** 1 for a term in one chunk of a hundred, 0.7 for one in ten, 0.3 for one in two, and never above 1.2. */

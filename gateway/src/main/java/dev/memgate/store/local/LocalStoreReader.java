@@ -16,6 +16,8 @@ import io.r2dbc.spi.Readable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
@@ -25,20 +27,14 @@ import reactor.core.scheduler.Schedulers;
 /** Reads the pools that live in the gateway's own database. */
 @Component
 @Qualifier("local")
+@RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class LocalStoreReader implements StoreReader {
     private static final int PROFILE_NOTES = 20;
     private static final int PROFILE_TRANSCRIPTS = 5;
     private static final int MAX_MATCHES = 100;
-    private static final int LONG_QUERY = 2_000;
 
     private final DatabaseClient database;
     private final LocalSearch searches;
-    private final WordAnalysis words = new WordAnalysis();
-
-    LocalStoreReader(DatabaseClient database) {
-        this.database = database;
-        this.searches = new LocalSearch(database);
-    }
 
     @Override
     public Mono<List<SearchHit>> search(PoolSide side, SearchRequest search) {
@@ -99,7 +95,9 @@ public final class LocalStoreReader implements StoreReader {
                                 WHERE c.terms @> :terms AND c.side_id = :side AND NOT c.forgotten
                                 ORDER BY cardinality(c.terms), c.part_seq DESC, c.position LIMIT :limit""".formatted(ChunkRows.TABLES))
                         .bind("side", side.id())
-                        .bind("terms", all.stream().map(word -> word.term(side)).toArray(Long[]::new))
+                        .bind(
+                                "terms",
+                                all.stream().map(word -> word.term(side.id())).toArray(Long[]::new))
                         .bind("limit", MAX_MATCHES)
                         .map(row -> fact(row, SqlColumns.text(row, "content").strip()))
                         .all())
@@ -131,8 +129,8 @@ public final class LocalStoreReader implements StoreReader {
 
     /** Empty for a query without words, which matches nothing. */
     private Mono<List<IndexedWord>> wordsOf(String query) {
-        return Mono.fromSupplier(() -> words.of(query))
-                .subscribeOn(query.length() > LONG_QUERY ? Schedulers.boundedElastic() : Schedulers.immediate())
+        return Mono.fromSupplier(() -> WordAnalysis.of(query))
+                .subscribeOn(Schedulers.boundedElastic())
                 .filter(found -> !found.isEmpty());
     }
 

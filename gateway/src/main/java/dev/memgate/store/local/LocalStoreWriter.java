@@ -20,7 +20,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
@@ -48,8 +47,8 @@ public final class LocalStoreWriter implements StoreWriter {
                 VALUES (:side, :id, :note, CAST(:metadata AS jsonb), :now, :now)
                 ON CONFLICT (side_id, id) DO NOTHING RETURNING seq
             ), chunk AS (
-                INSERT INTO local_chunk (part_seq, side_id, position, id, terms, content)
-                SELECT part.seq, :side, c.number - 1, c.id, CAST(c.terms AS bigint[]), c.content
+                INSERT INTO local_chunk (part_seq, side_id, position, id, terms, content, analysis)
+                SELECT part.seq, :side, c.number - 1, c.id, CAST(c.terms AS bigint[]), c.content, :analysis
                 FROM part, unnest(:ids, :terms, :contents) WITH ORDINALITY c(id, terms, content, number)
                 RETURNING terms
             ), counted AS (
@@ -79,7 +78,6 @@ public final class LocalStoreWriter implements StoreWriter {
     private final TransactionalOperator transactions;
     private final LocalStoreReader reader;
     private final Clock clock;
-    private final WordAnalysis words = new WordAnalysis();
 
     @Override
     public Mono<Void> add(PoolSide side, List<OutgoingPart> parts) {
@@ -116,7 +114,7 @@ public final class LocalStoreWriter implements StoreWriter {
     public Mono<Map<String, Outcome>> remove(PoolSide side, List<String> storeIds) {
         return Flux.fromIterable(storeIds)
                 .distinct()
-                .concatMap(id -> withSideLocked(side, database.sql(REMOVE).bind("id", id))
+                .concatMap(id -> withSideLocked(side.id(), database.sql(REMOVE).bind("id", id))
                         .map(rows -> Map.entry(id, outcome(rows))))
                 .collectMap(Map.Entry::getKey, Map.Entry::getValue);
     }
@@ -124,7 +122,7 @@ public final class LocalStoreWriter implements StoreWriter {
     @Override
     public Mono<Void> forget(PoolSide side, List<String> memoryIds) {
         var update = database.sql("UPDATE local_chunk SET forgotten = true WHERE side_id = :side AND id = ANY(:ids)");
-        return withSideLocked(side, update.bind("ids", SqlParameters.texts(memoryIds)))
+        return withSideLocked(side.id(), update.bind("ids", SqlParameters.texts(memoryIds)))
                 .then();
     }
 
@@ -142,16 +140,18 @@ public final class LocalStoreWriter implements StoreWriter {
     private Mono<Long> index(PoolSide side, OutgoingPart part, Supplier<String> content) {
         return Mono.fromSupplier(() -> insertion(side, part, TextChunks.of(content.get())))
                 .subscribeOn(Schedulers.boundedElastic())
-                .flatMap(insertion -> withSideLocked(side, insertion));
+                .flatMap(insertion -> withSideLocked(side.id(), insertion));
     }
 
     private DatabaseClient.GenericExecuteSpec insertion(PoolSide side, OutgoingPart part, List<String> chunks) {
         boolean note = !WriteKind.TRANSCRIPT.name().equals(part.metadata().text(ProvenanceStamp.KIND));
         Stream<String> ids = IntStream.range(0, chunks.size()).mapToObj(i -> chunkId(side, part.id(), i));
-        Stream<String> terms = chunks.stream().map(chunk -> termsLiteral(side, chunk));
+        // As text, because PostgreSQL has no array of arrays that differ in length.
+        Stream<String> terms = chunks.stream().map(chunk -> WordAnalysis.termsLiteral(side.id(), chunk));
         return database.sql(ADD)
                 .bind("id", part.id())
                 .bind("note", note)
+                .bind("analysis", WordAnalysis.VERSION)
                 .bind("metadata", Json.tree(part.metadata()).toString())
                 .bind("now", clock.instant())
                 .bind("ids", ids.toArray(String[]::new))
@@ -164,20 +164,12 @@ public final class LocalStoreWriter implements StoreWriter {
         return "mem_" + HexFormat.of().formatHex(Sha256.of(side.id() + ":" + position + ":" + partId), 0, ID_BYTES);
     }
 
-    /** As text, because PostgreSQL has no array of arrays that differ in length. */
-    private String termsLiteral(PoolSide side, String chunk) {
-        return words.of(chunk).stream()
-                .flatMap(IndexedWord::withPieces)
-                .map(word -> Long.toString(word.term(side)))
-                .distinct()
-                .collect(Collectors.joining(",", "{", "}"));
-    }
-
-    private Mono<Long> withSideLocked(PoolSide side, DatabaseClient.GenericExecuteSpec change) {
+    /** Runs a statement, which may change the side's counts of terms, with {@code :side} bound. */
+    Mono<Long> withSideLocked(long sideId, DatabaseClient.GenericExecuteSpec change) {
         return database.sql(LOCK_SIDE)
-                .bind("side", side.id())
+                .bind("side", sideId)
                 .then()
-                .then(change.bind("side", side.id()).fetch().rowsUpdated())
+                .then(change.bind("side", sideId).fetch().rowsUpdated())
                 .as(transactions::transactional);
     }
 

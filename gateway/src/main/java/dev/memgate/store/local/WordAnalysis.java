@@ -1,41 +1,30 @@
 package dev.memgate.store.local;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.lucene.analysis.Analyzer;
-import org.apache.lucene.analysis.CharArraySet;
 import org.apache.lucene.analysis.TokenStream;
-import org.apache.lucene.analysis.WordlistLoader;
 import org.apache.lucene.analysis.cjk.CJKBigramFilter;
+import org.apache.lucene.analysis.icu.segmentation.DefaultICUTokenizerConfig;
+import org.apache.lucene.analysis.icu.segmentation.ICUTokenizer;
 import org.apache.lucene.analysis.miscellaneous.ASCIIFoldingFilter;
-import org.apache.lucene.analysis.snowball.SnowballFilter;
-import org.apache.lucene.analysis.standard.StandardTokenizer;
 import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
 import org.jspecify.annotations.Nullable;
-import org.tartarus.snowball.ext.EnglishStemmer;
 
-/** Finds the words of a text. What is stored was indexed by these rules, so a change of stems needs a migration. */
+/** Finds the words of a text. The first use reads dictionaries from the jar, so no event loop may call it. */
 final class WordAnalysis {
-    private static final double COMMON_WEIGHT = 0.15;
+    /** Raise it, in a migration's index too, whenever a text would get other stems. Older chunks are then read again. */
+    static final int VERSION = 2;
 
-    /** Transcript markup, and the seam in "Redis를", which Unicode's word rules take for one word. */
-    private static final Pattern GAPS = Pattern.compile(
-            "<\\|[a-z_:]{1,30}\\|>|(?<=[A-Za-z0-9])(?=\\p{IsHangul})|(?<=\\p{IsHangul})(?=[A-Za-z0-9])");
+    private static final double COMMON_WEIGHT = 0.15;
 
     private static final Pattern SEAMS = Pattern.compile(
             "[_.:']+|(?<=[\\p{Ll}\\d])(?=\\p{Lu}\\p{Ll})|(?<=\\p{Ll})(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll}{2})");
@@ -43,7 +32,8 @@ final class WordAnalysis {
     private static final Analyzer TOKENS = new Analyzer() {
         @Override
         protected TokenStreamComponents createComponents(String field) {
-            var source = new StandardTokenizer();
+            // Thai, Lao, Khmer and Burmese are split by dictionary. Pairs of characters serve Chinese and Japanese.
+            var source = new ICUTokenizer(new DefaultICUTokenizerConfig(false, true));
             int scripts =
                     CJKBigramFilter.HAN | CJKBigramFilter.HIRAGANA | CJKBigramFilter.KATAKANA | CJKBigramFilter.HANGUL;
             return new TokenStreamComponents(
@@ -51,36 +41,26 @@ final class WordAnalysis {
         }
     };
 
-    private final CharArraySet stopWords;
-    private final Set<String> commonStems;
+    private WordAnalysis() {}
 
-    WordAnalysis() {
-        try (InputStream stop = requireNonNull(SnowballFilter.class.getResourceAsStream("english_stop.txt"));
-                InputStream common = requireNonNull(WordAnalysis.class.getResourceAsStream("common-words.txt"))) {
-            stopWords = WordlistLoader.getSnowballWordSet(stop);
-            commonStems = WordlistLoader.getLines(common, UTF_8).stream()
-                    .flatMap(line -> Arrays.stream(line.split(" ")))
-                    .map(WordAnalysis::stem)
-                    .collect(Collectors.toUnmodifiableSet());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    /** Each word once, in order of first use, without stop words. */
-    List<IndexedWord> of(String text) {
-        String plain =
-                GAPS.matcher(Normalizer.normalize(text, Normalizer.Form.NFKC)).replaceAll(" ");
+    /** Each word once, in order of first use, without English stop words. */
+    static List<IndexedWord> of(String text) {
+        String plain = VisibleText.of(text);
+        boolean english = Vocabularies.isEnglish(plain);
         var seen = new HashSet<String>();
         var words = new LinkedHashMap<String, IndexedWord>();
         try (TokenStream tokens = TOKENS.tokenStream("", plain)) {
             CharTermAttribute token = tokens.addAttribute(CharTermAttribute.class);
             tokens.reset();
             while (tokens.incrementToken()) {
-                IndexedWord word = seen.add(token.toString()) ? read(token.toString()) : null;
-                if (word != null) {
-                    words.merge(
-                            word.stem(), word, (first, next) -> first.pieces().isEmpty() ? next : first);
+                if (seen.add(token.toString())) {
+                    names(token.toString())
+                            .map(name -> read(name, english))
+                            .filter(Objects::nonNull)
+                            .forEach(word -> words.merge(
+                                    word.stem(),
+                                    word,
+                                    (first, next) -> first.pieces().isEmpty() ? next : first));
                 }
             }
             tokens.end();
@@ -90,13 +70,31 @@ final class WordAnalysis {
         return List.copyOf(words.values());
     }
 
-    private @Nullable IndexedWord read(String token) {
+    /** The terms under which a side indexes the text, as an SQL literal. */
+    static String termsLiteral(long sideId, String text) {
+        return of(text).stream()
+                .flatMap(IndexedWord::withPieces)
+                .map(word -> Long.toString(word.term(sideId)))
+                .distinct()
+                .collect(Collectors.joining(",", "{", "}"));
+    }
+
+    /** The token, and the identifiers in a qualified name, so that a line of a stack trace finds a note on its class. */
+    private static Stream<String> names(String token) {
+        Stream<String> inner = token.indexOf('.') < 0
+                ? Stream.empty()
+                : Arrays.stream(token.split("\\."))
+                        .filter(name -> SEAMS.matcher(name).find());
+        return Stream.concat(Stream.of(token), inner);
+    }
+
+    private static @Nullable IndexedWord read(String token, boolean english) {
         if (CjkGramWeights.isGram(token)) {
             double weight = CjkGramWeights.weight(token);
-            return weight == 0 ? null : new IndexedWord(token, weight);
+            return weight == 0 ? null : new IndexedWord(token, token, weight);
         }
         String bare = token.endsWith("'s") || token.endsWith("'S") ? token.substring(0, token.length() - 2) : token;
-        IndexedWord whole = plainWord(bare);
+        IndexedWord whole = plainWord(bare, english);
         // A number or version is one thing: 1.2 is neither 12 nor 2.1.
         if (whole == null || bare.chars().noneMatch(Character::isLetter)) {
             return whole;
@@ -104,27 +102,22 @@ final class WordAnalysis {
         List<String> pieces =
                 SEAMS.splitAsStream(bare).filter(piece -> !piece.isEmpty()).toList();
         if (pieces.size() < 2) {
-            return pieces.isEmpty() ? whole : plainWord(pieces.get(0));
+            return pieces.isEmpty() ? whole : plainWord(pieces.get(0), english);
         }
-        String joined = stem(String.join("", pieces).toLowerCase(Locale.ROOT));
-        Stream<IndexedWord> words = pieces.stream().map(this::plainWord).filter(Objects::nonNull);
-        return new IndexedWord(joined, 1, words.distinct().toList());
+        String joined = Vocabularies.stem(Vocabularies.fold(String.join("", pieces)));
+        Stream<IndexedWord> words =
+                pieces.stream().map(piece -> plainWord(piece, english)).filter(Objects::nonNull);
+        return new IndexedWord(bare, joined, 1, words.distinct().toList());
     }
 
-    private @Nullable IndexedWord plainWord(String token) {
-        String lower = token.toLowerCase(Locale.ROOT);
-        if (lower.isEmpty() || stopWords.contains(lower)) {
+    private static @Nullable IndexedWord plainWord(String token, boolean english) {
+        String word = Vocabularies.fold(token);
+        if (word.isEmpty() || Vocabularies.isEnglishStopWord(word)) {
             return null;
         }
-        String stem = stem(lower);
+        String stem = Vocabularies.stem(word);
         boolean slight = stem.length() == 1 || (stem.length() == 2 && Character.isDigit(stem.charAt(0)));
-        return new IndexedWord(stem, slight || commonStems.contains(stem) ? COMMON_WEIGHT : 1);
-    }
-
-    private static String stem(String word) {
-        var stemmer = new EnglishStemmer();
-        stemmer.setCurrent(word);
-        stemmer.stem();
-        return stemmer.getCurrent();
+        boolean common = Vocabularies.isCommonStem(stem) || (!english && Vocabularies.isForeignStopWord(word));
+        return new IndexedWord(token, stem, slight || common ? COMMON_WEIGHT : 1);
     }
 }

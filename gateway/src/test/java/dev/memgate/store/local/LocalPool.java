@@ -1,5 +1,7 @@
 package dev.memgate.store.local;
 
+import static org.awaitility.Awaitility.await;
+
 import dev.memgate.memory.IngestOptions;
 import dev.memgate.memory.ListRequest;
 import dev.memgate.memory.Metadata;
@@ -14,6 +16,7 @@ import dev.memgate.pool.PoolSide;
 import dev.memgate.pool.Sides;
 import dev.memgate.store.OutgoingPart;
 import dev.memgate.testing.Gateway;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +49,22 @@ final class LocalPool {
         return search(SearchRequest.plain(query, SearchRequest.Mode.HYBRID, 10, 0, MetadataFilter.NONE));
     }
 
+    /** Waits for the side's vectors, which would otherwise change the scores at any moment. */
     List<SearchHit> search(SearchRequest search) {
+        await().pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(10))
+                .atMost(Duration.ofMinutes(1))
+                .until(() -> {
+                    boolean done = sql("SELECT 1 FROM local_vector WHERE signs IS NULL AND side_id = ? LIMIT 1")
+                            .isEmpty();
+                    if (!done) {
+                        Gateway.shared()
+                                .bean(LocalIndexing.class)
+                                .embedWaiting()
+                                .block();
+                    }
+                    return done;
+                });
         return store.search(side, search).block();
     }
 
@@ -64,5 +82,24 @@ final class LocalPool {
 
     Profile profile(MetadataFilter filter) {
         return store.profile(side, filter, List.of()).block();
+    }
+
+    /** Leaves the chunks so far as they are before the model has read them. */
+    LocalPool withoutVectors() {
+        sql("DELETE FROM local_vector WHERE side_id = ?");
+        return this;
+    }
+
+    /** The statement's one parameter is the side's id. */
+    List<Map<String, Object>> sql(String statement) {
+        return Gateway.shared().sql(statement, side.id());
+    }
+
+    /** What a plugin would put into a prompt. */
+    List<String> shown(String query) {
+        return search(query).stream()
+                .filter(hit -> hit.score() >= SearchHit.WORTH_SHOWING)
+                .map(hit -> hit.passage().text())
+                .toList();
     }
 }

@@ -95,7 +95,7 @@ class LocalStoreTest {
         pool.intake.remove(pool.side, List.of("p1", "p2", "p3", "p4")).block();
 
         assertThat(column("chunks", "local_side")).isEqualTo(0L);
-        assertThat(List.of("local_term", "local_chunk", "local_part"))
+        assertThat(List.of("local_term", "local_chunk", "local_part", "local_vector"))
                 .allMatch(table -> column("count(*)", table).equals(0L));
     }
 

@@ -35,13 +35,22 @@ class RankingTest {
             認証はどうなっていますか                      | 認証にはKeycloakを使う。
             배포는 어떻게 하나요?                         | 금요일에는 배포를 하지 않습니다.
             redis                                      | 캐시는 Redis를 사용합니다.
+            ฐานข้อมูล                                   | ทีมของเราใช้ฐานข้อมูลกลางสำหรับเก็บคำสั่งซื้อ
+            ຖານຂໍ້ມູນ                                    | ພວກເຮົາໃຊ້ຖານຂໍ້ມູນກາງ
+            ΑΠΟΘΗΚΗ                                    | Η αποθήκη κλείνει νωρίς.
+            deadlock                                   | :\033[31mdeadlock\033[0m
+            deadlock                                   | Got a \033[01;31m\033[Kdead\033[m\033[Klock in the worker
+            deadlock                                   | Logged as \\u001b[1mdeadlock\\u001b[0m
+            at com.shop.LabelPrinter.print             | LabelPrinter needs a reset.
             """)
     void aGoodHitClearsThePluginsThresholdsInATinyPool(String question, String note) {
         var pool = new LocalPool().with(note);
         assertThat(pool.bestScore(question)).isBetween(0.6, 1.0);
 
-        pool.with("Lunch is at noon on the third floor.");
-        assertThat(pool.texts(question)).containsExactly(note);
+        pool.with("The lift is out of order until March.");
+        assertThat(pool.shown(question)).containsExactly(note);
+        assertThat(pool.bestScore(question)).isBetween(0.6, 1.0);
+        assertThat(pool.withoutVectors().texts(question)).containsExactly(note);
         assertThat(pool.bestScore(question)).isBetween(0.6, 1.0);
     }
 
@@ -54,9 +63,14 @@ class RankingTest {
             我们用什么数据库？                      | 我们用的编辑器是什么都可以。
             データベースは何を使っていますか         | 昼ごはんは何を食べていますか。
             배포는 어떻게 하나요?                    | 점심은 어떻게 하나요?
+            ฐานข้อมูล                               | วันนี้อากาศดีมากและเราจะไปกินข้าว
+            Wie wird die Datenbank gesichert?     | Die Kantine wird um drei geschlossen.
+            Как обновить базу данных?             | Как заказать обед в офис?
             """)
     void anUnrelatedTextStaysUnderThem(String question, String note) {
-        assertThat(new LocalPool().with(note).bestScore(question)).isLessThan(0.55);
+        var pool = new LocalPool().with(note);
+        assertThat(pool.shown(question)).isEmpty();
+        assertThat(pool.withoutVectors().shown(question)).isEmpty();
     }
 
     @Test
@@ -82,7 +96,7 @@ class RankingTest {
     @Test
     void theSameHitScoresAlikeInASmallAndALargeSide() {
         String note = "Billing runs on PostgreSQL 16.";
-        var large = new LocalPool().with(note, filler(500));
+        var large = new LocalPool().with(filler(500)).withoutVectors().with(note);
 
         assertThat(large.bestScore("billing database"))
                 .isCloseTo(new LocalPool().with(note).bestScore("billing database"), within(0.05));
@@ -90,7 +104,9 @@ class RankingTest {
 
     @Test
     void commonTermsAreStillFollowedWhenRareOnesFindTooLittle() {
-        var pool = new LocalPool().with("Zookeeper is being retired.", filler(2_100));
+        var pool = new LocalPool()
+                .with("Zookeeper is being retired.", filler(2_100))
+                .withoutVectors();
 
         assertThat(pool.texts("zookeeper lorem")).hasSize(10).first().isEqualTo("Zookeeper is being retired.");
     }
@@ -102,7 +118,8 @@ class RankingTest {
                         "Zookeeper lorem is being retired.",
                         filler(1_950),
                         filler(2_000).replace("lorem", "ipsum"),
-                        filler(100).replace("lorem", "zookeeper"));
+                        filler(100).replace("lorem", "zookeeper"))
+                .withoutVectors();
 
         assertThat(pool.texts("zookeeper lorem")).first().isEqualTo("Zookeeper lorem is being retired.");
     }

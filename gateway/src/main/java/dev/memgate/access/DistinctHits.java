@@ -1,0 +1,87 @@
+package dev.memgate.access;
+
+import dev.memgate.memory.Passage;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * Gives each fact one place among a search's hits. Texts are compared without being revealed, so a hit that is dropped
+ * here does not count as received.
+ */
+public final class DistinctHits {
+    /** Scores that are no further apart say nothing about which hit is better. */
+    private static final double NEAR_EQUAL = 0.01;
+
+    private static final Pattern WHITE_SPACE = Pattern.compile("[\\s\\p{Z}\\p{Cc}]+");
+    private static final Pattern NOT_WORD = Pattern.compile("[^\\p{L}\\p{M}\\p{N}]+");
+
+    /** Of two copies, a memory stands for a chunk, and then the newer for the older. */
+    private static final Comparator<GuardedPassage> TO_KEEP = Comparator.comparing(
+                    (GuardedPassage hit) -> hit.stored().kind() == Passage.Kind.MEMORY)
+            .thenComparing(hit -> hit.stored().createdAt());
+
+    private static final Comparator<GuardedPassage> NEWEST_FIRST = Comparator.comparing(
+                    (GuardedPassage hit) -> hit.stored().createdAt())
+            .reversed();
+
+    private record Wording(String text, boolean forgotten) {
+        static Wording of(GuardedPassage hit) {
+            return new Wording(WHITE_SPACE.matcher(plain(hit)).replaceAll(" ").strip(), hit.isForgotten());
+        }
+    }
+
+    private DistinctHits() {}
+
+    /** The best first, and of near-equal ones the newer. */
+    public static List<GuardedPassage> of(List<GuardedPassage> hits) {
+        Map<Wording, List<GuardedPassage>> copies = hits.stream()
+                .sorted(GuardedPassage.BEST_FIRST)
+                .collect(Collectors.groupingBy(Wording::of, LinkedHashMap::new, Collectors.toList()));
+        List<GuardedPassage> kept = new ArrayList<>();
+        for (List<GuardedPassage> alike : copies.values()) {
+            GuardedPassage hit = oneOf(alike);
+            if (kept.stream().noneMatch(better -> isDrawnFrom(better, hit) || isDrawnFrom(hit, better))) {
+                kept.add(hit);
+            }
+        }
+        for (int start = 0, end = 0; start < kept.size(); start = end) {
+            while (end < kept.size() && kept.get(start).score() - kept.get(end).score() <= NEAR_EQUAL) {
+                end++;
+            }
+            kept.subList(start, end).sort(NEWEST_FIRST);
+        }
+        return kept;
+    }
+
+    /** The copies come best first. */
+    private static GuardedPassage oneOf(List<GuardedPassage> copies) {
+        long documents =
+                copies.stream().map(GuardedPassage::documentId).distinct().count();
+        return Collections.max(copies, TO_KEEP).withScore(copies.get(0).score()).withTimesSaved((int) documents);
+    }
+
+    /** A store rewords what it extracts and names only the write, so a memory's own chunk is known by holding most of its words. */
+    private static boolean isDrawnFrom(GuardedPassage memory, GuardedPassage chunk) {
+        if (memory.stored().kind() != Passage.Kind.MEMORY || chunk.stored().kind() != Passage.Kind.CHUNK) {
+            return false;
+        }
+        String part = memory.partId();
+        if (part == null || !part.equals(chunk.partId())) {
+            return false;
+        }
+        List<String> words = NOT_WORD.splitAsStream(plain(memory)).toList();
+        return 3 * words.stream().filter(plain(chunk)::contains).count() >= 2L * words.size();
+    }
+
+    private static String plain(GuardedPassage hit) {
+        return Normalizer.normalize(hit.stored().text(), Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
+    }
+}
