@@ -6,7 +6,9 @@ publicUrl: http://memory.example.com:8000/
 settings:
   MEMGATE_UPSTREAM_REQUESTS_PER_MINUTE: 1000000
   MEMGATE_CONTACT: '#memory-help: "ask here"'
+  MEMGATE_CI_GITHUB_ISSUER: https://token.actions.githubusercontent.com
 secrets:
+  MEMGATE_SCIM_TOKEN: {name: scim, key: token}
   MEMGATE_REDIS_URL: {name: valkey, key: url}
   MEMGATE_METRICS_TOKEN: {name: metrics, key: token}
 autoscaling: {enabled: true}

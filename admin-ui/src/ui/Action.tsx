@@ -3,7 +3,7 @@ import { useDisclosure } from "@mantine/hooks";
 import { notifications } from "@mantine/notifications";
 import { useMutation } from "@tanstack/react-query";
 import type { LucideIcon } from "lucide-react";
-import type { ReactNode } from "react";
+import { useRef, type ReactNode } from "react";
 import { Notice } from "./tones";
 
 /** The text of a form's field, by its name. */
@@ -72,10 +72,15 @@ export function Action<Result>({ label, verb = label, icon: Icon, look = "row", 
 
 function ActionForm<Result>(props: FormProps<Result> & { close: () => void }) {
   const { verb, destructive, run, done, onDone, result, close, children } = props;
+  // The second click of a double click can arrive before the button shows as busy.
+  const isSent = useRef(false);
   const change = useMutation({
     mutationFn: run,
     // A result may hold a token, which should not outlive the dialog.
     gcTime: 0,
+    onError: () => {
+      isSent.current = false;
+    },
     onSuccess: (value) => {
       if (done) {
         notifications.show({ message: done, color: "teal" });
@@ -102,6 +107,10 @@ function ActionForm<Result>(props: FormProps<Result> & { close: () => void }) {
         event.preventDefault();
         // React passes events up through portals, to any form that the dialog's button is in.
         event.stopPropagation();
+        if (isSent.current) {
+          return;
+        }
+        isSent.current = true;
         const data = new FormData(event.currentTarget);
         change.mutate((name) => ((data.get(name) as string | null) ?? "").trim());
       }}

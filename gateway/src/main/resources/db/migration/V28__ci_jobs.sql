@@ -14,7 +14,7 @@ CREATE TABLE job_rule (
     issuer_id        uuid REFERENCES member,
     created_at       timestamptz NOT NULL
 );
-CREATE INDEX job_rule_member ON job_rule (member_id);
+CREATE UNIQUE INDEX job_rule_jobs ON job_rule (member_id, platform_issuer, repository_id, coalesce(ref, ''));
 
 -- The job tokens that have been exchanged, by the hash of their issuer and jti.
 CREATE TABLE spent_job_token (

@@ -13,10 +13,12 @@ import reactor.core.publisher.Mono;
 @Component
 @RequiredArgsConstructor
 public class LastRoleHolders {
+    /** The built-in administrator counts only while somebody is signed in as it, since a new link takes the operator. */
     private static final String HOLDERS = """
             SELECT FROM held_role r JOIN member m ON m.id = r.member_id
             WHERE m.issuer IS NOT NULL AND NOT m.suspended AND NOT m.lapsed
-            """;
+              AND ((m.issuer, m.subject) <> ('%s', '%s') OR EXISTS (SELECT FROM browser_session WHERE member_id = m.id))
+            """.formatted(Member.GATEWAY_ISSUER, Members.ADMINISTRATOR_SUBJECT);
 
     private final DatabaseClient database;
 

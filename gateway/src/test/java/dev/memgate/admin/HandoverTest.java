@@ -2,12 +2,17 @@ package dev.memgate.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.memgate.audit.AuditSearchTerm;
 import dev.memgate.testing.Admin;
 import dev.memgate.testing.Admin.TestTeam;
 import dev.memgate.testing.Agent;
 import dev.memgate.testing.Browser;
 import dev.memgate.testing.Client;
+import dev.memgate.testing.Events;
 import dev.memgate.testing.Gateway;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -93,5 +98,24 @@ class HandoverTest {
                 .isNotEqualTo(first.id())
                 .isEqualTo(team.member("robot", "owner").id());
         assertThat(Agent.of(gateway, second).recall(Agent.REPOSITORY, secret)).isEmpty();
+    }
+
+    @Test
+    void theUpgradeFindsAnEarlierTokensIssuerInTheAuditLog() throws IOException {
+        Admin.TestToken token =
+                new TestTeam(ana.api(), team.id(), team.name()).member("robot").token();
+        team.member("robot").token();
+        assertThat(Events.of(gateway, AuditSearchTerm.DOCUMENT, token.id()))
+                .as("sealed")
+                .hasSize(1);
+        gateway.sql("UPDATE token SET issuer_id = NULL WHERE id = ?", token.id());
+        String migration = Files.readString(Path.of("src/main/resources/db/migration/V28__ci_jobs.sql"));
+
+        gateway.sql(
+                migration.substring(migration.indexOf("UPDATE token"), migration.lastIndexOf(';')) + " AND team_id = ?",
+                team.id());
+
+        assertThat(gateway.admin().get(handover).json().path("tokens").findValuesAsString("id"))
+                .containsExactly(token.id().toString());
     }
 }

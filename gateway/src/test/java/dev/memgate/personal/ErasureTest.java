@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.memgate.audit.AuditSearchTerm;
 import dev.memgate.audit.Verdict;
 import dev.memgate.identity.Admission;
+import dev.memgate.identity.SignInLinks;
 import dev.memgate.report.CallTally;
 import dev.memgate.team.Members;
 import dev.memgate.testing.Admin;
@@ -226,6 +227,7 @@ class ErasureTest {
             String survivor = ids.get(first.join().status() == 200 ? 0 : 1);
             assertThat(new Leaving(gateway, survivor).erase("keep").expect(409).text())
                     .contains("last active admin");
+            gateway.bean(SignInLinks.class).forAdministrator().block();
             Client lastAdmin = apis.get(ids.indexOf(survivor));
             assertThat(lastAdmin
                             .put("/api/people/" + survivor + "/roles", Map.of("roles", List.of("auditor")))

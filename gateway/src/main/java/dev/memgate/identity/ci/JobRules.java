@@ -64,7 +64,7 @@ public class JobRules {
     private final CiSettings settings;
     private final Clock clock;
 
-    /** Adds the rule that a request's body describes. The issuer is null for the admin token. */
+    /** Adds the rule that a request's body describes, in place of one for the same jobs. The issuer is null for the admin token. */
     public Mono<JobRule> add(Membership account, JsonFields body, @Nullable UUID issuerId) {
         body.only("platform", "repositoryId", "ref", "access", "expiresIn")
                 .text("platform", NameRules.MAX_LABEL_LENGTH);
@@ -80,7 +80,10 @@ public class JobRules {
         return database.sql("""
                 INSERT INTO job_rule (member_id, platform, platform_issuer, repository_id, ref, recall_only, lifetime_seconds, issuer_id, created_at)
                 SELECT :member, :platform, :platformIssuer, :repository, :ref, :recallOnly, :lifetime, :issuer, :now
-                WHERE (SELECT count(*) FROM job_rule WHERE member_id = :member) < :most RETURNING id""")
+                WHERE (SELECT count(*) FROM job_rule WHERE member_id = :member) < :most
+                ON CONFLICT (member_id, platform_issuer, repository_id, coalesce(ref, '')) DO UPDATE
+                SET recall_only = :recallOnly, lifetime_seconds = :lifetime, issuer_id = :issuer, created_at = :now
+                RETURNING id""")
                 .bind("member", account.member().id())
                 .bind("platform", platform.name())
                 .bind("platformIssuer", platformIssuer)

@@ -11,6 +11,7 @@ import dev.memgate.input.JsonFields;
 import dev.memgate.team.NameRules;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
 import tools.jackson.databind.JsonNode;
@@ -59,7 +60,10 @@ final class ScimPatch {
         Path path = wholeExtension ? Path.root(text) : Path.fromString(type.withoutSchema(text));
         boolean noValue = value.isMissingNode() || JsonUtils.isNullNodeOrEmptyArray(value);
         try {
-            if (kind == PatchOpType.REMOVE && path.toString().equalsIgnoreCase("members") && value.isContainer()) {
+            if (kind == PatchOpType.REMOVE
+                    && path.toString().equalsIgnoreCase("members")
+                    && !value.isMissingNode()
+                    && !value.isNull()) {
                 removeMembers(value);
             } else if (kind == PatchOpType.REMOVE || (kind == PatchOpType.REPLACE && noValue)) {
                 JsonUtils.removeValues(path, resource);
@@ -76,8 +80,10 @@ final class ScimPatch {
 
     /** Entra lists whom to remove in the value. Read by the RFC, that operation would empty the group. */
     private void removeMembers(JsonNode listed) {
-        Set<String> leaving =
-                listed.findValuesAsString("value").stream().map(NameRules::fold).collect(Collectors.toSet());
+        Set<String> leaving = (listed.isArray() ? listed.valueStream() : Stream.of(listed))
+                .map(member -> (member.isObject() ? member.path("value") : member).asString(""))
+                .map(NameRules::fold)
+                .collect(Collectors.toSet());
         if (resource.path("members") instanceof ArrayNode members) {
             members.removeIf(member ->
                     leaving.contains(NameRules.fold(member.path("value").asString(""))));

@@ -188,6 +188,7 @@ class JobTokenExchangeTest {
                 .post(rules, Map.of("platform", "github", "repositoryId", "22", "expiresIn", "2d"))
                 .expect(400);
         String rule = "/job-rules/" + allowWrites("github");
+        assertThat(rule).as("a rule that is sent twice").endsWith(allowWrites("github"));
         gateway.admin().delete(Admin.of(gateway).team().path() + rule).expect(404);
         exchange(job("github")).expect(200);
 

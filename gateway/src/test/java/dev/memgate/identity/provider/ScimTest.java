@@ -169,6 +169,7 @@ class ScimTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
+                "{\"op\": \"remove\", \"path\": \"members\", \"value\": \"ANA\"}",
                 "{\"op\": \"Remove\", \"path\": \"members\", \"value\": [{\"value\": \"ANA\"}]}",
                 "{\"op\": \"remove\", \"path\": \"members[value eq \\\"ANA\\\"]\"}",
                 "{\"op\": \"replace\", \"path\": \"members\", \"value\": [{\"value\": \"BO\"}]}"
