@@ -13,6 +13,7 @@ import { DeleteMemory, MemoryDrawer } from "./MemoryDrawer";
 import { Excerpt, Excerpts, MainSource } from "./memoryText";
 import { PoolLabel } from "./pools";
 import { DeliveryStatus } from "./statuses";
+import { WhyThisResult } from "./WhyThisResult";
 
 /** A write that was just accepted has no text in the store yet. Each look is audited, so the waiting is short. */
 export const isArriving = (memory: Memory) =>
@@ -74,7 +75,7 @@ export function MemoryBrowser({ team, pool, isPrivate, list, search, empty }: Pr
                           {inPool(hit.pool)}
                           {hit.write ? <Writer write={hit.write} /> : "The store names no document for this"}
                           {hit.write && !hit.certain && <MainSource />}
-                          <span>Score {hit.score.toFixed(2)}</span>
+                          <WhyThisResult hit={hit} />
                         </>
                       }
                       actions={hit.documentId && actions(hit.documentId, hit.canDelete)}

@@ -1222,8 +1222,17 @@ components:
         complete: {type: boolean, description: Only in an export. False when the store could not give all the text of this stretch of it}
     Hit:
       type: object
-      required: [text, score, pool, documentId, canDelete, write, certain]
+      required: [text, score, pool, documentId, canDelete, write, certain, worthShowing, timesSaved, grounds]
       properties:
+        worthShowing: {type: boolean, description: "Whether the score reaches 0.55, which plugins ask of a hit"}
+        timesSaved: {type: integer, description: In how many documents the search found this text}
+        grounds:
+          type: [object, 'null']
+          description: What matched. Null unless the pool is local
+          required: [words, closeness]
+          properties:
+            words: {type: array, items: {type: string}, description: "Up to 12 of the query's words that the text holds, whole or in part"}
+            closeness: {type: [number, 'null'], description: "In meaning, from 0 to 1. Null where only words were compared"}
         certain: {type: boolean, description: "False where the store may have formed the text from other writes too, so that this one is only its main source"}
         text: {type: string}
         score: {type: number}

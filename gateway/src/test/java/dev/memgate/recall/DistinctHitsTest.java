@@ -4,14 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.memgate.testing.Admin;
 import dev.memgate.testing.Agent;
+import dev.memgate.testing.Browser;
 import dev.memgate.testing.Gateway;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 class DistinctHitsTest {
     private static final String FACT = "The staging port is 8443.";
@@ -83,5 +86,26 @@ class DistinctHitsTest {
         return !Gateway.shared()
                 .sql("SELECT 1 FROM audit_event WHERE body LIKE '%memory.search%' AND strpos(body, ?) > 0", document)
                 .isEmpty();
+    }
+
+    @Test
+    void thePoolsSearchSaysWhyAHitWasFound() {
+        Admin.TestTeam team = Admin.of(Gateway.shared()).team(Map.of("store", "local", "projectPool", "widgets"));
+        Agent agent = Agent.of(Gateway.shared(), team.member("ana"));
+        Stream.of("one", "two").forEach(id -> agent.delivered(agent.append(Agent.REPOSITORY, id, FACT)));
+        Browser owner = team.person("olga", "owner");
+
+        Agent.eventually(() -> {
+            JsonNode hit = owner.api()
+                    .post(team.path() + "/pools/shared:widgets/search", Map.of("query", "Which port has Staging?"))
+                    .expect(200)
+                    .json()
+                    .at("/hits/0");
+            assertThat(hit.at("/grounds/words").valueStream().map(JsonNode::asString))
+                    .containsExactlyInAnyOrder("port", "Staging");
+            assertThat(hit.at("/grounds/closeness").asDouble(0)).isBetween(0.5, 1.0);
+            assertThat(hit.path("worthShowing").asBoolean()).isTrue();
+            assertThat(hit.path("timesSaved").asInt()).isEqualTo(2);
+        });
     }
 }

@@ -7,6 +7,8 @@ import dev.memgate.ledger.PartAuthor;
 import dev.memgate.ledger.PartEntry;
 import dev.memgate.ledger.SignedPart;
 import dev.memgate.memory.Document;
+import dev.memgate.memory.MatchGrounds;
+import dev.memgate.memory.SearchHit;
 import dev.memgate.recall.PoolBrowser;
 import dev.memgate.team.Members;
 import dev.memgate.team.NameRules;
@@ -74,7 +76,10 @@ class MemoryReplies {
             @Nullable String documentId,
             boolean canDelete,
             @Nullable Write write,
-            boolean certain) {
+            boolean certain,
+            boolean worthShowing,
+            int timesSaved,
+            @Nullable MatchGrounds grounds) {
 
         static Hit of(PoolBrowser.Match match) {
             GuardedPassage hit = match.found().passage();
@@ -86,7 +91,10 @@ class MemoryReplies {
                     by == null ? null : by.part().documentId(),
                     match.deletable(),
                     by == null ? null : Write.of(by.part(), by.member()),
-                    match.found().certain());
+                    match.found().certain(),
+                    hit.score() >= SearchHit.WORTH_SHOWING,
+                    hit.timesSaved(),
+                    hit.grounds());
         }
     }
 
