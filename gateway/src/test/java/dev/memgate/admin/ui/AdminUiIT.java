@@ -101,7 +101,7 @@ class AdminUiIT {
                 .map(JsonNode::asString)
                 .filteredOn(page -> !page.endsWith("dialog"))
                 .as("every route of router.tsx that has a page")
-                .hasSize(34);
+                .hasSize(37);
     }
 
     @Test
