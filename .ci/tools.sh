@@ -14,6 +14,7 @@ lacks javac && from_debian+=(default-jdk-headless)
 lacks npm && from_debian+=(nodejs npm)
 lacks chromium && from_debian+=(chromium)
 lacks openssl && from_debian+=(openssl)
+PATH=$PATH:/usr/sbin lacks ip && from_debian+=(iproute2)
 
 if ((${#from_debian[@]})) || lacks promtool; then
   "${as_root[@]}" apt-get update -qq

@@ -12,6 +12,7 @@ import { Empty, Loaded } from "@/ui/states";
 import { PagedTable } from "@/ui/Table";
 import { Detail, Label, Time } from "@/ui/text";
 import { Status, type Tone } from "@/ui/tones";
+import { ManagedSettingsPanel } from "./ManagedSettingsPanel";
 import { useFleet, useFleetSummary } from "./queries";
 
 type State = FleetEntry["state"];
@@ -91,6 +92,7 @@ export function FleetPage() {
           ]}
         />
       </Panel>
+      <ManagedSettingsPanel />
     </Page>
   );
 }

@@ -41,13 +41,14 @@ export async function connect(laptop, unasked) {
   const losing = unsafe.map(({ name }) => name).filter((name) => journal.tokens[name]);
   if (clients.length + unsafe.length === 0) return false;
 
-  const { tokens, given, missing } = await planTokens(laptop, journal, clients);
+  const { tokens, given, recallOnly, missing } = await planTokens(laptop, journal, clients);
   const planned = changesFor(laptop, { ...journal, tokens }, clients, unsafe);
-  const links = clients.length > 0 ? planLinks(laptop, journal) : { tags: [] };
+  const writer = clients.find(({ name }) => !recallOnly.includes(name));
+  const links = writer ? planLinks(laptop, journal) : { tags: [] };
   const installs = outdatedFiles(laptop).length > 0;
   if (installs) say(`Install version ${VERSION} of Memgate's hooks in ${programFolder(laptop)}`);
   planned.forEach(show);
-  if (planned.length > 0 && clients.some(({ host }) => host)) {
+  if (planned.length > 0 && writer && clients.some(({ host }) => host)) {
     say(
       "The hooks send each prompt and answer to the gateway. They stay private, unless the team's policy shares them.",
     );
@@ -68,6 +69,7 @@ export async function connect(laptop, unasked) {
   }
   Object.assign(journal.tokens, tokens);
   journal.given = [...new Set([...journal.given, ...given])];
+  journal.recallOnly = recallOnly;
   journal.plugins = clients.filter(({ file, keyVariable }) => file || keyVariable).map(({ name }) => name);
   writeJournal(laptop, journal);
   installProgram(laptop);
@@ -76,7 +78,7 @@ export async function connect(laptop, unasked) {
   changes.forEach((change) => apply(laptop, journal, change));
   await scheduleRenewals(journal, clients);
   writeJournal(laptop, journal);
-  if (clients.length > 0) await applyLinks(laptop, journal, caller(journal, tokens[clients[0].name]), links);
+  if (writer) await applyLinks(laptop, journal, caller(journal, tokens[writer.name]), links);
 
   say(`Connected: ${clients.map(({ name }) => name).join(", ") || "nothing"}.`);
   say(

@@ -36,7 +36,7 @@ export async function doctor(laptop) {
   const journal = readJournal(laptop);
   const tokens = await checkSettings(laptop, journal, checkout?.root ?? laptop.directory, report);
   try {
-    await checkSpool(laptop, journal, report);
+    if (journal.node) await checkSpool(laptop, journal, report);
     say(`Tokens for ${laptop.origin}`);
     if (tokens.size === 0) report("There is no token here. Run connect.");
     const calls = await checkTokens(journal, tokens, report);
@@ -46,7 +46,9 @@ export async function doctor(laptop) {
       await checkDestinations(calls, checkout?.remote, report);
       await showTags(call, laptop, checkout);
       say("Save and recall");
-      await proveRoundTrip(call);
+      if ((await call("GET", "/self/token")).access === "recall")
+        say("           not tried, since this token may only recall");
+      else await proveRoundTrip(call);
     }
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
@@ -77,7 +79,7 @@ async function checkSettings(laptop, journal, root, report) {
       ? [
           ...findings.clientFindings(laptop, journal, client, root),
           ...(await findings.blockers(laptop, client, root)),
-          ...(client.host ? tryHook(laptop, journal, client.name) : []),
+          ...(client.host && journal.node ? tryHook(laptop, journal, client.name) : []),
         ]
       : [
           "Not connected, so it has no memory here, and a Supermemory plugin may use the cloud. Run connect.",
@@ -119,12 +121,13 @@ function tryHook(laptop, journal, cli) {
   const input = JSON.stringify({ hook_event_name: "MemgateDoctor" });
   const { stdout } = spawnSync(command, { shell: true, cwd: laptop.home, input, encoding: "utf8", timeout: 30_000 });
   const works = stdout?.includes('"hasToken":true') && programOf(laptop, journal).node === journal.node;
-  return works ? [] : ["Its hook does not start, as happens when Node has been moved. Run connect again."];
+  return works ? [] : ["Its hook does not start: the program, or the Node that ran it, is gone. Run connect again."];
 }
 
 /** @type {(laptop: Laptop, journal: Journal, report: Report) => Promise<void>} */
 async function checkSpool({ home }, journal, report) {
   const spool = new Spool(home);
+  findings.tolerantly(() => spool.tryWriting()).forEach((why) => report(`${why} No capture can be kept.`));
   spool.sweep();
   (await spool.send(journal)).forEach((why, cli) => report(`${cli}: Captures are waiting in ${spool.folder}. ${why}`));
   const { refused, dropped } = spool.census();

@@ -33,11 +33,11 @@ function checkAddress(name, where, given, wanted) {
 
 /**
  * A file that cannot be read is a finding too, and hides no other.
- * @type {(look: () => string[]) => string[]}
+ * @type {(look: () => string[] | void) => string[]}
  */
 export function tolerantly(look) {
   try {
-    return look();
+    return look() ?? [];
   } catch (error) {
     if (error instanceof Failure) return [error.message];
     throw error;

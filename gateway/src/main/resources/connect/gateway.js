@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { hostname } from "node:os";
 import { setTimeout as pause } from "node:timers/promises";
@@ -44,29 +44,17 @@ export class Refusal extends Failure {
 /** @type {(error: unknown, status: number) => error is Refusal} */
 export const isRefusal = (error, status) => error instanceof Refusal && error.status === status;
 
-/** @param {Gateway} gateway */
-function trusted({ authorities }) {
-  if (!authorities || process.env.NODE_EXTRA_CA_CERTS === authorities) return undefined;
-  try {
-    return [...require("node:tls").rootCertificates, readFileSync(authorities, "utf8")];
-  } catch {
-    return undefined;
-  }
-}
-
 /**
  * Follows no redirect, which could carry a token or a device code to another host.
- * @type {(gateway: Gateway, path: string, options: import("node:http").RequestOptions, body?: string) =>
+ * @type {(gateway: Gateway, path: string, options: import("node:https").RequestOptions, body?: string) =>
  *   Promise<{status: number, type: string, text: string}>}
  */
 function exchange(gateway, path, options, body) {
-  const isSecure = gateway.origin.startsWith("https:");
   /** @type {typeof import("node:https")} */
-  const http = require(isSecure ? "node:https" : "node:http");
+  const http = require(gateway.origin.startsWith("https:") ? "node:https" : "node:http");
   const headers = { "user-agent": `memgate-hooks/${VERSION}`, ...options.headers };
-  const ca = isSecure ? trusted(gateway) : undefined;
   return new Promise((resolve, reject) => {
-    const request = http.request(gateway.origin + path, { ...options, headers, ca }, (response) => {
+    const request = http.request(gateway.origin + path, { ...options, headers }, (response) => {
       let text = "";
       response.setEncoding("utf8").on("error", reject);
       response.on("data", (chunk) => {
@@ -82,13 +70,27 @@ function exchange(gateway, path, options, body) {
 }
 
 /**
+ * Tries the company's authorities alone first, since adding Node's own to them would slow every hook. Nothing has been
+ * sent when a certificate is refused.
+ * @type {typeof exchange}
+ */
+function exchangeTrusting(gateway, path, options, body) {
+  const { authorities } = gateway;
+  if (!authorities || !existsSync(authorities)) return exchange(gateway, path, options, body);
+  return exchange(gateway, path, { ...options, ca: readFileSync(authorities) }, body).catch((error) => {
+    if (!UNKNOWN_AUTHORITY.test(error.code)) throw error;
+    return exchange(gateway, path, options, body);
+  });
+}
+
+/**
  * Answers with plain text as it is, and with anything else as JSON.
  * @type {(...request: Parameters<typeof exchange>) => Promise<any>}
  */
 async function send(gateway, path, options, body) {
   const { origin } = gateway;
   const limited = { ...options, signal: AbortSignal.timeout(TIME_LIMIT) };
-  const { status, type, text } = await exchange(gateway, path, limited, body).catch(({ code, message }) => {
+  const { status, type, text } = await exchangeTrusting(gateway, path, limited, body).catch(({ code, message }) => {
     if (!UNKNOWN_AUTHORITY.test(code))
       throw new Failure(`The gateway at ${origin} is unreachable (${code ?? message}).`);
     throw new Failure(

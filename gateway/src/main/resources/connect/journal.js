@@ -24,6 +24,7 @@ import { Failure } from "./terminal.js";
  * @property {Record<string, string>} tokens by CLI
  * @property {Record<string, number>} renewAt by CLI, in milliseconds since 1970
  * @property {string[]} given the CLIs whose token was handed to connect, and so is not its to revoke
+ * @property {string[]} recallOnly the CLIs whose token may not write
  * @property {string[]} plugins the CLIs whose vendor's plugin was pointed at the gateway
  * @property {string[]} links path tags
  * @property {Record<string, string>} remotes what the person agreed to link each tag to
@@ -40,7 +41,7 @@ export const journalPath = ({ home }) => join(home, FOLDER, "journal.json");
 
 /** @type {(laptop: {home: string, origin?: string}) => Journal} */
 export function readJournal(laptop) {
-  const later = { renewAt: {}, given: [], plugins: [], remotes: {} };
+  const later = { renewAt: {}, given: [], recallOnly: [], plugins: [], remotes: {} };
   const text = read(journalPath(laptop));
   if (text === undefined) return { origin: laptop.origin ?? "", tokens: {}, links: [], files: {}, ...later };
   try {

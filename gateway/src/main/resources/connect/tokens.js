@@ -28,36 +28,36 @@ const variableOf = (cli) => `MEMGATE_TOKEN_${cli.toUpperCase().replaceAll("-", "
 /**
  * A run that is given any token is unattended, and never waits for a browser.
  * @type {(laptop: Laptop, journal: Journal, clients: Client[]) =>
- *   Promise<{tokens: Record<string, string>, given: string[], missing: string[]}>}
+ *   Promise<{tokens: Record<string, string>, given: string[], recallOnly: string[], missing: string[]}>}
  */
 export async function planTokens({ env }, journal, clients) {
   const isUnattended = Object.keys(env).some((name) => /^MEMGATE_TOKEN(_|$)/.test(name) && env[name]?.trim());
   /** @type {Record<string, string>} */
   const tokens = {};
   const given = [];
+  const recallOnly = [];
   for (const { name } of clients) {
     const variable = [variableOf(name), "MEMGATE_TOKEN"].find((each) => env[each]?.trim());
     const offered = variable && env[variable]?.trim();
     if (offered && !TOKEN.test(offered)) throw new Failure(`${variable} is not a token of the gateway.`);
-    if (offered && (await described(journal, offered))) {
-      tokens[name] = offered;
-      if (offered !== journal.tokens[name] || journal.given.includes(name)) given.push(name);
-      continue;
-    }
-    // A given token that has been renewed here is refused from then on, so a script can be run again with it.
-    const kept = await described(journal, journal.tokens[name]);
-    const wasGiven = journal.given.includes(name);
-    const staysInOneTeam = kept?.person && kept.follows === false && !wasGiven && !isUnattended;
-    if (kept && !staysInOneTeam) {
-      tokens[name] = journal.tokens[name];
-      if (wasGiven) given.push(name);
+    // A given token that has been renewed here is refused from then on, and a script may be run again with it.
+    const accepted = await described(journal, offered);
+    const [token, terms] = accepted
+      ? [offered, accepted]
+      : [journal.tokens[name], await described(journal, journal.tokens[name])];
+    const isGiven = token !== journal.tokens[name] || journal.given.includes(name);
+    const staysInOneTeam = terms?.person && !terms.follows && !isGiven && !isUnattended;
+    if (token && terms && !staysInOneTeam) {
+      tokens[name] = token;
+      if (isGiven) given.push(name);
+      if (terms.access === "recall") recallOnly.push(name);
     } else if (isUnattended) {
       throw new Failure(
         variable ? `The gateway refuses the token in ${variable}.` : `Set ${variableOf(name)} or MEMGATE_TOKEN too.`,
       );
     }
   }
-  return { tokens, given, missing: clients.map(({ name }) => name).filter((name) => !tokens[name]) };
+  return { tokens, given, recallOnly, missing: clients.map(({ name }) => name).filter((name) => !tokens[name]) };
 }
 
 /**

@@ -48,9 +48,9 @@ async function connected(t, answer, files = {}) {
   return { laptop, calls, run, hook, spool: new Spool(laptop.home) };
 }
 
-function capture(spool, content, cli = "codex") {
-  const turn = spool.turnOf(cli, "s");
-  turn.add("user", content);
+function capture(spool, content, remote) {
+  const turn = spool.turnOf("codex", "s");
+  turn.add("user", content, remote);
   turn.close();
 }
 
@@ -124,21 +124,31 @@ test("of the user's hook and a managed one, only the first has the session", asy
   assert.equal(calls.length, 1);
 });
 
-test("a refusal for now holds back only that CLI, and a final one holds back nothing", async (t) => {
+test("a token that may only recall keeps no captures", async (t) => {
+  const { laptop, calls, hook, spool } = await connected(t, () => [200, ""]);
+  writeJournal(laptop, { ...readJournal(laptop), recallOnly: ["codex"] });
+
+  await hook("codex", "UserPromptSubmit", { prompt: "Asked" });
+  await hook("codex", "Stop", { last_assistant_message: "Answered" });
+
+  assert.deepEqual([calls.map(({ path }) => path), spool.census().waiting], [["/hooks/recall"], 0]);
+});
+
+test("a refusal for now holds back only that repository, and a final one holds back nothing", async (t) => {
   const statuses = { busy: 429, bad: 400 };
   const { laptop, calls, spool } = await connected(t, ({ body }) => [
     statuses[body.turns[0].content] ?? 200,
     { message: "No." },
   ]);
   t.mock.timers.enable({ apis: ["Date"], now: Date.now() });
-  for (const [content, cli] of [
-    ["busy", "codex"],
-    ["behind", "codex"],
-    ["bad", "cursor"],
-    ["good", "cursor"],
+  for (const [content, remote] of [
+    ["busy", "one"],
+    ["behind", "one"],
+    ["bad", "other"],
+    ["good", "other"],
   ]) {
     t.mock.timers.tick(1);
-    capture(spool, content, cli);
+    capture(spool, content, remote);
   }
 
   assert.deepEqual([...(await spool.send(readJournal(laptop)))], [["codex", "No."]]);

@@ -8,22 +8,27 @@ import { readJournal } from "../journal.js";
 import { Failure, printable } from "../terminal.js";
 
 const [cli] = process.argv.slice(2);
-const TOOLS_WITH_A_SPACE = /^(search_memory|get_profile|add_memory|forget_memory|list_documents|list_memories)$/;
 const REVISION_KEY = "io.modelcontextprotocol/protocolVersion";
 
 /** @type {string | undefined} */
 let agreedRevision;
 
+/** @type {{name: string, inputSchema: {properties?: object}}[] | undefined} */
+let tools;
+
 /**
  * A call that names no space means this checkout's. A note with no scope stays private, as it would have been.
- * @param {{name: string, arguments?: Record<string, unknown>}} params
+ * @type {(call: import("../gateway.js").Caller, params: {name: string, arguments?: Record<string, unknown>}) => Promise<object>}
  */
-function inThisCheckout(params) {
+async function inThisCheckout(call, params) {
+  const listing = { jsonrpc: "2.0", id: 0, method: "tools/list" };
+  tools ??= (await call("POST", "/mcp", listing)).result.tools;
+  const takes = tools?.find(({ name }) => name === params.name)?.inputSchema.properties ?? {};
   const given = params.arguments ?? {};
-  const needsSpace = TOOLS_WITH_A_SPACE.test(params.name) && !given.containerTag && !given.namespace;
+  const needsSpace = "containerTag" in takes && !given.containerTag && !given.namespace;
   const containerTag = needsSpace && remoteAt(process.env.MEMGATE_CHECKOUT || process.cwd());
   if (!containerTag) return params;
-  const scope = params.name === "add_memory" ? given.scope || "personal" : given.scope;
+  const scope = "scope" in takes ? given.scope || "personal" : given.scope;
   return { ...params, arguments: { ...given, containerTag, scope } };
 }
 
@@ -53,8 +58,10 @@ async function answer(line) {
     message = JSON.parse(line.trim());
     const journal = readJournal({ home: homedir() });
     if (!journal.tokens[cli]) throw new Failure(`${cli} is not connected to Memgate. Run the connect command.`);
-    const sent = message.method === "tools/call" ? { ...message, params: inThisCheckout(message.params) } : message;
-    const reply = await caller(journal, journal.tokens[cli])("POST", "/mcp", sent, headersOf(sent));
+    const call = caller(journal, journal.tokens[cli]);
+    const sent =
+      message.method === "tools/call" ? { ...message, params: await inThisCheckout(call, message.params) } : message;
+    const reply = await call("POST", "/mcp", sent, headersOf(sent));
     if (message.method === "initialize") agreedRevision = reply?.result?.protocolVersion;
     return reply;
   } catch (error) {

@@ -27,20 +27,16 @@ const MAX_QUERY_LENGTH = 20_000;
 const MAX_CONTEXT_LENGTH = 4000;
 
 /**
- * What the vendor's plugin does in this session, where it reaches the gateway. "claimable" means that it captures under
- * the session's id, so that the gateway can leave its copy out.
- * @type {(place: Place, journal: Journal, event: HookEvent) => {recalls?: boolean, captures?: "claimable" | "alone"}}
+ * Beside a vendor's plugin, recall is left to the plugin where it reaches the gateway, and the hooks claim the capture.
+ * @type {(place: Place, journal: Journal, event: HookEvent) => {isPresent: boolean, recalls: boolean}}
  */
-function pluginsShare(place, { origin }, { cli, isRecalled }) {
-  const { env } = place;
-  if (cli === "claude-code" && isClaudePluginEnabled(place)) {
-    return {
-      recalls: Boolean(env.SUPERMEMORY_CC_API_KEY) && env.SUPERMEMORY_API_URL === origin,
-      captures: "claimable",
-    };
-  }
-  const wasLaunched = cli === "cursor" && env.SUPERMEMORY_API_KEY && env.SUPERMEMORY_API_URL === origin;
-  return wasLaunched && hasPlugin(place, cli) ? { recalls: true, captures: "alone" } : { recalls: isRecalled };
+function pluginIn(place, { origin, plugins }, { cli, isRecalled }) {
+  const { SUPERMEMORY_API_URL: address, SUPERMEMORY_CC_API_KEY: claudeKey, SUPERMEMORY_API_KEY: key } = place.env;
+  if (cli === "opencode") return { isPresent: plugins.includes(cli), recalls: isRecalled };
+  // In Codex, connect has turned the plugin's hooks off.
+  const isPresent =
+    cli === "claude-code" ? isClaudePluginEnabled(place) : cli === "cursor" && Boolean(key && hasPlugin(place, cli));
+  return { isPresent, recalls: isPresent && address === origin && Boolean(cli === "cursor" ? key : claudeKey) };
 }
 
 /**
@@ -62,7 +58,7 @@ function noticeOf(place, { origin, plugins }, cli, spool, failure) {
   const { refused, dropped } = spool.census();
   const problems = [
     isRefusal(failure, 401) && `The gateway refuses this machine's token (${failure.code}).`,
-    !isRefusal(failure, 401) && failure instanceof Failure && `Nothing was recalled. ${failure.message}`,
+    !isRefusal(failure, 401) && failure instanceof Failure && failure.message,
     isUnwired && "A Supermemory plugin has been installed since connect ran, and may be using the cloud.",
     refused + dropped > 0 && "Some captures could not be saved.",
   ].filter(Boolean);
@@ -81,12 +77,12 @@ export async function handle(place, journal, event) {
   const spool = new Spool(place.home);
   const turn = spool.turnOf(cli, sessionId);
   if (!turn.belongsTo(event.installer)) return {};
-  const plugin = pluginsShare(place, journal, event);
+  const plugin = pluginIn(place, journal, event);
   const remote = remoteAt(place.directory);
   const brief = turn.takeBrief();
   // The text is on disk before any call is made, so that giving up on one loses nothing.
-  if (moment !== "start" && plugin.captures !== "alone")
-    turn.add(moment === "prompt" ? "user" : "assistant", said, remote);
+  const mayWrite = !journal.recallOnly.includes(cli);
+  if (moment !== "start" && mayWrite) turn.add(moment === "prompt" ? "user" : "assistant", said, remote);
   const hasBacklog = spool.hasWork();
   if (moment === "answer") turn.close();
   if (hasBacklog || isRenewalDue(journal, cli)) startUpkeep();
@@ -97,20 +93,16 @@ export async function handle(place, journal, event) {
 
   const call = caller(journal, journal.tokens[cli]);
   const asked = { remote, maxChars: MAX_CONTEXT_LENGTH };
-  let context, failure;
-  try {
-    if (plugin.captures === "claimable" && sessionId) await call("POST", "/hooks/claim", { remote, sessionId });
-    if (!plugin.recalls && moment === "start") {
-      context = await call("POST", "/hooks/session", asked);
-      turn.keepBrief(context);
-    } else if (!plugin.recalls && said.trim()) {
-      context = lessFactsOf(
-        await call("POST", "/hooks/recall", { ...asked, prompt: said.slice(0, MAX_QUERY_LENGTH) }),
-        brief,
-      );
-    }
-  } catch (error) {
-    failure = error;
+  async function recall() {
+    if (moment === "start") return turn.keepBrief(await call("POST", "/hooks/session", asked));
+    const prompt = said.slice(0, MAX_QUERY_LENGTH).trim();
+    return prompt && lessFactsOf(await call("POST", "/hooks/recall", { ...asked, prompt }), brief);
   }
+  const [recalled, claimed] = await Promise.allSettled([
+    plugin.recalls ? undefined : recall(),
+    plugin.isPresent && mayWrite && sessionId && call("POST", "/hooks/claim", { remote, sessionId }),
+  ]);
+  const context = recalled.status === "fulfilled" ? recalled.value : undefined;
+  const failure = [recalled, claimed].find((result) => result.status === "rejected")?.reason;
   return { context, notice: moment === "start" ? noticeOf(place, journal, cli, spool, failure) : undefined };
 }

@@ -81,6 +81,7 @@ class OpenTurn {
   /** @param {string} brief what the session's start recalled, which its first prompt need not repeat */
   keepBrief(brief) {
     if (brief) writeFileSync(`${this.#stem}.brief`, brief, { mode: OWNER_ONLY });
+    return brief;
   }
 
   takeBrief() {
@@ -122,6 +123,12 @@ export class Spool {
     return new OpenTurn(stem, { cli, sessionId: session || undefined, turns: [] }, (path) => this.#enqueue(path));
   }
 
+  /** Fails if the disk is full or the folder is somebody else's. */
+  tryWriting() {
+    write(join(this.#folder, "trial"), "trial", OWNER_ONLY);
+    remove(join(this.#folder, "trial"));
+  }
+
   /** Whether a capture waits, or a session has left files behind. */
   hasWork() {
     return this.#files(/\.capture$/).length + this.#abandoned().length > 0;
@@ -141,15 +148,18 @@ export class Spool {
   }
 
   /**
-   * Sends the oldest first, and a CLI's no further than its first failure, so that a session stays in order.
+   * Sends the oldest first, and nothing that comes after a failure in the same CLI and repository, so that a session
+   * stays in order and one team's refusal holds up no other's captures.
    * @param {import("../journal.js").Journal} journal
    * @returns {Promise<Map<string, string>>} why each CLI's captures still wait
    */
   async send(journal) {
     const stuck = new Map();
+    const held = new Set();
     for (const path of this.#files(/\.capture$/)) {
       const { cli = "", ...capture } = readCapture(path) ?? {};
-      if (stuck.has(cli)) continue;
+      const queue = JSON.stringify([cli, "remote" in capture ? capture.remote : null]);
+      if (held.has(queue)) continue;
       try {
         if (!cli) throw new Refusal(400, {});
         if (!journal.tokens[cli]) throw new Failure("It has no token.");
@@ -158,8 +168,12 @@ export class Spool {
         remove(path);
       } catch (error) {
         if (!(error instanceof Failure)) throw error;
-        if (error instanceof Refusal && FINAL_REFUSALS.includes(error.status)) move(path, `${path}.refused`);
-        else stuck.set(cli, error.message);
+        if (error instanceof Refusal && FINAL_REFUSALS.includes(error.status)) {
+          move(path, `${path}.refused`);
+        } else {
+          held.add(queue);
+          stuck.set(cli, error.message);
+        }
       }
     }
     return stuck;

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -90,7 +91,11 @@ class AppendCommitter {
         return ledger.takeTurns(
                         keys(group, write -> requireNonNullElse(write.draft().customId(), write.retryKey())))
                 .thenMany(Flux.fromIterable(group).concatMap(this::confirmShared))
-                .then(ledger.lockByCustomId(keys(group, write -> write.draft().customId()))
+                .then(ledger.lockByCustomId(Stream.concat(
+                                        keys(group, write -> write.draft().customId()).stream(),
+                                        keys(group, SessionClaims::sessionOf).stream())
+                                .distinct()
+                                .toList())
                         .collectMap(found -> new CustomId(found.memberId(), found.sideId(), found.customId())))
                 .flatMap(documents -> known(group, documents))
                 .publishOn(WriteThreads.forBytes(
@@ -124,8 +129,12 @@ class AppendCommitter {
                     ? before
                     : DocumentEntry.begin(
                             call.caller().memberId(), write.grant().side(), draft, now);
-            String repeated = SessionClaims.supersede(write, before, now)
-                    ? before.id()
+            String sessionId = SessionClaims.sessionOf(write);
+            DocumentEntry session = sessionId == null
+                    ? null
+                    : known.documents().get(new CustomId(customId.memberId(), customId.sideId(), sessionId));
+            String repeated = session != null && SessionClaims.isClaimed(session, now)
+                    ? session.id()
                     : known.recent().repeatedBy(write, before, plan, submission.arrivedAt());
             if (repeated != null) {
                 call.audit().count("retries", 1);

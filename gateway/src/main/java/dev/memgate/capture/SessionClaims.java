@@ -8,10 +8,11 @@ import dev.memgate.memory.WriteKind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a turn from being captured twice where a host runs both Memgate's hooks and a vendor's plugin. Both store a
- * session under its id, so the hooks mark that document, and the plugin's transcript is then left out of it.
+ * Keeps a turn from being captured twice where a host runs both Memgate's hooks and a vendor's plugin. The hooks mark the
+ * session's document, and the gateway then acknowledges the plugin's transcripts of that session without storing them.
  */
 public final class SessionClaims {
 
@@ -32,12 +33,19 @@ public final class SessionClaims {
         return WriteDraft.text(tag, sessionId, "", marks, IngestOptions.NONE);
     }
 
-    /** Whether the hooks will send the same turn. Their own captures are told apart by having a key. */
-    static boolean supersede(GrantedWrite write, DocumentEntry document, Instant now) {
-        return document.metadata().values().get(CLAIMED_UNTIL) instanceof Number until
-                && now.getEpochSecond() < until.longValue()
-                && write.draft().kind() == WriteKind.TRANSCRIPT
-                && !write.hasClientKey()
-                && !write.draft().metadata().has(CLAIMED_UNTIL);
+    /** The session that a plugin's transcript is of, and null for any other write. The hooks' own have a key. */
+    static @Nullable String sessionOf(GrantedWrite write) {
+        WriteDraft draft = write.draft();
+        if (draft.kind() != WriteKind.TRANSCRIPT
+                || write.hasClientKey()
+                || draft.metadata().has(CLAIMED_UNTIL)) {
+            return null;
+        }
+        return draft.metadata().values().get("sessionId") instanceof String named ? named : draft.customId();
+    }
+
+    static boolean isClaimed(DocumentEntry session, Instant now) {
+        return session.metadata().values().get(CLAIMED_UNTIL) instanceof Number until
+                && now.getEpochSecond() < until.longValue();
     }
 }

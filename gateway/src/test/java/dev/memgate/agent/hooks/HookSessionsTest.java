@@ -108,6 +108,43 @@ class HookSessionsTest {
         assertThat(ana.get(id).path("content").asString()).contains("resumed with no hooks", "and carried on");
     }
 
+    @Test
+    void aPluginMayNameTheSessionInItsMetadataAndItsNotesAreKept() {
+        String session = "ses_4f9c2a7b1ffeKq83ZxT0mWb5Rd";
+        ana.http()
+                .post("/hooks/claim", Map.of("remote", REMOTE, "sessionId", session))
+                .expect(204);
+
+        ana.add(Map.of(
+                "containerTag",
+                REPOSITORY,
+                "customId",
+                "opencode:capture:1",
+                "content",
+                word,
+                "metadata",
+                Map.of("sessionId", session)));
+        ana.delivered(ana.save(REPOSITORY, "A note"));
+
+        assertThat(ana.list(REPOSITORY).findValuesAsString("content")).containsExactly("A note");
+    }
+
+    @Test
+    void whatATerminalPrintsIsNotRefused() {
+        String body =
+                "{\"captureId\": \"1\", \"turns\": [{\"role\": \"user\", \"content\": \"a\\u0000b \\u001b[1m \\ud83d "
+                        + word + "\"}]}";
+
+        String id = ana.http()
+                .post("/hooks/capture", body)
+                .expect(200)
+                .json()
+                .path("id")
+                .asString();
+
+        assertThat(ana.get(id).path("content").asString()).contains(word);
+    }
+
     private int parts() {
         return gateway.sql("SELECT id FROM part WHERE member_id = ?", member.id())
                 .size();

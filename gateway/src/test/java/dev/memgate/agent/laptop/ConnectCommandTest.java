@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The served package, run with npx in a temporary home. */
 class ConnectCommandTest {
@@ -178,6 +179,58 @@ class ConnectCommandTest {
     }
 
     @Test
+    void aTokenThatCannotFollowIsNamedAndReplacedAndItsSuccessorIsRenewed() throws IOException {
+        TestTeam owning = Admin.of(gateway)
+                .team(Map.of(
+                        "pins",
+                        List.of(Map.of(
+                                "pool", "harbour", "remotes", List.of("https://git.example/port/harbour.git")))));
+        String link = gateway.admin()
+                .post(owning.path() + "/invitations", Map.of("role", "member"))
+                .json()
+                .path("url")
+                .asString();
+        ana.open(link).submit("/auth/invitation").expect(200);
+        ana.open("/auth/connect?callback=http://localhost:19876/callback&client=claude_code")
+                .submit("/auth/connect", "machine", "old", "team", team.name());
+        String old = ana.location().replaceAll(".*apikey=(\\w+).*", "$1");
+        gateway.sql("UPDATE token SET follows = false WHERE team_id = ?", team.id());
+        Path journal = Files.createDirectories(npx.home().resolve(".config/memgate-connect"))
+                .resolve("journal.json");
+        Files.writeString(
+                journal,
+                Json.MAPPER.writeValueAsString(Map.of(
+                        "origin",
+                        gateway.url(),
+                        "tokens",
+                        Map.of("claude-code", old),
+                        "links",
+                        List.of(),
+                        "files",
+                        Map.of())));
+
+        assertThat(run("doctor").output()).containsPattern("PROBLEM +Project notes for \\S+ stay private.*connect");
+        assertThat(withOneApproval("--yes").expectSuccess().output())
+                .contains("Replace the token of claude-code", "go to team " + owning.name());
+        gateway.client(old).get("/self/token").expect(401);
+
+        var saved = (ObjectNode) Json.MAPPER.readTree(Files.readString(journal));
+        assertThat(saved.at("/renewAt/claude-code").asLong()).isGreaterThan(System.currentTimeMillis());
+        saved.putObject("renewAt").put("claude-code", 1);
+        Files.writeString(journal, saved.toString());
+        try (var upkeep = new NodeScript(
+                journal.resolveSibling("program/hooks/background.js").toString(), gateway.url())) {
+            upkeep.with("HOME", npx.home().toString()).run().expectSuccess();
+        }
+        String renewed = Json.MAPPER
+                .readTree(Files.readString(journal))
+                .at("/tokens/claude-code")
+                .asString();
+        assertThat(renewed).isNotEqualTo(saved.at("/tokens/claude-code").asString());
+        gateway.client(renewed).get("/self/token").expect(200);
+    }
+
+    @Test
     void nothingChangesWithoutAYes() {
         Result refused = run();
 
@@ -227,7 +280,7 @@ class ConnectCommandTest {
         for (var grant : gateway.sql(pending)) {
             ana.open("/auth/device?user_code=" + grant.get("user_code"))
                     .submit("/auth/device")
-                    .submit("/auth/device/approve", "machine", "anas-laptop")
+                    .submit("/auth/device/approve", "machine", "anas-laptop", "team", team.name())
                     .expect(200);
         }
         return running.join();
