@@ -1,4 +1,4 @@
-import { Anchor } from "@mantine/core";
+import { Anchor, Code } from "@mantine/core";
 import { Panel } from "@/ui/Panel";
 import { Table } from "@/ui/Table";
 import { Label } from "@/ui/text";
@@ -35,8 +35,8 @@ export function ManagedSettingsPanel() {
               </Anchor>
             ),
           },
-          { title: "Folder on Linux", cell: (host) => <Label mono>{`/etc/${host.id}`}</Label> },
-          { title: "Folder on macOS", cell: (host) => <Label mono>{host.mac}</Label> },
+          { title: "Folder on Linux", cell: (host) => <Code>{`/etc/${host.id}`}</Code> },
+          { title: "Folder on macOS", cell: (host) => <Code>{host.mac}</Code> },
         ]}
       />
     </Panel>
