@@ -441,16 +441,16 @@ paths:
     get:
       operationId: listPoolMemories
       summary: "The shared side, newest first. For people in the team alone"
-      parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
+      parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}, {name: view, in: query, schema: {$ref: '#/components/schemas/PoolView'}, description: One of the lists that the pool's health counts}]
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [memories, next, total, partial, stale], properties: {memories: {type: array, items: {$ref: '#/components/schemas/Memory'}}, next: {type: [string, 'null']}, total: {type: integer}, partial: {type: boolean}, stale: {type: boolean}}}}}}
         default: {$ref: '#/components/responses/Problem'}
     post:
       operationId: addMemory
-      summary: Adds a note to the shared side
-      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [text], properties: {text: {type: string}}}}}}
+      summary: "Adds a note to the shared side, or sends it for review"
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [text], properties: {text: {type: string}, supersedes: {type: string}, standing: {type: boolean}}}}}}
       responses:
-        '200': {description: OK, content: {application/json: {schema: {type: object, required: [id, removals], properties: {id: {type: string}, removals: {type: object, additionalProperties: {type: integer}}}}}}}
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Written'}}}}
         default: {$ref: '#/components/responses/Problem'}
   /api/teams/{team}/pools/{pool}/search:
     parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/pool'}]
@@ -472,6 +472,135 @@ paths:
     delete:
       operationId: deleteMemory
       summary: "Members delete what they wrote, owners anything on a shared side"
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      operationId: editNote
+      summary: "Replaces a note's text, and keeps the old one. 409 unless the note is still at that version"
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [text, version], properties: {text: {type: string}, version: {type: integer}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Written'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/memories/{id}/history:
+    parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
+    get:
+      operationId: getNoteHistory
+      summary: "A note's earlier texts, newest first"
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [version, earlier], properties: {version: {type: integer}, earlier: {type: array, items: {$ref: '#/components/schemas/NoteVersion'}}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/memories/{id}/restore:
+    parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
+    post:
+      operationId: restoreNote
+      summary: "Makes an earlier text the newest, which also brings back a superseded note"
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [earlier, version], properties: {earlier: {type: integer}, version: {type: integer}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Written'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/memories/{id}/successor:
+    parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
+    put:
+      operationId: supersedeNote
+      summary: "Has another note of the pool take this one's place"
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [id], properties: {id: {type: string}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [visibility], properties: {visibility: {$ref: '#/components/schemas/Visibility'}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/memories/{id}/flags:
+    parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
+    post:
+      operationId: flagNote
+      summary: "Tells the owners that a shared note is wrong or stale"
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [reason], properties: {reason: {type: string}, kind: {enum: [wrong, stale]}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [id, documentId], properties: {id: {type: string}, documentId: {type: string}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/memories/{id}/standing:
+    parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
+    put:
+      operationId: makeStanding
+      summary: "Gives the note at the start of every session. 409 past the pool's budget"
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: endStanding
+      summary: "Makes it an ordinary note again"
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/pools/{pool}/preview:
+    parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/pool'}]
+    post:
+      operationId: previewNote
+      summary: "Exactly what adding this text would store, who could read it, and the notes like it"
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [text], properties: {text: {type: string}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/NotePreview'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/pools/{pool}/health:
+    parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/pool'}]
+    get:
+      operationId: getPoolHealth
+      summary: "How the shared side's notes were used in the last 30 days"
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/PoolHealth'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/pools/{pool}/company:
+    parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/pool'}]
+    put:
+      operationId: addCompanyPool
+      summary: "Subscribes every team, present and future, to the pool"
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: removeCompanyPool
+      summary: "Ends that"
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/subscriptions:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    get:
+      operationId: listSubscriptions
+      summary: "The pools of other teams that this one recalls or asks for, and those on offer"
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [subscriptions, onOffer], properties: {subscriptions: {type: array, items: {type: object, required: [name, agreed, company], properties: {name: {type: string}, agreed: {type: boolean}, company: {type: boolean}}}}, onOffer: {type: array, items: {type: string}}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/inbox:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    get:
+      operationId: listInbox
+      summary: "Notes in review and flags, oldest first, at most 100 to a page"
+      parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [items, next, reviews, flags, partial], properties: {items: {type: array, items: {$ref: '#/components/schemas/InboxItem'}}, next: {type: [string, 'null']}, reviews: {type: integer}, flags: {type: integer}, partial: {type: boolean}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/inbox/count:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    get:
+      operationId: countInbox
+      summary: "How many things wait"
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [reviews, flags], properties: {reviews: {type: integer}, flags: {type: integer}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/reviews/{id}:
+    parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
+    post:
+      operationId: decideReview
+      summary: "Approves or rejects a document in review. An approval answers with the shared note's id"
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [decision], properties: {decision: {enum: [approve, reject]}, version: {type: integer}, reason: {type: string}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [id], properties: {id: {type: string}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/flags/{id}:
+    parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
+    delete:
+      operationId: dismissFlag
+      summary: "Closes a flag"
       responses:
         '204': {description: Done}
         default: {$ref: '#/components/responses/Problem'}
@@ -927,13 +1056,16 @@ components:
     Policy:
       description: Replies hold every key
       type: object
-      required: [userPool, projectPool, captures, store, fileUploads, pins, limits, guards]
+      required: [userPool, projectPool, captures, store, fileUploads, sharedWrites, publish, subscribe, pins, limits, guards]
       properties:
         userPool: {type: [string, 'null']}
         projectPool: {type: [string, 'null']}
         captures: {enum: [private, shared]}
         store: {type: string}
         fileUploads: {type: boolean}
+        sharedWrites: {enum: [open, review]}
+        publish: {type: array, items: {type: string}}
+        subscribe: {type: array, items: {type: string}}
         pins: {type: array, items: {$ref: '#/components/schemas/Pin'}}
         limits: {$ref: '#/components/schemas/Limits'}
         guards: {$ref: '#/components/schemas/Guards'}
@@ -946,6 +1078,9 @@ components:
         captures: {enum: [private, shared]}
         store: {type: string}
         fileUploads: {type: boolean}
+        sharedWrites: {enum: [open, review]}
+        publish: {type: array, items: {type: string}}
+        subscribe: {type: array, items: {type: string}}
         pins: {type: array, items: {}}
         limits: {}
         guards: {}
@@ -956,6 +1091,7 @@ components:
         pool: {type: string}
         remotes: {type: array, items: {type: string}}
         tags: {type: array, items: {type: string}}
+        sharedWrites: {enum: [open, review], description: Absent where the pool goes by the team}
     Limits:
       type: object
       required: [recallPerMinute, recallBurst, teamRecallPerMinute, writeMegabytesPerDay, backlog]
@@ -1146,7 +1282,7 @@ components:
         memorySaved: {type: boolean}
     Pool:
       type: object
-      required: [pool, store, former, userPool, projectPool, remotes, tags, documents, lastWriteAt, writerCount, writers]
+      required: [pool, store, former, userPool, projectPool, remotes, tags, review, published, documents, lastWriteAt, writerCount, writers]
       properties:
         pool: {type: string, description: "Its label: shared:NAME, or repository:TAG"}
         store: {type: [string, 'null'], description: Null until the first write}
@@ -1155,6 +1291,8 @@ components:
         projectPool: {type: boolean}
         remotes: {type: array, items: {type: string}}
         tags: {type: array, items: {type: string}}
+        review: {type: boolean, description: Whether members' notes wait for an owner}
+        published: {type: boolean}
         documents: {type: integer, description: On the shared side}
         lastWriteAt: {type: [string, 'null'], format: date-time}
         writerCount: {type: integer}
@@ -1201,7 +1339,7 @@ components:
         reason: {type: [string, 'null']}
     Memory:
       type: object
-      required: [id, pool, shared, kind, title, text, customId, metadata, removals, status, canDelete, createdAt, updatedAt, writeCount, firstWrite, writes]
+      required: [id, pool, shared, kind, title, text, customId, metadata, removals, status, canDelete, canEdit, version, standing, supersededBy, flags, rejected, rejection, recalls, recallers, createdAt, updatedAt, writeCount, firstWrite, writes]
       properties:
         id: {type: string}
         pool: {type: string}
@@ -1214,12 +1352,87 @@ components:
         removals: {type: object, additionalProperties: {type: integer}, description: Only one's own}
         status: {enum: [done, dreaming, indexing, queued, failed]}
         canDelete: {type: boolean}
+        canEdit: {type: boolean, description: "Whether one may edit or supersede it, at once or through review"}
+        version: {type: integer, description: Rises with each change of its text}
+        standing: {type: boolean}
+        supersededBy: {type: [string, 'null']}
+        flags: {type: integer, description: Open flags}
+        rejected: {type: boolean, description: Whether an owner has turned it down in review}
+        rejection: {type: [string, 'null'], description: Their reason}
+        recalls: {type: integer, description: "By agents, in the last 30 days. Counted only on a shared side"}
+        recallers: {type: integer}
         createdAt: {type: string, format: date-time}
         updatedAt: {type: string, format: date-time}
         writeCount: {type: integer}
         firstWrite: {oneOf: [{$ref: '#/components/schemas/Provenance'}, {type: 'null'}], description: The write with which the text starts}
         writes: {type: array, items: {$ref: '#/components/schemas/Provenance'}, description: "Newest first: one in a list, else up to 100"}
         complete: {type: boolean, description: Only in an export. False when the store could not give all the text of this stretch of it}
+    Visibility: {enum: [team, review, private]}
+    PoolView: {enum: [standing, most_used, never_used, copies, author_left, flagged, superseded]}
+    SimilarNote:
+      type: object
+      required: [id, text, exact]
+      properties:
+        id: {type: string}
+        text: {type: string}
+        exact: {type: boolean}
+    Written:
+      type: object
+      required: [id, stored, visibility, removals, similar]
+      properties:
+        id: {type: string}
+        stored: {type: boolean, description: "False if the guards left nothing"}
+        visibility: {$ref: '#/components/schemas/Visibility'}
+        removals: {type: object, additionalProperties: {type: integer}}
+        similar: {type: array, items: {$ref: '#/components/schemas/SimilarNote'}}
+    NotePreview:
+      type: object
+      required: [text, visibility, removals, similar]
+      properties:
+        text: {type: string}
+        visibility: {$ref: '#/components/schemas/Visibility'}
+        removals: {type: object, additionalProperties: {type: integer}}
+        similar: {type: array, items: {$ref: '#/components/schemas/SimilarNote'}}
+    NoteVersion:
+      type: object
+      required: [version, text, superseded, write]
+      properties:
+        version: {type: integer}
+        text: {type: string}
+        superseded: {type: boolean}
+        write: {$ref: '#/components/schemas/Provenance'}
+    InboxItem:
+      type: object
+      required: [type, documentId, flagId, pool, change, memberId, member, createdAt, reason, memory, target, outdated]
+      properties:
+        type: {enum: [review, flag]}
+        documentId: {type: string}
+        flagId: {type: [string, 'null']}
+        pool: {type: string}
+        change: {enum: [new, edit, supersede, wrong, stale]}
+        memberId: {type: string}
+        member: {type: string, description: "Who sent it for review, or flagged it"}
+        createdAt: {type: string, format: date-time}
+        reason: {type: [string, 'null']}
+        memory: {$ref: '#/components/schemas/Memory'}
+        target: {oneOf: [{$ref: '#/components/schemas/Memory'}, {type: 'null'}], description: The note that it would change or supersede}
+        outdated: {type: boolean, description: "That note has changed or gone, so this can only be rejected"}
+    PoolHealth:
+      type: object
+      required: [notes, standing, mostUsed, neverUsed, copies, authorLeft, flagged, superseded, standingBytes, standingBudget, company, days]
+      properties:
+        notes: {type: integer, description: "Live notes. The next seven count each view"}
+        standing: {type: integer}
+        mostUsed: {type: integer}
+        neverUsed: {type: integer}
+        copies: {type: integer}
+        authorLeft: {type: integer}
+        flagged: {type: integer}
+        superseded: {type: integer}
+        standingBytes: {type: integer}
+        standingBudget: {type: object, required: [notes, bytes], properties: {notes: {type: integer}, bytes: {type: integer}}}
+        company: {type: boolean}
+        days: {type: array, items: {type: object, required: [day, recalls, recallers], properties: {day: {type: string, format: date}, recalls: {type: integer}, recallers: {type: integer}}}}
     Hit:
       type: object
       required: [text, score, pool, documentId, canDelete, write, certain, worthShowing, timesSaved, grounds]

@@ -31,6 +31,46 @@
     content: {type: string, required: true, description: "The fact, as a sentence that stands alone."}
     action: {type: string, description: "save, the default; or forget, for the memory with exactly this text."}
     scope: {type: string, description: "project, the default; or personal, for the user alone."}
+    supersedes: {type: string, description: "The id of a note that this one replaces. That is kept, and no longer recalled."}
+    standing: {type: boolean, description: "For a team's owner: give this note at the start of every session in the space."}
+- names: [share_memory]
+  description: Turns a passage of the user's private conversation into a team note. Without confirm it only shows what would be shared.
+  action: memory.add
+  changes: true
+  inSpace: true
+  arguments:
+    content: {type: string, required: true, description: "The passage, worded so that it stands alone."}
+    confirm: {type: boolean, description: True once the user has seen the exact text and agreed.}
+- names: [edit_memory]
+  description: Replaces a note's whole text, or restores an earlier version. The old text is kept in its history.
+  action: note.edit
+  changes: true
+  arguments:
+    id: &id {type: string, required: true, description: "The id of the note, or of a memory from it."}
+    content: {type: string, description: The new text.}
+    restore: {type: integer, description: "In place of content, a version from get_history."}
+    version: {type: integer, description: "The version that you read. The edit is refused if the note has changed since."}
+- names: [supersede_memory]
+  description: Has a note that is already saved take the place of an older one, which is kept and no longer recalled.
+  action: note.supersede
+  changes: true
+  arguments:
+    id: *id
+    by: {type: string, required: true, description: The id of the newer note.}
+- names: [flag_memory]
+  description: Tells a shared note's owners that it is wrong or stale.
+  action: note.flag
+  changes: true
+  arguments:
+    id: *id
+    reason: {type: string, required: true, description: "What is wrong with it. The owners read this."}
+    kind: {type: string, description: "wrong, the default; or stale."}
+- names: [get_history]
+  description: Gives a note's version, and its earlier texts with their authors.
+  action: note.history
+  givesText: true
+  arguments:
+    id: *id
 - names: [forget_memory, forgetMemory]
   description: Forgets one memory, by its id or its exact text. Ask the user first.
   action: memory.forget

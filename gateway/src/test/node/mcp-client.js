@@ -21,7 +21,7 @@ async function call(name, parameters = {}) {
 const { tools } = await client.listTools();
 assert.deepEqual(
   tools.filter((tool) => !tool.annotations.readOnlyHint).map((tool) => tool.name),
-  ["add_memory", "forget_memory"],
+  ["add_memory", "share_memory", "edit_memory", "supersede_memory", "flag_memory", "forget_memory"],
 );
 
 const ferry = "The ferry timetable is cached in Valkey.";

@@ -12,6 +12,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.memgate.access.AccessRules;
+import dev.memgate.access.ChangeGrants;
 import dev.memgate.access.DocumentFinder;
 import dev.memgate.access.GuardedReader;
 import dev.memgate.access.Investigator;
@@ -19,6 +20,7 @@ import dev.memgate.access.Verdict;
 import dev.memgate.access.WritableSides;
 import dev.memgate.capture.WritePlans;
 import dev.memgate.ledger.DocumentHistories;
+import dev.memgate.ledger.KeptTexts;
 import dev.memgate.ledger.VisibleDocuments;
 import dev.memgate.outbox.Outbox;
 import dev.memgate.pool.AdoptionTable;
@@ -50,6 +52,7 @@ class ArchitectureTest {
             List.of("access"),
             List.of("recall", "capture", "account"),
             List.of("edit"),
+            List.of("curation"),
             List.of("incident", "transfer"),
             List.of("personal"),
             List.of("agent", "admin", "operations", "demo"));
@@ -121,6 +124,8 @@ class ArchitectureTest {
                 .orShould()
                 .accessTargetWhere(method(Outbox.class, "waiting"))
                 .orShould()
+                .accessTargetWhere(method(KeptTexts.class, "versions|superseded|standing|all"))
+                .orShould()
                 .accessTargetWhere(method(UpstreamNamespaces.class, "document|documentsWithContent|passages"))
                 .check(MAIN);
     }
@@ -164,7 +169,7 @@ class ArchitectureTest {
     void onlyAccessGrantsAWriteAndOnlyCaptureAddsText() {
         noClasses()
                 .that()
-                .doNotBelongToAnyOf(WritableSides.class, WriteGrant.class)
+                .doNotBelongToAnyOf(WritableSides.class, ChangeGrants.class, WriteGrant.class)
                 .should()
                 .accessTargetWhere(method(WriteGrant.class, "<init>"))
                 .check(MAIN);
@@ -180,9 +185,9 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackage("dev.memgate.incident..")
                 .and()
-                .haveSimpleNameNotEndingWith("ReplacementFinisher")
+                .haveSimpleNameNotEndingWith("Finisher")
                 .should()
-                .accessTargetWhere(method(WritableSides.class, "forUpkeep|forPurging"))
+                .accessTargetWhere(method(ChangeGrants.class, "forUpkeep|forPurging"))
                 .check(MAIN);
     }
 

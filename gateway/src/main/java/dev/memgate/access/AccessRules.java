@@ -3,11 +3,13 @@ package dev.memgate.access;
 import dev.memgate.identity.Caller;
 import dev.memgate.ledger.EarlierDocument;
 import dev.memgate.memory.SideScope;
+import dev.memgate.memory.Visibility;
 import dev.memgate.memory.WriteDraft;
 import dev.memgate.memory.WriteKind;
 import dev.memgate.pool.Policy;
 import dev.memgate.pool.PoolName;
 import dev.memgate.pool.PoolSide;
+import dev.memgate.pool.Subscription;
 import dev.memgate.team.Role;
 import java.util.List;
 import java.util.UUID;
@@ -31,6 +33,24 @@ public final class AccessRules {
                 ? own || side.isShared()
                 : own && side.teamId().equals(caller.homeTeamId());
         return open ? Verdict.GRANTED : Verdict.HIDDEN;
+    }
+
+    /** Another team's shared side is read, and never changed, under a subscription that both teams or an admin have agreed to. */
+    static Verdict read(Subscription subscription, PoolSide side) {
+        boolean ofThatPool = side.isShared()
+                && side.teamId().equals(subscription.teamId())
+                && side.pool().equals(subscription.poolName().label());
+        return ofThatPool && isAgreed(subscription) ? Verdict.GRANTED : Verdict.HIDDEN;
+    }
+
+    public static boolean isAgreed(Subscription subscription) {
+        return subscription.published() || subscription.byAdmin() || subscription.company();
+    }
+
+    /** A review side holds only what its member asked to share, so the team's owners may read it to decide. */
+    static Verdict review(Caller caller, PoolSide side) {
+        boolean theirs = side.teamId().equals(caller.teamId()) && caller.role() == Role.OWNER;
+        return theirs && side.visibility() == Visibility.REVIEW ? Verdict.GRANTED : Verdict.HIDDEN;
     }
 
     /** Whose repository a tag is, for a person in several teams. An owner's pin alone never draws another team's writes. */
@@ -76,14 +96,16 @@ public final class AccessRules {
         if (write.personal()) {
             return Verdict.MARKED_PERSONAL;
         }
-        // A plugin would not send a refused capture again, so a reader's is kept where a reader may write.
-        if (write.transcript() && (!policy.sharedCaptures() || role == Role.READER)) {
+        // A plugin would not send a refused capture again, so a reader's is kept where a reader may write. Nobody
+        // reviews transcripts.
+        boolean reviewed = role == Role.MEMBER && policy.reviews(pool.label());
+        if (write.transcript() && (!policy.sharedCaptures() || role == Role.READER || reviewed)) {
             return Verdict.PRIVATE_TRANSCRIPT;
         }
         if (!inItsTeam) {
             return Verdict.TEAM_IN_DOUBT;
         }
-        return role == Role.READER ? Verdict.READER : Verdict.GRANTED;
+        return role == Role.READER ? Verdict.READER : reviewed ? Verdict.NEEDS_REVIEW : Verdict.GRANTED;
     }
 
     /**
@@ -121,7 +143,7 @@ public final class AccessRules {
         return !side.isShared() || own || caller.role() == Role.OWNER ? Verdict.GRANTED : Verdict.NOT_THE_AUTHOR;
     }
 
-    /** A change stays on its document's side, so on a shared side it must be one that could be shared as a new write. */
+    /** A change stays on its document's side, so where others can read that, it must be one that could be shared as a new write. */
     static Verdict rewrite(Caller caller, Policy policy, PoolSide side, @Nullable UUID author, WriteFacts change) {
         Verdict removal = remove(caller, side, author);
         if (!removal.isGranted()) {
@@ -130,14 +152,44 @@ public final class AccessRules {
         if (side.isAdopted()) {
             return Verdict.ADOPTED;
         }
-        return side.isShared()
-                ? share(caller.role(), policy, PoolName.shared(side.pool()), true, change)
-                : Verdict.GRANTED;
+        if (side.visibility() == Visibility.PRIVATE) {
+            return Verdict.GRANTED;
+        }
+        Verdict shared = share(caller.role(), policy, PoolName.shared(side.sharedPool()), true, change);
+        return shared == Verdict.NEEDS_REVIEW && !side.isShared() ? Verdict.GRANTED : shared;
+    }
+
+    /** Editing, restoring or superseding a note loses nothing, since its text is kept. So a member may do it to a teammate's. */
+    static Verdict revise(Caller caller, Policy policy, PoolSide side, WriteKind kind, boolean standing) {
+        if (!read(caller, side).isGranted()) {
+            return Verdict.HIDDEN;
+        }
+        if (side.isAdopted() || kind == WriteKind.TRANSCRIPT) {
+            return side.isAdopted() ? Verdict.ADOPTED : Verdict.NOT_A_NOTE;
+        }
+        if (side.visibility() == Visibility.PRIVATE || caller.role() == Role.OWNER) {
+            return Verdict.GRANTED;
+        }
+        if (caller.role() == Role.READER) {
+            return Verdict.READER;
+        }
+        if (side.isShared() && policy.reviews(side.pool())) {
+            return Verdict.NEEDS_REVIEW;
+        }
+        return standing ? Verdict.STANDING_NOTE : Verdict.GRANTED;
+    }
+
+    /** A standing note is in every session of everybody in the pool. */
+    static Verdict markStanding(Caller caller, PoolSide side) {
+        if (!side.isShared() || !side.teamId().equals(caller.teamId())) {
+            return Verdict.PRIVATE_POOL;
+        }
+        return caller.role() == Role.OWNER ? Verdict.GRANTED : Verdict.STANDING_NOTE;
     }
 
     /** Guidance for extraction may apply to a whole namespace, so on a shared side only an owner may give it. */
     public static boolean maySteer(Role role, PoolSide side) {
-        return !side.isShared() || role == Role.OWNER;
+        return side.visibility() == Visibility.PRIVATE || role == Role.OWNER;
     }
 
     static Verdict purge(Investigator by, PoolSide side) {

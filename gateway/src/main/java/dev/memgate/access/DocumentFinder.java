@@ -3,6 +3,7 @@ package dev.memgate.access;
 import dev.memgate.call.Call;
 import dev.memgate.call.TextGuard;
 import dev.memgate.ledger.DocumentEntry;
+import dev.memgate.ledger.MemoryId;
 import dev.memgate.ledger.VisibleDocuments;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.ListRequest;
@@ -33,6 +34,7 @@ public class DocumentFinder {
 
     private final VisibleDocuments documents;
     private final ReadableSides sides;
+    private final GuardedReader reader;
     private final TextGuard guard;
 
     /** Fails unless the id names exactly one document. */
@@ -66,6 +68,32 @@ public class DocumentFinder {
                 });
     }
 
+    /** Also takes the id of a memory, since that is what a search gives, and finds the document that it came from. */
+    public Mono<FoundDocument> ofAnyId(Call call, String id) {
+        MemoryId memory = MemoryId.parse(id);
+        Mono<String> documentId = memory == null
+                ? Mono.just(id)
+                : sides.byId(call, memory.sideId())
+                        .flatMap(grant -> reader.memory(grant, memory.inStore(), false))
+                        .mapNotNull(GuardedPassage::documentId);
+        return documentId.switchIfEmpty(Mono.error(Verdict.HIDDEN::toProblem)).flatMap(found -> one(call, null, found));
+    }
+
+    /** By id, those of the documents that the caller may read. For an owner, that includes what waits for review. */
+    public Mono<Map<String, FoundDocument>> withReviews(Call call, Collection<String> ids) {
+        return documents
+                .named(call.caller(), ids)
+                .filter(entry -> ids.contains(entry.id()))
+                .collectList()
+                .flatMap(named -> Flux.fromIterable(named)
+                        .map(DocumentEntry::sideId)
+                        .distinct()
+                        .concatMap(side -> sides.forReview(call, side).switchIfEmpty(sides.byId(call, side)))
+                        .collectList()
+                        .map(grants -> within(grants, named).stream()
+                                .collect(Collectors.toMap(FoundDocument::id, found -> found))));
+    }
+
     public static FoundDocument only(List<FoundDocument> candidates) {
         if (candidates.isEmpty()) {
             throw Verdict.HIDDEN.toProblem();
@@ -80,14 +108,14 @@ public class DocumentFinder {
      * Plugins list a checkout's path tag and put the newest few into the prompt as project knowledge. Where that tag leads
      * to a shared pool, the transcripts on the member's side of the pool must not take those places.
      */
-    public Mono<Page<FoundDocument>> page(List<ReadGrant> grants, ListRequest listing) {
+    public Mono<Page<FoundDocument>> page(List<ReadGrant> grants, ListRequest listing, boolean withSuperseded) {
         boolean asContext = grants.stream().allMatch(grant -> TagKind.of(grant.tag()) == TagKind.PATH)
                 && grants.stream().anyMatch(grant -> !grant.side().pool().startsWith("private:"));
         List<String> notesOf = asContext ? grants.stream().map(ReadGrant::tag).toList() : List.of();
         return grants.isEmpty()
                 ? Mono.just(new Page<>(List.of(), 0))
                 : documents
-                        .page(sidesOf(grants), listing, notesOf)
+                        .page(sidesOf(grants), listing, notesOf, withSuperseded)
                         .map(page -> new Page<>(within(grants, page.items()), page.total()));
     }
 

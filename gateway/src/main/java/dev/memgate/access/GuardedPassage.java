@@ -103,6 +103,11 @@ public final class GuardedPassage {
         return stored.traits().isForgotten();
     }
 
+    /** From 0 to 1. */
+    public double wordsInCommonWith(String text) {
+        return WordOverlap.of(stored.text(), text);
+    }
+
     public boolean says(String text) {
         return stored.text().strip().equals(text.strip());
     }
@@ -131,7 +136,7 @@ public final class GuardedPassage {
         return new Passage(
                 MemoryId.of(side(), passage.id()),
                 passage.kind(),
-                TextGuard.recalled(request, passage.text()),
+                grant.labelled(TextGuard.recalled(request, passage.text())),
                 TextGuard.recalled(request, passage.metadata()),
                 passage.position(),
                 passage.traits(),

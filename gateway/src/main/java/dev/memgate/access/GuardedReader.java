@@ -1,10 +1,14 @@
 package dev.memgate.access;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.memgate.call.AuditedRequest;
 import dev.memgate.call.Call;
 import dev.memgate.call.TextGuard;
 import dev.memgate.jobs.HeavyWork;
 import dev.memgate.ledger.DocumentHistory;
+import dev.memgate.ledger.KeptText;
+import dev.memgate.ledger.KeptTexts;
 import dev.memgate.ledger.PartBatches;
 import dev.memgate.ledger.PartEntry;
 import dev.memgate.ledger.PartState;
@@ -20,6 +24,7 @@ import dev.memgate.memory.Profile;
 import dev.memgate.memory.ProvenanceStamp;
 import dev.memgate.memory.SearchHit;
 import dev.memgate.memory.SearchRequest;
+import dev.memgate.memory.WriteKind;
 import dev.memgate.outbox.Outbox;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.store.Leftovers;
@@ -29,6 +34,7 @@ import dev.memgate.store.Stores;
 import dev.memgate.store.UpstreamNamespaces;
 import dev.memgate.store.adopted.OldClientMarks;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -61,6 +67,7 @@ public class GuardedReader {
     private final UpstreamNamespaces namespaces;
     private final WithheldTexts withheldTexts;
     private final RecallCache cache;
+    private final KeptTexts keptTexts;
 
     /** The best first. */
     public Mono<List<GuardedPassage>> search(ReadGrant grant, SearchRequest search) {
@@ -109,6 +116,45 @@ public class GuardedReader {
         AuditedRequest request = document.grant().request();
         request.audit().returned(document.grant().side(), document.id());
         return TextGuard.recalled(request, document.entry().metadata());
+    }
+
+    /** The kept versions of a note, newest first. */
+    public Flux<KeptText> versions(FoundDocument note) {
+        return keptTexts.versions(note.id()).map(kept -> reveal(note.grant(), kept));
+    }
+
+    /** By id, the text of those of the documents that are superseded, which no store holds any more. */
+    public Mono<Map<String, KeptText>> superseded(List<FoundDocument> documents) {
+        Map<String, ReadGrant> grants = new HashMap<>();
+        documents.stream()
+                .filter(found -> found.entry().kind() == WriteKind.NOTE)
+                .forEach(note -> grants.put(note.id(), note.grant()));
+        return (grants.isEmpty() ? Flux.<KeptText>empty() : keptTexts.superseded(grants.keySet()))
+                .map(kept -> reveal(requireNonNull(grants.get(kept.documentId())), kept))
+                .collectMap(KeptText::documentId);
+    }
+
+    /** It asks no store, so standing notes cost no upstream call. */
+    public Flux<KeptText> standing(ReadGrant grant) {
+        return keptTexts
+                .standing(grant.side())
+                .flatMapIterable(all -> all)
+                .map(kept -> reveal(grant, kept))
+                .map(kept -> kept.withText(grant.labelled(kept.text())));
+    }
+
+    private static KeptText reveal(ReadGrant grant, KeptText kept) {
+        grant.request().audit().returned(grant.side(), kept.documentId());
+        return kept.withText(TextGuard.recalled(grant.request(), kept.text()));
+    }
+
+    /** Looks through the kept versions of some documents for a sweep's value. No text leaves. */
+    public Mono<Void> scanVersions(LeakSearch.Findings findings, List<DocumentHistory> documents) {
+        return keptTexts
+                .all(documents.stream().map(DocumentHistory::id).toList())
+                .publishOn(HeavyWork.THREADS)
+                .doOnNext(findings::read)
+                .then();
     }
 
     /** Looks through one batch of parts for a sweep's value. No text leaves. */
@@ -179,7 +225,7 @@ public class GuardedReader {
     }
 
     /** By part id, past the cache and the request's deadline, since a long text is fetched while its reply is sent. */
-    private Mono<Map<String, StoredPart>> streamedParts(ReadGrant grant, List<PartEntry> batch) {
+    Mono<Map<String, StoredPart>> streamedParts(ReadGrant grant, List<PartEntry> batch) {
         Flux<List<StoredPart>> found = queued(grant, batch).flatMapMany(queued -> {
             List<String> ids = notAmong(queued, batch);
             return Flux.just(queued)

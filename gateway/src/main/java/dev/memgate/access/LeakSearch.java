@@ -3,6 +3,7 @@ package dev.memgate.access;
 import dev.memgate.guard.LeakedValue;
 import dev.memgate.ledger.DocumentEntry;
 import dev.memgate.ledger.DocumentHistory;
+import dev.memgate.ledger.KeptText;
 import dev.memgate.ledger.PartEntry;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.store.StoredPart;
@@ -69,6 +70,12 @@ public final class LeakSearch {
                 } else if (stored != null || (part.isLive() && !discarded.contains(part.id()))) {
                     incomplete.add(part.documentId());
                 }
+            }
+        }
+
+        void read(KeptText version) {
+            if (value.isIn(version.text())) {
+                found.add(version.documentId());
             }
         }
 

@@ -10,12 +10,14 @@ import dev.memgate.pool.Policies;
 import dev.memgate.pool.PoolName;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.pool.Pools;
+import dev.memgate.pool.TagKind;
 import dev.memgate.pool.TagResolution;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -28,13 +30,20 @@ import reactor.core.publisher.Mono;
 public class ReadableSides {
 
     /** The sides that a filter's scope picks, and the rest of that filter. */
-    public record Selection(List<ReadGrant> grants, MetadataFilter filter) {}
+    public record Selection(List<ReadGrant> grants, MetadataFilter filter) {
+
+        public Selection withoutSubscribed() {
+            return new Selection(
+                    grants.stream().filter(grant -> !grant.isSubscribed()).toList(), filter);
+        }
+    }
 
     /** A pool's shared side or the caller's private one, with the namespaces that make it up. */
     private record Reach(TagResolution resolution, boolean shared, List<PoolSide> sides) {}
 
     private final Pools pools;
     private final Policies policies;
+    private final SubscribedSides subscribed;
     private final TextGuard guard;
 
     /** Each side comes once, however many tags lead to it. Sides never written to are left out. */
@@ -65,6 +74,53 @@ public class ReadableSides {
         });
     }
 
+    /** As {@link #select}, and with the team's subscriptions if a tag is a project's. */
+    public Mono<Selection> forRecall(Call call, List<String> tags, MetadataFilter filter) {
+        Mono<Selection> own = select(call, tags, filter);
+        if (SideScope.split(filter).scope() == SideScope.PERSONAL
+                || tags.stream().noneMatch(tag -> isOfProject(call, tag))) {
+            return own;
+        }
+        return own.zipWhen(found -> subscribed.all(call), (found, others) -> {
+            others.forEach(grant -> call.audit().reached(grant.side()));
+            return others.isEmpty()
+                    ? found
+                    : new Selection(
+                            Stream.concat(found.grants().stream(), others.stream())
+                                    .toList(),
+                            found.filter());
+        });
+    }
+
+    /** The shared sides whose standing notes a session under the tag is given, whichever scope it asks for. */
+    public Flux<ReadGrant> withStandingNotes(Call call, String tag) {
+        Flux<ReadGrant> own = grant(
+                call,
+                pools.resolve(call.caller(), call.policy(), tag)
+                        .map(resolutions -> resolutions.get(0).pool())
+                        .filter(PoolName::isShared)
+                        .flatMap(pool -> pools.sidesOf(call.caller().teamId(), pool, null))
+                        .flatMapIterable(sides -> sides));
+        return isOfProject(call, tag) ? own.concatWith(subscribed.all(call).flatMapIterable(all -> all)) : own;
+    }
+
+    private static boolean isOfProject(Call call, String tag) {
+        TagKind kind = TagKind.of(tag);
+        return kind == TagKind.REPOSITORY
+                || kind == TagKind.PATH
+                || (kind == TagKind.OTHER && call.policy().pinnedPool(tag) != null);
+    }
+
+    /** A teammate's review side, for an owner. */
+    Mono<ReadGrant> forReview(Call call, long sideId) {
+        return pools.find(sideId).flatMap(side -> Mono.justOrEmpty(ReadGrant.forReview(call, side)));
+    }
+
+    /** The pools of other teams that the caller's team recalls. */
+    public Mono<List<ReadGrant>> subscribed(Call call) {
+        return subscribed.all(call);
+    }
+
     /** All the sides under the tags. */
     public Mono<List<ReadGrant>> under(Call call, List<String> tags) {
         return select(call, tags, MetadataFilter.NONE).map(Selection::grants);
@@ -73,6 +129,10 @@ public class ReadableSides {
     /** The side of something that was named by id. Empty both when there is none and when it is not the caller's. */
     public Mono<ReadGrant> byId(Call call, long sideId) {
         return grant(call, pools.find(sideId).flux())
+                .switchIfEmpty(subscribed
+                        .all(call)
+                        .flatMapIterable(all -> all)
+                        .filter(grant -> grant.side().id() == sideId))
                 .next()
                 .doOnNext(grant -> call.audit().reached(grant.side()));
     }
@@ -105,6 +165,9 @@ public class ReadableSides {
                 boolean twoSided = resolution.pool().isShared();
                 if (twoSided && scope != SideScope.PERSONAL) {
                     reaches.add(reach(call.caller().teamId(), resolution, null));
+                    if (call.policy().reviews(resolution.pool().label())) {
+                        reaches.add(inReview(call.caller(), resolution));
+                    }
                 }
                 if (!twoSided || scope != SideScope.PROJECT) {
                     reaches.add(reach(
@@ -125,6 +188,15 @@ public class ReadableSides {
                 .flatMapIterable(reaches -> reaches)
                 .filter(reach -> !reach.sides().isEmpty())
                 .collectList();
+    }
+
+    private Mono<List<Reach>> inReview(Caller caller, TagResolution shared) {
+        var review = new TagResolution(
+                shared.tag(),
+                shared.rule(),
+                PoolName.review(caller.memberId(), shared.pool().label()));
+        return reach(caller.teamId(), review, caller.memberId())
+                .map(reaches -> reaches.get(0).sides().isEmpty() ? List.of() : reaches);
     }
 
     /** The member is null for the shared side. */

@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import lombok.RequiredArgsConstructor;
@@ -44,7 +45,8 @@ class RecallCache {
     /** In characters: its ids, its times and the objects that hold it. */
     private static final int PASSAGE_OVERHEAD = 600;
 
-    private record Key(long sideId, Record request) {}
+    /** The team is the caller's, whose policy an answer's version goes by. */
+    private record Key(long sideId, UUID teamId, Record request) {}
 
     private record Version(long side, long policy, Instant lastRemoval) {}
 
@@ -84,7 +86,7 @@ class RecallCache {
     }
 
     private <T> Mono<Kept> lookUp(Call call, PoolSide side, Instant lastRemoval, Record request, Mono<T> fetch) {
-        var key = new Key(side.id(), request);
+        var key = new Key(side.id(), call.caller().teamId(), request);
         var version =
                 new Version(feed.version(ChangeTopic.SIDE_CONTENTS, key.sideId()), call.policyVersion(), lastRemoval);
         Kept kept = answers.getIfPresent(key);

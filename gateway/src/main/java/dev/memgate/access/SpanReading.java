@@ -36,7 +36,7 @@ import reactor.core.scheduler.Schedulers;
 @RequiredArgsConstructor
 final class SpanReading {
 
-    private static final String BETWEEN_WRITES = "\n\n";
+    static final String BETWEEN_WRITES = "\n\n";
 
     /** A batch is in memory as bytes, as text and screened. */
     private static final int COPIES = 4;

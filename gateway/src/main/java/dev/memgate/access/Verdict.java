@@ -12,6 +12,13 @@ public enum Verdict {
     HIDDEN(CallError.NOT_FOUND, "Document not found."),
     NOT_THE_AUTHOR(CallError.FORBIDDEN, "In a shared pool, members change what they wrote and owners the rest."),
     READER(CallError.FORBIDDEN, "A reader cannot write to a shared pool."),
+    SUBSCRIBED(
+            CallError.FORBIDDEN, "That is another team's note, which your team can only read. Flag it for its owners."),
+    STANDING_NOTE(CallError.FORBIDDEN, "Only an owner may make or change a standing note."),
+    NOT_A_NOTE(CallError.CONFLICT, "That is a transcript. Save what should last of it as a note."),
+    NEEDS_REVIEW(
+            CallError.CONFLICT,
+            "In this pool an owner reviews each change. Send the note's whole new text, or flag it."),
     ADOPTED(CallError.CONFLICT, "This was adopted, so it can be deleted but not changed. Save it anew."),
 
     PRIVATE_POOL(CallError.CONFLICT, "This pool is private."),

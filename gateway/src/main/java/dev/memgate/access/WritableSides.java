@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.memgate.call.Call;
 import dev.memgate.identity.Caller;
 import dev.memgate.ledger.CustomIdHistory;
-import dev.memgate.ledger.DocumentEntry;
 import dev.memgate.ledger.EarlierDocument;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.IngestOptions;
@@ -24,8 +23,6 @@ import dev.memgate.pool.WriteGrant;
 import dev.memgate.team.NameRules;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +30,7 @@ import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Makes every {@link WriteGrant}: it gathers the facts about a write or a change, and asks {@link AccessRules}. */
+/** Makes the {@link WriteGrant} for each new write: it gathers the facts, and asks {@link AccessRules}. */
 @Component
 @RequiredArgsConstructor
 public class WritableSides {
@@ -93,12 +90,7 @@ public class WritableSides {
     /** For a note that a person adds to a shared pool by its label. */
     public Mono<WriteGrant> inSharedPool(Call call, String label, WriteDraft note) {
         return Mono.defer(() -> {
-            AccessRules.share(call.caller().role(), call.policy(), PoolName.shared(label), true, facts(note, List.of()))
-                    .require();
-            if (SharedPool.of(call.policy(), label).former()) {
-                throw Problem.of(CallError.CONFLICT, "No tag writes to that pool, so it takes no new memories.");
-            }
-            return pools.findOrMake(call.caller(), call.policy(), PoolName.shared(label), true)
+            return sideFor(call, PoolName.shared(label), intoPool(call, label, note))
                     .doOnNext(call.audit()::reached)
                     .map(WriteGrant::new);
         });
@@ -109,60 +101,48 @@ public class WritableSides {
         return resolve(call, WriteDraft.text(tag, null, "", Metadata.EMPTY, IngestOptions.NONE))
                 .map(write -> {
                     Verdict verdict = share(call, write, List.of());
-                    return new NoteOutlook(
-                            write.first(),
-                            verdict.isGranted() ? Visibility.TEAM : Visibility.PRIVATE,
-                            whyPrivate(write, verdict));
+                    return new NoteOutlook(write.first(), visibility(verdict), whyPrivate(write, verdict));
                 });
     }
 
-    /** The right to delete or forget what this author wrote on the side, if the caller has it. */
-    public static Optional<WriteGrant> forRemoving(Call call, PoolSide side, @Nullable UUID author) {
-        return AccessRules.remove(call.caller(), side, author).isGranted()
-                ? Optional.of(new WriteGrant(side))
-                : Optional.empty();
+    /** The same for a pool that is named by its label. It fails where {@link #inSharedPool} would. */
+    public Mono<NoteOutlook> outlookInPool(Call call, String label) {
+        return Mono.fromSupplier(() ->
+                        intoPool(call, label, WriteDraft.text(label, null, "", Metadata.EMPTY, IngestOptions.NONE)))
+                .map(verdict -> new NoteOutlook(
+                        new TagResolution(label, 0, PoolName.shared(label)), visibility(verdict), null));
     }
 
-    /** The right to patch a document. Its author's new text is more of that document, though the patch need not say so. */
-    public Mono<WriteGrant> forPatching(Call call, FoundDocument document, WriteDraft change) {
-        DocumentEntry entry = document.entry();
-        PoolSide side = document.grant().side();
-        if (!side.isShared()
-                || change.content().isEmpty()
-                || !entry.memberId().equals(call.caller().memberId())) {
-            return Mono.fromSupplier(() -> forRewriting(call, side, entry.memberId(), facts(change, List.of())));
+    private static Visibility visibility(Verdict verdict) {
+        return verdict.isGranted()
+                ? Visibility.TEAM
+                : verdict == Verdict.NEEDS_REVIEW ? Visibility.REVIEW : Visibility.PRIVATE;
+    }
+
+    /** Throws unless the note is granted or needs review. */
+    private static Verdict intoPool(Call call, String label, WriteDraft note) {
+        Verdict verdict = AccessRules.share(
+                call.caller().role(), call.policy(), PoolName.shared(label), true, facts(note, List.of()));
+        if (visibility(verdict) == Visibility.PRIVATE) {
+            throw verdict.toProblem();
         }
-        var itself = new EarlierDocument("", side.id(), true, entry.tag(), entry.kind(), false);
-        return history.under(
-                        entry.memberId(), Stream.ofNullable(entry.customId()).toList())
-                .map(others -> Stream.concat(Stream.of(itself), others.stream()).toList())
-                .map(earlier -> forRewriting(call, side, entry.memberId(), AccessRules.factsOf(change, earlier)));
+        if (SharedPool.of(call.policy(), label).former()) {
+            throw Problem.of(CallError.CONFLICT, "No tag writes to that pool, so it takes no new memories.");
+        }
+        return verdict;
     }
 
-    /** The right to put new text in the place of a memory. */
-    public WriteGrant forCorrecting(Call call, GuardedPassage memory, WriteDraft successor) {
-        return forRewriting(call, memory.side(), memory.author(), facts(successor, List.of()));
-    }
-
-    public static WriteGrant forPurging(Investigator by, PoolSide side) {
-        AccessRules.purge(by, side).require();
-        return new WriteGrant(side);
-    }
-
-    /** For the gateway's own work, which removes or relabels parts and adds no text. */
-    public Mono<WriteGrant> forUpkeep(long sideId) {
-        return pools.find(sideId).map(WriteGrant::new);
-    }
-
-    private static WriteGrant forRewriting(
-            Call call, PoolSide side, @Nullable UUID author, AccessRules.WriteFacts change) {
-        AccessRules.rewrite(call.caller(), call.policy(), side, author, change).require();
-        return new WriteGrant(side);
+    private Mono<PoolSide> sideFor(Call call, PoolName pool, Verdict verdict) {
+        return verdict == Verdict.NEEDS_REVIEW
+                ? pools.findOrMakeReview(call.caller(), pool.label())
+                : pools.findOrMake(call.caller(), call.policy(), pool, verdict.isGranted());
     }
 
     private static boolean needsHistory(Call call, Resolved write) {
         Verdict onItsFace = share(call, write, List.of());
-        return write.draft().customId() != null && (onItsFace == Verdict.GRANTED || onItsFace == Verdict.READER);
+        return write.draft().customId() != null
+                && List.of(Verdict.GRANTED, Verdict.READER, Verdict.NEEDS_REVIEW)
+                        .contains(onItsFace);
     }
 
     private static Verdict share(Call call, Resolved write, List<EarlierDocument> earlier) {
@@ -197,13 +177,17 @@ public class WritableSides {
         WriteDraft draft = write.draft();
         String customId = draft.customId();
         return (verdict == Verdict.BEGAN_IN_PRIVATE ? whereItBegan(call, write, earlier) : Mono.<PoolSide>empty())
-                .switchIfEmpty(Mono.defer(() -> pools.findOrMake(
-                                call.caller(), call.policy(), write.first().pool(), verdict.isGranted())
+                .switchIfEmpty(Mono.defer(() -> sideFor(call, write.first().pool(), verdict)
                         .doOnNext(side -> call.audit().resolved(write.first(), side.isShared(), side))))
                 .map(side -> {
                     if (customId != null) {
                         earlier.add(new EarlierDocument(
-                                customId, side.id(), side.isShared(), draft.tag(), draft.kind(), false));
+                                customId,
+                                side.id(),
+                                side.visibility() != Visibility.PRIVATE,
+                                draft.tag(),
+                                draft.kind(),
+                                false));
                     }
                     String whyPrivate = whyPrivate(write, verdict);
                     if (whyPrivate != null) {

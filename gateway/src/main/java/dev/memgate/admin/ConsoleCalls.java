@@ -29,7 +29,6 @@ import reactor.core.publisher.Mono;
 @RequiredArgsConstructor
 public class ConsoleCalls {
 
-    public static final String CLI = "console";
     private static final String MACHINE = "browser";
 
     private final CallPath callPath;
@@ -44,6 +43,19 @@ public class ConsoleCalls {
     public <T> Mono<Void> change(
             ApiCall call, Function<Call, Mono<T>> operation, Function<CallResult<T>, Mono<Void>> reply) {
         return answer(call, callPath.change(incoming(call), operation), reply);
+    }
+
+    /** For the inbox alone, which an admin may work through as an owner does, whether or not they are in the team. */
+    public <T> Mono<Void> asOwner(
+            ApiCall call,
+            boolean changes,
+            Function<Call, Mono<T>> operation,
+            Function<CallResult<T>, Mono<Void>> reply) {
+        if (!call.manages(call.team().id())) {
+            throw new IllegalStateException("The route must be for admins and owners only");
+        }
+        IncomingCall incoming = incoming(call, Role.OWNER);
+        return answer(call, changes ? callPath.change(incoming, operation) : callPath.read(incoming, operation), reply);
     }
 
     /** One of the many calls of a long job, with no recall deadline. The requester is checked again before each. */
@@ -63,12 +75,26 @@ public class ConsoleCalls {
     }
 
     private IncomingCall incoming(ApiCall call) {
+        return incoming(
+                call,
+                requireNonNull(call.requester().rights().roleIn(call.team().id())));
+    }
+
+    private IncomingCall incoming(ApiCall call, Role role) {
         Team team = call.team();
-        Member person = requireNonNull(call.requester().person());
-        Role role = requireNonNull(call.requester().rights().roleIn(team.id()));
-        UUID session = UUID.nameUUIDFromBytes((team.id() + sessions.browser(call.exchange())).getBytes(UTF_8));
+        Member person = call.requester().person();
+        UUID session = UUID.nameUUIDFromBytes(
+                (team.id() + (person == null ? "" : sessions.browser(call.exchange()))).getBytes(UTF_8));
         var caller = new Caller(
-                team.id(), team.name(), person.id(), person.name(), person.email(), role, session, CLI, MACHINE);
+                team.id(),
+                team.name(),
+                call.requester().accountId(),
+                call.requester().actor(team).member(),
+                person == null ? null : person.email(),
+                role,
+                session,
+                Caller.CONSOLE,
+                person == null ? "automation" : MACHINE);
         return new IncomingCall(caller, RequestOrigin.of(call.exchange()), call.action(), null);
     }
 }

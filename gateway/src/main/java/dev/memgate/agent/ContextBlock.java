@@ -34,9 +34,11 @@ public final class ContextBlock {
     /** The profile comes last, so that it never takes the room of a team's note. */
     public static String of(SessionBriefs.SessionBrief brief, int maxLength) {
         return ofLines(
-                Stream.concat(
+                Stream.of(
+                                brief.standing().stream().map(note -> "[standing note] " + note),
                                 brief.notes().stream().map(ContextBlock::line),
                                 brief.profile().stream().map(fact -> "[the user's profile] " + fact))
+                        .flatMap(lines -> lines)
                         .toList(),
                 maxLength);
     }

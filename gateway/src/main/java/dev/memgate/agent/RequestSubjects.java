@@ -27,7 +27,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class RequestSubjects {
 
     private static final List<String> TAG_KEYS = List.of("containerTag", "containerTags", "namespace", "tag");
-    private static final List<String> ID_KEYS = List.of("id", "ids", "docId", "documentId");
+    private static final List<String> ID_KEYS = List.of("id", "ids", "docId", "documentId", "supersedes");
     private static final int MAX_SUBJECTS = 100;
     private static final int MAX_REMOTE_LENGTH = 2000;
 

@@ -15,6 +15,7 @@ import dev.memgate.memory.Passage;
 import dev.memgate.memory.Problem;
 import dev.memgate.memory.Profile;
 import dev.memgate.memory.SearchHit;
+import dev.memgate.memory.Visibility;
 import dev.memgate.memory.WriteAcknowledgement;
 import dev.memgate.team.NameRules;
 import java.time.Instant;
@@ -54,7 +55,8 @@ public final class SharedReplyShapes {
     public record Account(
             Map<String, Integer> removed,
             @Nullable List<PartReceipt> receipts,
-            @Nullable String keptPrivate) {}
+            @Nullable String keptPrivate,
+            @Nullable String visibility) {}
 
     public record PartReceipt(String state, @Nullable String reason, String acceptedAt) {}
 
@@ -112,16 +114,16 @@ public final class SharedReplyShapes {
     }
 
     public static Acknowledgement acknowledgement(WriteAcknowledgement saved) {
-        Account account = saved.removals().isEmpty() && saved.whyPrivate() == null
-                ? null
-                : new Account(saved.removals(), null, saved.whyPrivate());
+        String inReview = saved.visibility() == Visibility.REVIEW ? NameRules.of(saved.visibility()) : null;
+        boolean plain = saved.removals().isEmpty() && saved.whyPrivate() == null && inReview == null;
+        Account account = plain ? null : new Account(saved.removals(), null, saved.whyPrivate(), inReview);
         return new Acknowledgement(saved.documentId(), status(saved.status()), account);
     }
 
     public static Account account(Document document) {
         var receipts = each(
                 document.receipts(), part -> new PartReceipt(part.state(), part.reason(), time(part.acceptedAt())));
-        return new Account(document.removals(), receipts, null);
+        return new Account(document.removals(), receipts, null, null);
     }
 
     public static Pagination pagination(ListRequest listing, long total) {

@@ -8,6 +8,7 @@ import dev.memgate.memory.Problem;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.pool.TagResolution;
 import dev.memgate.report.FinishedCall;
+import dev.memgate.report.NoteUses;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,6 +27,7 @@ public final class AuditDraft {
     private final Set<@Nullable PoolSide> sides = new HashSet<>();
     private final Set<String> changed = new LinkedHashSet<>();
     private final Set<String> returned = new LinkedHashSet<>();
+    private final Set<NoteUses.Recalled> sharedReturned = new HashSet<>();
     private final Set<Long> unattributedSides = new LinkedHashSet<>();
     private final Map<String, Integer> counts = new TreeMap<>();
     private AuditActor actor;
@@ -80,8 +82,8 @@ public final class AuditDraft {
         reached(side);
         if (documentId == null) {
             unattributedSides.add(side.id());
-        } else {
-            returned.add(documentId);
+        } else if (returned.add(documentId) && side.isShared()) {
+            sharedReturned.add(new NoteUses.Recalled(side.id(), documentId));
         }
     }
 
@@ -163,7 +165,16 @@ public final class AuditDraft {
                 tags.add(use.tag());
             }
         }
-        return new FinishedCall(caller, origin, action, status, nanos, tags, upstreamReads, upstreamReadsSaved);
+        return new FinishedCall(
+                caller,
+                origin,
+                action,
+                status,
+                nanos,
+                tags,
+                Set.copyOf(sharedReturned),
+                upstreamReads,
+                upstreamReadsSaved);
     }
 
     synchronized <T> CallResult<T> answer(T value) {

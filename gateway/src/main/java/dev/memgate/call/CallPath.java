@@ -98,14 +98,15 @@ public class CallPath {
                         draft.actAs(caller.actor());
                     })
                     .flatMap(caller -> policies.of(caller.teamId()))
-                    .map(policy -> new Call(reached.get(), policy, start + timeForStores.toNanos(), draft))
+                    .map(policy ->
+                            new Call(requireNonNull(reached.get()), policy, start + timeForStores.toNanos(), draft))
                     .flatMap(operation)
                     .single()
                     .flatMap(value -> (draft.isRecorded() ? Mono.<Void>empty() : audit.record(draft.success()))
                             .thenReturn(draft.answer(value)));
             return CallBill.seeThrough((timeInAll == null ? steps : Timeouts.after(timeInAll, steps))
-                    .doOnNext(answer -> meters.record(reached.get(), AuditEvent.OK, 200, start, draft))
-                    .onErrorResume(failure -> refuse(reached.get(), draft, start, timeInAll, failure)));
+                    .doOnNext(answer -> meters.record(requireNonNull(reached.get()), AuditEvent.OK, 200, start, draft))
+                    .onErrorResume(failure -> refuse(requireNonNull(reached.get()), draft, start, timeInAll, failure)));
         });
     }
 

@@ -36,6 +36,7 @@ public final class WritePlan {
     final Call call;
     private final TextFingerprints fingerprints;
     private final Instant now;
+    private final PartAuthor author;
     final Map<String, DocumentEntry> documents = new LinkedHashMap<>();
     final List<PartEntry> parts = new ArrayList<>();
     final List<Outbox.Addition> queued = new ArrayList<>();
@@ -96,6 +97,11 @@ public final class WritePlan {
         return after;
     }
 
+    /** An approved note was charged to its author when they sent it. */
+    boolean isCharged() {
+        return author.tokenId().equals(call.caller().tokenId());
+    }
+
     public static WriteAcknowledgement acknowledge(DocumentEntry before, DocumentEntry after, GrantedWrite write) {
         boolean nothingKept = after.lastPart() == before.lastPart()
                 && InputText.isBlank(write.draft().content());
@@ -118,7 +124,7 @@ public final class WritePlan {
                     document.lastPart() + 1 + i,
                     document.sideId(),
                     continues || i > 0,
-                    PartAuthor.of(call.caller(), call.incoming().origin()),
+                    author,
                     write.fingerprint(),
                     write.retryKey(),
                     requireNonNullElse(call.incoming().retryCount(), 0) != 0,

@@ -3,6 +3,7 @@ package dev.memgate.capture;
 import dev.memgate.call.Call;
 import dev.memgate.ledger.DocumentEntry;
 import dev.memgate.ledger.LedgerWriter;
+import dev.memgate.ledger.PartAuthor;
 import dev.memgate.ledger.Replacements;
 import dev.memgate.ledger.TextFingerprints;
 import dev.memgate.outbox.Outbox;
@@ -29,7 +30,11 @@ public class WritePlans {
     private final WriteBudgets budgets;
 
     public WritePlan begin(Call call, Instant now) {
-        return new WritePlan(call, fingerprints, now);
+        return begin(call, now, PartAuthor.of(call.caller(), call.incoming().origin()));
+    }
+
+    WritePlan begin(Call call, Instant now, PartAuthor author) {
+        return new WritePlan(call, fingerprints, now, author);
     }
 
     /** As if one after the other, with the statements of one. It belongs in the transaction that locked the documents. */
@@ -45,6 +50,7 @@ public class WritePlans {
                         .thenMany(Flux.fromIterable(all(plans, plan -> plan.replacements))
                                 .concatMap(replacements::add))
                         .then(budgets.spend(plans.stream()
+                                .filter(WritePlan::isCharged)
                                 .map(plan -> new WriteBudgets.Charge(plan.call.caller(), plan.cost))
                                 .toList()));
         return writes.then(ledger.caughtUp(all(plans, plan -> plan.caughtUp)));

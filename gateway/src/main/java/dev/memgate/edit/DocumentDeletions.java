@@ -2,11 +2,11 @@ package dev.memgate.edit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.memgate.access.ChangeGrants;
 import dev.memgate.access.DocumentFinder;
 import dev.memgate.access.FoundDocument;
 import dev.memgate.access.ReadableSides;
 import dev.memgate.access.Verdict;
-import dev.memgate.access.WritableSides;
 import dev.memgate.call.AuditedCommits;
 import dev.memgate.call.Call;
 import dev.memgate.ledger.DocumentEntry;
@@ -60,7 +60,7 @@ public class DocumentDeletions {
         UUID member = call.caller().memberId();
         return sides.under(call, tags)
                 .map(grants -> grants.stream()
-                        .filter(grant -> WritableSides.forRemoving(call, grant.side(), member)
+                        .filter(grant -> ChangeGrants.forRemoving(call, grant.side(), member)
                                 .isPresent())
                         .toList())
                 .flatMap(grants -> Mono.defer(() -> finder.writtenBy(grants, member, DOCUMENTS_PER_COMMIT))
@@ -73,7 +73,7 @@ public class DocumentDeletions {
     /** Grants, by id, for those of the documents that the caller may delete. */
     static Map<String, WriteGrant> rightsTo(Call call, List<FoundDocument> documents) {
         Map<String, WriteGrant> grants = new HashMap<>();
-        documents.forEach(document -> WritableSides.forRemoving(
+        documents.forEach(document -> ChangeGrants.forRemoving(
                         call, document.grant().side(), document.entry().memberId())
                 .ifPresent(grant -> grants.put(document.id(), grant)));
         return grants;
@@ -81,10 +81,12 @@ public class DocumentDeletions {
 
     /** Takes grants by document id, and gives the ids of those that were still there. */
     Mono<Set<String>> delete(Call call, Map<String, WriteGrant> grants) {
-        if (grants.isEmpty()) {
-            return Mono.just(Set.of());
-        }
-        Mono<Set<String>> work = ledger.lock(grants.keySet())
+        return grants.isEmpty() ? Mono.just(Set.of()) : commits.removing(call, grants.values(), asStep(call, grants));
+    }
+
+    /** The same, within the transaction of a larger change. */
+    public Mono<Set<String>> asStep(Call call, Map<String, WriteGrant> grants) {
+        return ledger.lock(grants.keySet())
                 .map(DocumentEntry::id)
                 .doOnNext(call.audit()::changed)
                 .collect(Collectors.toSet())
@@ -93,7 +95,6 @@ public class DocumentDeletions {
                         .flatMapIterable(Map::values)
                         .concatMap(ofSide -> outbox.remove(
                                 requireNonNull(grants.get(ofSide.get(0).documentId())), ofSide)));
-        return commits.removing(call, grants.values(), work);
     }
 
     /** Documents that fail the test count as missing. */
@@ -109,7 +110,7 @@ public class DocumentDeletions {
                             DocumentFinder.only(found.stream().filter(eligible).toList());
                     grants.put(
                             document.id(),
-                            WritableSides.forRemoving(
+                            ChangeGrants.forRemoving(
                                             call,
                                             document.grant().side(),
                                             document.entry().memberId())

@@ -1,13 +1,16 @@
 package dev.memgate.edit;
 
+import dev.memgate.access.ChangeGrants;
 import dev.memgate.access.DocumentFinder;
+import dev.memgate.access.FoundDocument;
 import dev.memgate.access.Verdict;
-import dev.memgate.access.WritableSides;
+import dev.memgate.access.VersionKeeper;
 import dev.memgate.call.AuditedCommits;
 import dev.memgate.call.Call;
 import dev.memgate.call.TextGuard;
 import dev.memgate.call.WriteThreads;
 import dev.memgate.capture.GrantedWrite;
+import dev.memgate.capture.NoteWriter;
 import dev.memgate.capture.WritePlan;
 import dev.memgate.capture.WritePlans;
 import dev.memgate.ledger.DocumentEntry;
@@ -19,10 +22,13 @@ import dev.memgate.memory.Document;
 import dev.memgate.memory.Problem;
 import dev.memgate.memory.WriteAcknowledgement;
 import dev.memgate.memory.WriteDraft;
+import dev.memgate.memory.WriteKind;
 import dev.memgate.outbox.Outbox;
 import dev.memgate.outbox.WriteBudgets;
+import dev.memgate.pool.WriteGrant;
 import dev.memgate.store.OutgoingPart;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
@@ -36,15 +42,20 @@ import reactor.core.scheduler.Scheduler;
 @RequiredArgsConstructor
 public class DocumentPatches {
 
+    /** A patch is taken even while its store is down, and then leaves a gap in the note's history. */
+    private static final Duration TIME_TO_KEEP = Duration.ofSeconds(2);
+
     private final TextGuard guard;
     private final DocumentFinder finder;
-    private final WritableSides sides;
+    private final ChangeGrants sides;
     private final DocumentParts parts;
     private final LedgerWriter ledger;
     private final TextFingerprints fingerprints;
     private final WritePlans plans;
     private final WriteBudgets budgets;
     private final Outbox outbox;
+    private final NoteWriter notes;
+    private final VersionKeeper keeper;
     private final AuditedCommits commits;
     private final Clock clock;
 
@@ -60,9 +71,32 @@ public class DocumentPatches {
         return finder.one(call, tag, id)
                 .flatMap(found -> sides.forPatching(call, found, change)
                         .delayUntil(grant -> admit(call, found.entry(), draft, newContent))
-                        .publishOn(forText)
-                        .flatMap(grant -> commit(
-                                call, found.id(), GrantedWrite.of(call, grant, draft, 0, fingerprints), newContent)));
+                        .flatMap(grant -> !grant.side().equals(found.grant().side())
+                                ? propose(call, grant, found.entry(), change)
+                                : keep(found, newContent)
+                                        .thenReturn(grant)
+                                        .publishOn(forText)
+                                        .flatMap(kept -> commit(
+                                                call,
+                                                found.id(),
+                                                GrantedWrite.of(call, grant, draft, 0, fingerprints),
+                                                newContent))));
+    }
+
+    private Mono<Void> keep(FoundDocument document, boolean newContent) {
+        boolean hasHistory = newContent
+                && document.grant().side().isShared()
+                && document.entry().kind() == WriteKind.NOTE;
+        return hasHistory
+                ? keeper.keep(document).timeout(TIME_TO_KEEP, Mono.empty()).onErrorComplete(Problem.class)
+                : Mono.empty();
+    }
+
+    private Mono<WriteAcknowledgement> propose(
+            Call call, WriteGrant inReview, DocumentEntry target, WriteDraft change) {
+        return notes.screen(call, inReview, NoteWriter.proposal(target, change))
+                .flatMap(write -> commits.adding(call, List.of(inReview), notes.propose(call, write, target, false))
+                        .map(waiting -> write.acknowledge(waiting.id(), Document.Status.QUEUED)));
     }
 
     private Mono<WriteAcknowledgement> commit(Call call, String id, GrantedWrite write, boolean newContent) {

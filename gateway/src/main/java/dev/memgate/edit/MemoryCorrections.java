@@ -1,9 +1,9 @@
 package dev.memgate.edit;
 
+import dev.memgate.access.ChangeGrants;
 import dev.memgate.access.DocumentFinder;
 import dev.memgate.access.GuardedPassage;
 import dev.memgate.access.ReadableSides;
-import dev.memgate.access.WritableSides;
 import dev.memgate.call.Call;
 import dev.memgate.call.WriteThreads;
 import dev.memgate.capture.Captures;
@@ -30,7 +30,7 @@ public class MemoryCorrections {
 
     private final MemoryMatcher matcher;
     private final ReadableSides readable;
-    private final WritableSides writable;
+
     private final DocumentFinder finder;
     private final Captures captures;
     private final DocumentPatches patches;
@@ -66,7 +66,7 @@ public class MemoryCorrections {
                 .switchIfEmpty(Mono.error(MemoryId::notFound))
                 .publishOn(WriteThreads.forBytes(successor.content().length()))
                 .flatMap(old -> {
-                    WriteGrant grant = writable.forCorrecting(call, old, successor);
+                    WriteGrant grant = ChangeGrants.forCorrecting(call, old, successor);
                     WriteDraft note = WriteDraft.text(
                             successor.tag(),
                             null,

@@ -1,11 +1,11 @@
 package dev.memgate.edit;
 
+import dev.memgate.access.ChangeGrants;
 import dev.memgate.access.DocumentFinder;
 import dev.memgate.access.GuardedPassage;
 import dev.memgate.access.GuardedReader;
 import dev.memgate.access.ReadGrant;
 import dev.memgate.access.ReadableSides;
-import dev.memgate.access.WritableSides;
 import dev.memgate.call.Call;
 import dev.memgate.call.TextGuard;
 import dev.memgate.input.InputText;
@@ -58,7 +58,7 @@ class MemoryMatcher {
     private final TextFingerprints fingerprints;
 
     static Optional<WriteGrant> rightTo(Call call, GuardedPassage memory) {
-        return WritableSides.forRemoving(call, memory.side(), memory.author());
+        return ChangeGrants.forRemoving(call, memory.side(), memory.author());
     }
 
     /** In the local store a memory is its own chunk. Upstream, the part that it came from has chunks that say the same. */
@@ -121,11 +121,11 @@ class MemoryMatcher {
     /** The caller's to forget, among what the store holds to be about the query. */
     Flux<GuardedPassage> about(Call call, ReadGrant grant, String query, int limit) {
         UUID member = call.caller().memberId();
-        if (WritableSides.forRemoving(call, grant.side(), member).isEmpty() || InputText.isBlank(query)) {
+        if (ChangeGrants.forRemoving(call, grant.side(), member).isEmpty() || InputText.isBlank(query)) {
             return Flux.empty();
         }
         // A store's matches name neither their author nor their part, so a search supplies those.
-        boolean anyAuthor = WritableSides.forRemoving(call, grant.side(), null).isPresent();
+        boolean anyAuthor = ChangeGrants.forRemoving(call, grant.side(), null).isPresent();
         MetadataFilter author =
                 anyAuthor ? MetadataFilter.NONE : MetadataFilter.is(ProvenanceStamp.MEMBER, member.toString());
         return search(grant, query, author)

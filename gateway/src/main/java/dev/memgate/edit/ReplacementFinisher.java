@@ -1,6 +1,6 @@
 package dev.memgate.edit;
 
-import dev.memgate.access.WritableSides;
+import dev.memgate.access.ChangeGrants;
 import dev.memgate.jobs.Job;
 import dev.memgate.jobs.JobOwner;
 import dev.memgate.ledger.DocumentParts;
@@ -28,7 +28,7 @@ class ReplacementFinisher implements JobOwner {
     private static final int PER_RUN = 200;
 
     private final Replacements replacements;
-    private final WritableSides sides;
+    private final ChangeGrants sides;
     private final LedgerWriter ledger;
     private final DocumentParts parts;
     private final MemoryForgetting forgetting;

@@ -27,6 +27,9 @@ public record Caller(
         TokenReach reach,
         boolean recallOnly) {
 
+    /** The CLI of a person at work in the admin UI. */
+    public static final String CONSOLE = "console";
+
     /** For a caller who can act in no other team. */
     public Caller(
             UUID teamId,

@@ -2,7 +2,7 @@ package dev.memgate.incident;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.memgate.access.WritableSides;
+import dev.memgate.access.ChangeGrants;
 import dev.memgate.database.AfterTransaction;
 import dev.memgate.ledger.DocumentEntry;
 import dev.memgate.ledger.DocumentParts;
@@ -27,7 +27,7 @@ public class PartAnonymiser {
     private final LedgerErasure labels;
     private final LedgerWriter ledger;
     private final DocumentParts parts;
-    private final WritableSides sides;
+    private final ChangeGrants sides;
     private final Outbox outbox;
 
     /** Anonymises the member's next parts, and gives whether there were any. Needs a transaction. */

@@ -3,8 +3,8 @@ package dev.memgate.incident;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import dev.memgate.access.ChangeGrants;
 import dev.memgate.access.Investigator;
-import dev.memgate.access.WritableSides;
 import dev.memgate.audit.StatedReason;
 import dev.memgate.database.AfterTransaction;
 import dev.memgate.database.ChangeFeed;
@@ -155,7 +155,7 @@ public class Purges {
         }
         return Flux.fromIterable(bySide.keySet())
                 .concatMap(pools::find)
-                .concatMap(side -> remove(WritableSides.forPurging(by, side), requireNonNull(bySide.get(side.id()))))
+                .concatMap(side -> remove(ChangeGrants.forPurging(by, side), requireNonNull(bySide.get(side.id()))))
                 .then();
     }
 

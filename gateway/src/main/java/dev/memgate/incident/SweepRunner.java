@@ -136,6 +136,7 @@ public class SweepRunner implements AutoCloseable {
                             .toList();
                     return Flux.fromIterable(PartBatches.of(parts))
                             .concatMap(batch -> scan(side, page, batch))
+                            .then(reader.scanVersions(page, documents))
                             .then(Mono.defer(
                                     () -> sweeps.advance(sweep.id(), documents.size(), page.found(), page.unread())))
                             .thenReturn(documents.get(documents.size() - 1).id());

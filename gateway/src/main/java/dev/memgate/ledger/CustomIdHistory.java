@@ -1,6 +1,7 @@
 package dev.memgate.ledger;
 
 import dev.memgate.database.SqlParameters;
+import dev.memgate.pool.PoolName;
 import java.util.Collection;
 import java.util.List;
 import java.util.UUID;
@@ -16,19 +17,21 @@ public class CustomIdHistory {
 
     private final DatabaseClient database;
 
-    /** In any team, whether they are live, in quarantine or deleted. */
+    /** In any team, whether they are live, in quarantine or deleted. What was sent for review counts as shared. */
     public Mono<List<EarlierDocument>> under(UUID memberId, Collection<String> customIds) {
         if (customIds.isEmpty()) {
             return Mono.just(List.of());
         }
         return database.sql("""
                         SELECT DISTINCT wanted AS custom_id, d.side_id, d.tag, d.kind, d.deleted_at IS NOT NULL AS deleted,
-                            (SELECT member_id IS NULL FROM side WHERE id = d.side_id) AS shared
+                            (SELECT s.member_id IS NULL OR starts_with(l.label, :review) FROM side s JOIN pool l ON l.id = s.pool_id
+                                WHERE s.id = d.side_id) AS shared
                         FROM unnest(:ids) wanted, LATERAL (
                             SELECT * FROM document WHERE member_id = :member AND custom_id = wanted AND deleted_at IS NULL
                             UNION ALL
                             SELECT * FROM document
                             WHERE member_id = :member AND former_id_hash = sha256(convert_to(wanted, 'UTF8')) OFFSET 0) d""")
+                .bind("review", PoolName.REVIEW)
                 .bind("member", memberId)
                 .bind("ids", SqlParameters.texts(customIds))
                 .mapProperties(EarlierDocument.class)

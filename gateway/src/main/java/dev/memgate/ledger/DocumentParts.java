@@ -2,7 +2,6 @@ package dev.memgate.ledger;
 
 import dev.memgate.database.SqlColumns;
 import dev.memgate.database.SqlParameters;
-import dev.memgate.memory.WriteKind;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -73,11 +72,7 @@ public class DocumentParts {
                         SELECT p.*, m.name, d.kind, d.member_id AS began_by FROM part p JOIN member m ON m.id = p.member_id
                         JOIN document d ON d.id = p.document_id WHERE p.id = ANY(:ids)""")
                 .bind("ids", SqlParameters.texts(partIds))
-                .map(row -> new SignedPart(
-                        PartEntry.read(row),
-                        SqlColumns.text(row, "name"),
-                        SqlColumns.choice(row, "kind", WriteKind.class),
-                        SqlColumns.uuid(row, "began_by")))
+                .map(SignedPart::read)
                 .all()
                 .collectMap(signed -> signed.part().id());
     }

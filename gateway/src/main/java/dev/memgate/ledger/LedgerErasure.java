@@ -47,6 +47,18 @@ public class LedgerErasure implements ErasurePart {
                 .all();
     }
 
+    @Override
+    public List<String> erasingAccess() {
+        return List.of("DELETE FROM flag WHERE member_id = :id", """
+                DELETE FROM note_version v USING part p, erasure e
+                WHERE (p.document_id, p.number) = (v.document_id, v.number) AND p.member_id = :id AND e.member_id = :id AND e.delete_shared""");
+    }
+
+    @Override
+    public List<String> erasingName() {
+        return List.of("UPDATE flag " + IN_REASON, "UPDATE review " + IN_REASON);
+    }
+
     /** A user tag hashes an email address, and leads to the same pool with any other hash. */
     @Override
     public List<String> erasingRemains() {

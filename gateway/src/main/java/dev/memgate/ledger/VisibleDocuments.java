@@ -27,7 +27,10 @@ public class VisibleDocuments {
             "d.deleted_at IS NULL AND NOT EXISTS (SELECT FROM quarantined_document WHERE document_id = d.id)";
 
     /** A write of which nothing could be stored leaves a record, but nothing to list. */
-    private static final String LISTED = VISIBLE + " AND d.side_id = ANY(:sides) AND d.last_part > 0";
+    private static final String KEPT = VISIBLE + " AND d.side_id = ANY(:sides) AND d.last_part > 0";
+
+    private static final String LISTED = KEPT
+            + " AND NOT EXISTS (SELECT FROM current_version WHERE document_id = d.id AND successor_id IS NOT NULL)";
 
     private static final int MAX_TAGS = 10_000;
 
@@ -46,9 +49,10 @@ public class VisibleDocuments {
     }
 
     /** With {@code notesOf}, notes come first, and the only transcripts are those that were written under one of these tags. */
-    public Mono<Page<DocumentEntry>> page(List<PoolSide> sides, ListRequest listing, List<String> notesOf) {
+    public Mono<Page<DocumentEntry>> page(
+            List<PoolSide> sides, ListRequest listing, List<String> notesOf, boolean withSuperseded) {
         var filter = new FilterSql(listing.filter(), "d.metadata");
-        String from = " FROM document d WHERE " + LISTED + " AND " + filter.condition()
+        String from = " FROM document d WHERE " + (withSuperseded ? KEPT : LISTED) + " AND " + filter.condition()
                 + " AND (cardinality(CAST(:tags AS text[])) = 0 OR d.kind = 'NOTE' OR d.tag = ANY(:tags))";
         String direction = listing.ascending() ? "ASC" : "DESC";
         String sort = listing.sort() == ListRequest.Sort.UPDATED_AT ? "d.updated_at" : "d.created_at";

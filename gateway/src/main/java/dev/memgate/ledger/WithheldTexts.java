@@ -46,6 +46,9 @@ public class WithheldTexts {
                 UNION ALL VALUES ('MEMORY', r.memory_id), ('PARTLY_FORGOTTEN', r.memory_part_id)) old
             WHERE r.side_id = :side AND r.progress IN ('DELIVERED', 'STORED') AND old.id IS NOT NULL
             UNION ALL
+            SELECT 'PART', p.id, NULL FROM current_version v JOIN part p ON p.document_id = v.document_id AND p.number <= v.number
+            WHERE v.side_id = :side AND v.successor_id IS NOT NULL AND NOT v.retired AND p.state <> 'DELETED'
+            UNION ALL
             SELECT 'UNSETTLED', '', NULL WHERE EXISTS (SELECT FROM replacement WHERE side_id = :side)
                 OR EXISTS (SELECT FROM quarantine WHERE (team_id = :team OR by_admin) AND lifted_at IS NULL AND token_id IS NOT NULL
                     AND (until IS NULL OR until > :recent))

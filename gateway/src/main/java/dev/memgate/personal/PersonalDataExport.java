@@ -67,6 +67,11 @@ public class PersonalDataExport {
             Map.entry("repositoryChoice", """
                     SELECT t.name AS team, tag
                     FROM repository_choice JOIN team t ON t.id = team_id WHERE member_id = :id ORDER BY 1, 2"""),
+            Map.entry("flag", """
+                    SELECT document_id AS "documentId", lower(kind) AS kind, reason, created_at AS "createdAt"
+                    FROM flag WHERE member_id = :id ORDER BY created_at"""),
+            Map.entry("noteUse", """
+                    SELECT day, sum(recalls) AS recalls FROM note_use WHERE member_id = :id GROUP BY day ORDER BY day"""),
             Map.entry("tagUse", """
                     SELECT t.name AS team, tag, reads, writes, last_used_at AS "lastUsedAt"
                     FROM tag_use JOIN team t ON t.id = team_id WHERE member_id = :id ORDER BY 1, 2"""),

@@ -7,11 +7,13 @@ import dev.memgate.database.ChangeTopic;
 import dev.memgate.database.FeedCache;
 import dev.memgate.database.SqlColumns;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Each team's policy. A change shows at once in this process, and within three seconds in the others. */
@@ -49,6 +51,7 @@ public class Policies {
     /** Stores the policy, in a transaction that has locked the team. Its version rises only if it differs from the one before. */
     public Mono<TeamPolicy> put(UUID teamId, Policy policy, PolicyAuthor author) {
         return stored(teamId)
+                .delayUntil(before -> withdraw(teamId, before.policy(), policy))
                 .map(before -> author.endorses(before, policy))
                 .flatMap(endorsed -> database.sql("""
                         INSERT INTO team_policy AS old VALUES (:team, CAST(:policy AS jsonb), 1, :endorsed)
@@ -56,10 +59,23 @@ public class Policies {
                             version = old.version + CASE WHEN old.policy = excluded.policy THEN 0 ELSE 1 END
                         RETURNING version""")
                         .bind("team", teamId)
-                        .bind("policy", PolicyFormat.write(policy).toString())
+                        .bind("policy", PolicyFormat.toStore(policy).toString())
                         .bind("endorsed", endorsed.toArray(String[]::new))
                         .map(row -> new TeamPolicy(policy, SqlColumns.number(row, "version"), endorsed))
                         .one())
                 .delayUntil(stored -> changes.announce(ChangeTopic.ACCESS));
+    }
+
+    /** Withdrawing a publication ends every subscription to it, those that an admin made too. */
+    private Mono<Void> withdraw(UUID teamId, Policy before, Policy after) {
+        return Flux.fromIterable(before.sharing().publish())
+                .filter(pool -> !after.sharing().publish().contains(pool))
+                .concatMap(pool -> database.sql("""
+                                UPDATE team_policy SET endorsed = array_remove(endorsed, entry)
+                                FROM (SELECT :prefix || name || '/' || :pool AS entry FROM team WHERE id = :team) withdrawn
+                                WHERE entry = ANY (endorsed)""")
+                        .bindValues(Map.of("prefix", Policy.SUBSCRIPTION_ENTRY, "pool", pool, "team", teamId))
+                        .then())
+                .then();
     }
 }

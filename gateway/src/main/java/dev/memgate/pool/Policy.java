@@ -22,16 +22,25 @@ public record Policy(
         boolean fileUploads,
         List<Pin> pins,
         Limits limits,
-        GuardPolicy guards) {
+        GuardPolicy guards,
+        Sharing sharing) {
 
     static final String PIN_ENTRY = "pin:";
+    static final String SUBSCRIPTION_ENTRY = "subscribe:";
 
     /**
      * Sends tags to a shared pool. The remote tags are those that plugins derive from the remotes, and the implied tags
      * those that they derive from the same repositories' other addresses.
+     *
+     * @param review whether its pool is under review, or null to go by the team
      */
     public record Pin(
-            String pool, List<String> remotes, List<String> tags, Set<String> remoteTags, Set<String> impliedTags) {
+            String pool,
+            List<String> remotes,
+            List<String> tags,
+            Set<String> remoteTags,
+            Set<String> impliedTags,
+            @Nullable Boolean review) {
 
         public Stream<String> listedTags() {
             return Stream.concat(remoteTags.stream().sorted(), tags.stream());
@@ -40,6 +49,26 @@ public record Policy(
 
     public record Limits(
             int recallPerMinute, int recallBurst, int teamRecallPerMinute, int writeMegabytesPerDay, int backlog) {}
+
+    /**
+     * How notes come into the team's shared pools, and go beyond them.
+     *
+     * @param review whether a member's shared note waits for an owner
+     * @param publish the pools that other teams may subscribe to
+     * @param subscribe other teams' pools, each as team/pool
+     */
+    public record Sharing(boolean review, List<String> publish, List<String> subscribe) {}
+
+    /** Whether a member's writes to the shared pool with this label wait for an owner. Of two pins that disagree, review wins. */
+    public boolean reviews(String label) {
+        Boolean pinned = null;
+        for (Pin pin : pins) {
+            if (pin.review() != null && PoolName.pinned(pin.pool()).label().equals(label)) {
+                pinned = pin.review() || Boolean.TRUE.equals(pinned);
+            }
+        }
+        return pinned == null ? sharing.review() : pinned;
+    }
 
     /** The shared pool that a pin gives this tag. A pin that lists it wins, and two pools that only imply it cancel out. */
     public @Nullable String pinnedPool(String tag) {
@@ -66,11 +95,11 @@ public record Policy(
         return null;
     }
 
-    /** What can draw on other teams: each tag that a pin lists. */
+    /** What can draw on other teams: each tag that a pin lists, and each subscription. */
     Set<String> reachingEntries() {
-        return pins.stream()
-                .flatMap(Pin::listedTags)
-                .map(tag -> PIN_ENTRY + tag)
+        return Stream.concat(
+                        pins.stream().flatMap(Pin::listedTags).map(tag -> PIN_ENTRY + tag),
+                        sharing.subscribe().stream().map(name -> SUBSCRIPTION_ENTRY + name))
                 .collect(Collectors.toSet());
     }
 }

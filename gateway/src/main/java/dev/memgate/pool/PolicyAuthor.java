@@ -3,7 +3,7 @@ package dev.memgate.pool;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Who sets a policy, which decides whether its pins count outside its team. */
+/** Who sets a policy, which decides whether its pins and subscriptions count outside its team. */
 public enum PolicyAuthor {
     OWNER,
     ADMIN,

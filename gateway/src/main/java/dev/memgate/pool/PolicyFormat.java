@@ -30,6 +30,8 @@ public final class PolicyFormat {
     private static final String PERSONAL_TAG = "is a personal tag, which no pin applies to; userPool shares user tags";
     private static final Map<String, Boolean> CAPTURES = Map.of("private", false, "shared", true);
 
+    private static final List<String> NEWER_KEYS = List.of(SharingFormat.SHARED_WRITES, "publish", "subscribe");
+
     /** What a team has when its policy says nothing. */
     public static final Policy DEFAULT = readStored(Json.object());
 
@@ -51,7 +53,18 @@ public final class PolicyFormat {
     }
 
     private static Policy read(JsonFields fields) {
-        fields.only("userPool", "projectPool", "captures", "store", "fileUploads", "pins", "limits", "guards");
+        fields.only(
+                "userPool",
+                "projectPool",
+                "captures",
+                "store",
+                "fileUploads",
+                "pins",
+                "limits",
+                "guards",
+                SharingFormat.SHARED_WRITES,
+                "publish",
+                "subscribe");
         return new Policy(
                 optionalPool(fields, "userPool"),
                 optionalPool(fields, "projectPool"),
@@ -60,7 +73,8 @@ public final class PolicyFormat {
                 fields.flag("fileUploads", false),
                 pins(fields),
                 limits(fields.object("limits")),
-                GuardPolicy.read(fields.object("guards")));
+                GuardPolicy.read(fields.object("guards")),
+                SharingFormat.read(fields));
     }
 
     private static @Nullable String optionalPool(JsonFields fields, String key) {
@@ -76,7 +90,7 @@ public final class PolicyFormat {
     }
 
     private static Policy.Pin pin(JsonFields pin, Map<String, String> poolOfTag) {
-        pin.only("pool", "remotes", "tags");
+        pin.only("pool", "remotes", "tags", SharingFormat.SHARED_WRITES);
         String pool = NameRules.handle(pin.text("pool", MAX_NAME_LENGTH), pin.path("pool"));
         var remotes = new LinkedHashSet<String>();
         var remoteTags = new HashSet<String>();
@@ -108,7 +122,12 @@ public final class PolicyFormat {
             tags.add(tag);
         }
         return new Policy.Pin(
-                pool, List.copyOf(remotes), List.copyOf(tags), Set.copyOf(remoteTags), Set.copyOf(impliedTags));
+                pool,
+                List.copyOf(remotes),
+                List.copyOf(tags),
+                Set.copyOf(remoteTags),
+                Set.copyOf(impliedTags),
+                SharingFormat.review(pin));
     }
 
     private static void claim(Map<String, String> poolOfTag, String tag, String pool, String path) {
@@ -167,9 +186,22 @@ public final class PolicyFormat {
             ObjectNode written = pins.addObject().put("pool", pin.pool());
             pin.remotes().forEach(written.putArray("remotes")::add);
             pin.tags().forEach(written.putArray("tags")::add);
+            SharingFormat.write(pin.review(), written);
         }
         json.set("limits", Json.MAPPER.valueToTree(policy.limits()));
         json.set("guards", policy.guards().toJson());
+        SharingFormat.write(policy.sharing(), json);
+        return json;
+    }
+
+    /** A replica of an earlier release refuses a key that it does not know, so newer keys are stored only when they are used. */
+    static ObjectNode toStore(Policy policy) {
+        ObjectNode json = write(policy);
+        ObjectNode defaults = write(DEFAULT);
+        NEWER_KEYS.stream()
+                .filter(key -> json.path(key).equals(defaults.path(key)))
+                .toList()
+                .forEach(json::remove);
         return json;
     }
 }

@@ -10,6 +10,14 @@ import org.jspecify.annotations.Nullable;
  */
 public record PoolName(@Nullable UUID owner, String label) {
 
+    /** Starts the label of a review side, and is followed by that of the shared pool which its notes are meant for. */
+    public static final String REVIEW = "review:";
+
+    /** Where a member's writes to the shared pool with this label wait for an owner. */
+    public static PoolName review(UUID member, String sharedLabel) {
+        return new PoolName(member, REVIEW + sharedLabel);
+    }
+
     /** The shared pool with this label. */
     public static PoolName shared(String label) {
         return new PoolName(null, label);

@@ -58,6 +58,11 @@ public final class PoolSide {
     }
 
     public Visibility visibility() {
-        return isShared() ? Visibility.TEAM : Visibility.PRIVATE;
+        return isShared() ? Visibility.TEAM : pool.startsWith(PoolName.REVIEW) ? Visibility.REVIEW : Visibility.PRIVATE;
+    }
+
+    /** The label of the shared pool that a shared side belongs to, or that a review side's notes are meant for. */
+    public String sharedPool() {
+        return visibility() == Visibility.REVIEW ? pool.substring(PoolName.REVIEW.length()) : pool;
     }
 }

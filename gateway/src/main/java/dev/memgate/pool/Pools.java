@@ -60,6 +60,13 @@ public class Pools {
         return sides.findOrMake(address, caller.teamName(), stores.forNewPool(policy.store()));
     }
 
+    /** It is in the local store, so that waiting text reaches no upstream, and its author's recall costs no call more. */
+    public Mono<PoolSide> findOrMakeReview(Caller caller, String sharedLabel) {
+        var address = new SideTable.Address(
+                caller.teamId(), PoolName.review(caller.memberId(), sharedLabel), caller.memberId());
+        return sides.findOrMake(address, caller.teamName(), StoreNames.LOCAL);
+    }
+
     public Mono<PoolSide> find(long sideId) {
         return sides.find(sideId);
     }

@@ -15,7 +15,14 @@ import org.jspecify.annotations.Nullable;
  * @param former whether no tag writes to it any more
  */
 public record SharedPool(
-        String pool, boolean former, boolean userPool, boolean projectPool, List<String> remotes, List<String> tags) {
+        String pool,
+        boolean former,
+        boolean userPool,
+        boolean projectPool,
+        List<String> remotes,
+        List<String> tags,
+        boolean review,
+        boolean published) {
 
     private static final String REPOSITORY = PoolName.repository("").label();
 
@@ -38,7 +45,9 @@ public record SharedPool(
                 user,
                 project,
                 pins.stream().flatMap(pin -> pin.remotes().stream()).toList(),
-                pins.stream().flatMap(pin -> pin.tags().stream()).toList());
+                pins.stream().flatMap(pin -> pin.tags().stream()).toList(),
+                policy.reviews(label),
+                policy.sharing().publish().stream().anyMatch(name -> isLabel(name, label)));
     }
 
     /** A tag that leads to the pool, to file a note under. A team-wide pool has no one tag, so its label serves. */

@@ -1,11 +1,14 @@
 package dev.memgate.recall;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.memgate.access.FoundDocument;
 import dev.memgate.access.GuardedReader;
 import dev.memgate.access.TextSpan;
 import dev.memgate.call.Call;
 import dev.memgate.ledger.DocumentEntry;
 import dev.memgate.ledger.DocumentParts;
+import dev.memgate.ledger.KeptText;
 import dev.memgate.ledger.PartEntry;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Document;
@@ -14,6 +17,7 @@ import dev.memgate.store.StoredPart;
 import dev.memgate.team.NameRules;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -63,7 +67,7 @@ class DocumentAssembler {
     }
 
     /** Text stops where the reply would grow too large, which makes it partial. */
-    Mono<List<Assembled>> listed(Call call, List<FoundDocument> documents, Function<DocumentEntry, Depth> depth) {
+    Mono<List<Assembled>> listed(Call call, List<FoundDocument> documents, Function<List<PartEntry>, Depth> depth) {
         return parts.current(documents.stream().map(FoundDocument::id).toList())
                 .flatMap(current -> assemble(call, documents, current, depth));
     }
@@ -72,15 +76,43 @@ class DocumentAssembler {
             Call call,
             List<FoundDocument> documents,
             Map<String, DocumentParts.Current> current,
-            Function<DocumentEntry, Depth> depths) {
+            Function<List<PartEntry>, Depth> depths) {
+        return reader.superseded(documents).flatMap(superseded -> {
+            List<FoundDocument> live = documents.stream()
+                    .filter(found -> !superseded.containsKey(found.id()))
+                    .toList();
+            return fromStores(call, live, current, depths).map(assembled -> {
+                Iterator<Assembled> next = assembled.iterator();
+                return documents.stream()
+                        .map(found -> superseded.containsKey(found.id())
+                                ? fromLedger(call, found, requireNonNull(superseded.get(found.id())))
+                                : next.next())
+                        .toList();
+            });
+        });
+    }
+
+    private Assembled fromLedger(Call call, FoundDocument found, KeptText kept) {
+        return assemble(
+                call,
+                found,
+                new DocumentParts.Current(List.of(kept.write().part()), List.of()),
+                new TextSpan.Shown(null, "text", null, kept.text(), Map.of()));
+    }
+
+    private Mono<List<Assembled>> fromStores(
+            Call call,
+            List<FoundDocument> documents,
+            Map<String, DocumentParts.Current> current,
+            Function<List<PartEntry>, Depth> depths) {
         List<TextSpan> spans = new ArrayList<>();
         long bytes = 0;
         int count = 0;
         for (FoundDocument document : documents) {
             call.gathered(document.entry().metadata().length());
-            Depth depth = depths.apply(document.entry());
             List<PartEntry> text = current.getOrDefault(document.id(), DocumentParts.Current.NONE)
                     .text();
+            Depth depth = depths.apply(text);
             List<PartEntry> wanted = depth == Depth.TEXT
                     ? text
                     : text.stream().limit(depth == Depth.SUMMARY ? 1 : 0).toList();
@@ -143,7 +175,7 @@ class DocumentAssembler {
         };
     }
 
-    private static long bytes(List<PartEntry> parts) {
+    static long bytes(List<PartEntry> parts) {
         return parts.stream().mapToLong(PartEntry::bytes).sum();
     }
 }

@@ -1,14 +1,20 @@
 package dev.memgate.recall;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.memgate.access.Authorships;
+import dev.memgate.access.ChangeGrants;
 import dev.memgate.access.DocumentFinder;
+import dev.memgate.access.FoundDocument;
 import dev.memgate.access.ReadGrant;
 import dev.memgate.access.ReadableSides;
-import dev.memgate.access.WritableSides;
 import dev.memgate.call.Call;
 import dev.memgate.call.TextGuard;
+import dev.memgate.database.PageRange;
 import dev.memgate.ledger.DocumentEntry;
 import dev.memgate.ledger.DocumentParts;
+import dev.memgate.ledger.NoteState;
+import dev.memgate.ledger.NoteStates;
 import dev.memgate.ledger.SignedPart;
 import dev.memgate.memory.Document;
 import dev.memgate.memory.ListRequest;
@@ -17,9 +23,10 @@ import dev.memgate.memory.Page;
 import dev.memgate.memory.SearchRequest;
 import dev.memgate.memory.WriteKind;
 import dev.memgate.pool.PoolSide;
+import dev.memgate.report.PoolHealth;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
-import java.util.function.Function;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -33,8 +40,8 @@ public class PoolBrowser {
     private static final int HITS = 25;
     private static final int SIDES_SEARCHED = 10;
 
-    /** A list shows a note up to this length in its own words, and anything longer by its summary. */
-    private static final int SHORT_NOTE = 4000;
+    /** A list shows a note of up to so many bytes in its own words, and anything longer by its summary. */
+    private static final int SHORT_NOTE = 12_000;
 
     /** A document with its provenance. */
     public record Entry(
@@ -43,6 +50,8 @@ public class PoolBrowser {
             WriteKind kind,
             boolean own,
             boolean deletable,
+            boolean editable,
+            NoteState state,
             DocumentParts.Current parts) {}
 
     /** A search hit, with its text revealed. */
@@ -59,31 +68,54 @@ public class PoolBrowser {
     private final ReadableSides sides;
     private final DocumentFinder finder;
     private final DocumentAssembler assembler;
+    private final NoteStates states;
+    private final PoolHealth health;
     private final Authorships authorships;
     private final Recall recall;
     private final TextGuard guard;
 
     /** Newest first. */
     public Mono<Page<Entry>> list(Call call, Shelf shelf, int offset, int limit) {
-        return page(
-                call,
-                shelf,
-                byCreation(false, offset, limit),
-                document -> document.lastPart() == 1 && document.lastLength() <= SHORT_NOTE
-                        ? DocumentAssembler.Depth.TEXT
-                        : DocumentAssembler.Depth.SUMMARY);
+        return page(call, shelf, byCreation(false, offset, limit), false, SHORT_NOTE);
+    }
+
+    /** One of the lists by which a shared pool is kept in order. */
+    public Mono<Page<Entry>> list(Call call, String pool, PoolHealth.View view, int offset, int limit) {
+        return health.ids(call.caller().teamId(), pool, view, new PageRange(offset, limit))
+                .flatMap(ids -> finder.withReviews(call, ids.items())
+                        .flatMap(found -> entries(
+                                call,
+                                ids.items().stream()
+                                        .map(found::get)
+                                        .filter(Objects::nonNull)
+                                        .toList(),
+                                SHORT_NOTE))
+                        .map(entries -> new Page<>(entries, ids.total())));
+    }
+
+    /** Each with its whole text, if that has at most so many bytes. */
+    public Mono<List<Entry>> entries(Call call, List<FoundDocument> documents, long mostBytes) {
+        return assembler
+                .listed(
+                        call,
+                        documents,
+                        text -> DocumentAssembler.bytes(text) <= mostBytes
+                                ? DocumentAssembler.Depth.TEXT
+                                : DocumentAssembler.Depth.SUMMARY)
+                .flatMap(listed -> withStates(call, listed));
     }
 
     /** Oldest first, so that new writes do not shift the pages, and each with all its text. */
     public Mono<Page<Entry>> export(Call call, Shelf shelf, int offset, int limit) {
 
-        return page(call, shelf, byCreation(true, offset, limit), document -> DocumentAssembler.Depth.TEXT);
+        return page(call, shelf, byCreation(true, offset, limit), true, Long.MAX_VALUE);
     }
 
     public Mono<Entry> get(Call call, String id) {
         return finder.one(call, null, id)
                 .flatMap(found -> assembler.whole(call, found))
-                .map(whole -> entry(call, whole));
+                .flatMap(whole -> withStates(call, List.of(whole)))
+                .map(entries -> entries.get(0));
     }
 
     public Mono<List<Match>> search(Call call, Shelf shelf, String query) {
@@ -126,16 +158,22 @@ public class PoolBrowser {
     }
 
     private Mono<Page<Entry>> page(
-            Call call, Shelf shelf, ListRequest listing, Function<DocumentEntry, DocumentAssembler.Depth> depth) {
+            Call call, Shelf shelf, ListRequest listing, boolean withSuperseded, long mostBytes) {
         return grants(call, shelf)
-                .flatMap(grants -> finder.page(grants, listing))
-                .flatMap(page -> assembler
-                        .listed(call, page.items(), depth)
-                        .map(listed -> new Page<>(
-                                listed.stream().map(one -> entry(call, one)).toList(), page.total())));
+                .flatMap(grants -> finder.page(grants, listing, withSuperseded))
+                .flatMap(page ->
+                        entries(call, page.items(), mostBytes).map(entries -> new Page<>(entries, page.total())));
     }
 
-    private static Entry entry(Call call, DocumentAssembler.Assembled assembled) {
+    private Mono<List<Entry>> withStates(Call call, List<DocumentAssembler.Assembled> documents) {
+        return states.of(documents.stream().map(one -> one.found().id()).toList())
+                .map(byId -> documents.stream()
+                        .map(one -> entry(
+                                call, one, requireNonNull(byId.get(one.found().id()))))
+                        .toList());
+    }
+
+    private static Entry entry(Call call, DocumentAssembler.Assembled assembled, NoteState state) {
         DocumentEntry document = assembled.found().entry();
         PoolSide side = assembled.found().grant().side();
         return new Entry(
@@ -144,11 +182,13 @@ public class PoolBrowser {
                 document.kind(),
                 document.memberId().equals(call.caller().memberId()),
                 mayDelete(call, side, document.memberId()),
+                ChangeGrants.mayRevise(call, assembled.found(), state),
+                state,
                 assembled.parts());
     }
 
     private static boolean mayDelete(Call call, PoolSide side, UUID author) {
-        return WritableSides.forRemoving(call, side, author).isPresent();
+        return ChangeGrants.forRemoving(call, side, author).isPresent();
     }
 
     private static ListRequest byCreation(boolean ascending, int offset, int limit) {

@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -37,30 +38,38 @@ public class PromptBriefs {
     /** Facts that were saved repeatedly come first, then the newest. */
     public Mono<List<BriefFinding>> under(Call call, List<String> tags, String prompt) {
         String query = guard.query(call, prompt);
-        return sides.under(call, tags).flatMap(grants -> brief(call, grants, query));
+        return sides.forRecall(call, tags, MetadataFilter.NONE)
+                .map(ReadableSides.Selection::grants)
+                .flatMap(grants -> brief(call, grants, query));
     }
 
     /** Where there are too many sides, those of pools that the caller works in, then those written to last. */
     public Mono<List<BriefFinding>> everywhere(Call call, String prompt) {
         String query = guard.query(call, prompt);
-        return sides.all(call).flatMap(finder::newestFirst).flatMap(grants -> {
-            if (grants.size() > MAX_SIDES) {
-                call.audit().markPartial();
-            }
-            Set<String> workedIn = grants.stream()
-                    .map(ReadGrant::side)
-                    .filter(side -> !side.isShared())
-                    .map(PoolSide::pool)
-                    .collect(Collectors.toSet());
-            return brief(
-                    call,
-                    grants.stream()
-                            .sorted(Comparator.comparing(
-                                    grant -> !workedIn.contains(grant.side().pool())))
-                            .limit(MAX_SIDES)
-                            .toList(),
-                    query);
-        });
+        return sides.subscribed(call)
+                .zipWith(
+                        sides.all(call),
+                        (others, own) ->
+                                Stream.concat(own.stream(), others.stream()).toList())
+                .flatMap(finder::newestFirst)
+                .flatMap(grants -> {
+                    if (grants.size() > MAX_SIDES) {
+                        call.audit().markPartial();
+                    }
+                    Set<String> workedIn = grants.stream()
+                            .map(ReadGrant::side)
+                            .filter(side -> !side.isShared())
+                            .map(PoolSide::pool)
+                            .collect(Collectors.toSet());
+                    return brief(
+                            call,
+                            grants.stream()
+                                    .sorted(Comparator.comparing(grant ->
+                                            !workedIn.contains(grant.side().pool())))
+                                    .limit(MAX_SIDES)
+                                    .toList(),
+                            query);
+                });
     }
 
     private Mono<List<BriefFinding>> brief(Call call, List<ReadGrant> grants, String query) {

@@ -40,11 +40,12 @@ public class Recall {
     private final ReadableSides sides;
     private final DocumentFinder finder;
     private final GuardedReader reader;
+    private final StandingNotes standing;
     private final TextGuard guard;
 
     public Mono<List<SearchHit>> search(Call call, List<String> tags, SearchRequest search) {
         SearchRequest screened = search.withQuery(guard.query(call, search.query()));
-        return sides.select(call, tags, search.filter())
+        return sides.forRecall(call, tags, search.filter())
                 .flatMap(selection -> hits(call, selection.grants(), screened.withFilter(selection.filter())));
     }
 
@@ -60,25 +61,29 @@ public class Recall {
     }
 
     public Mono<Profile> profile(Call call, String tag, MetadataFilter filter, List<String> buckets) {
-        return sides.select(call, List.of(tag), filter).flatMap(selection -> profile(call, selection, buckets));
+        return sides.forRecall(call, List.of(tag), filter)
+                .flatMap(selection -> profile(call, selection, buckets))
+                .flatMap(profile -> standing.addTo(call, tag, profile));
     }
 
-    /** Either half is answer enough when the other fails. */
+    /** Either half is answer enough when the other fails. A subscribed pool is only searched, so that it costs one call. */
     public Mono<Briefing> briefing(Call call, String tag, List<String> buckets, SearchRequest search) {
         SearchRequest screened = search.withQuery(guard.query(call, search.query()));
         if (InputText.isBlank(screened.query())) {
             // A search that asks no store always succeeds, and would make an outage look like an empty profile.
             return profile(call, tag, search.filter(), buckets).map(profile -> new Briefing(profile, List.of()));
         }
-        return sides.select(call, List.of(tag), search.filter())
+        return sides.forRecall(call, List.of(tag), search.filter())
                 .flatMap(selection -> call.<Mono<Briefing>, Briefing>gather(
                         List.of(
-                                profile(call, selection, buckets).map(profile -> new Briefing(profile, List.of())),
+                                profile(call, selection.withoutSubscribed(), buckets)
+                                        .map(profile -> new Briefing(profile, List.of())),
                                 hits(call, selection.grants(), screened.withFilter(selection.filter()))
                                         .map(hits -> new Briefing(Profile.EMPTY, hits))),
                         half -> half))
-                .map(halves -> new Briefing(
-                        halves.get(0).profile(), halves.get(halves.size() - 1).hits()));
+                .flatMap(halves -> standing.addTo(call, tag, halves.get(0).profile())
+                        .map(profile -> new Briefing(
+                                profile, halves.get(halves.size() - 1).hits())));
     }
 
     /** The best hits of all the sides, each fact once and none of them revealed yet. The query must have been through the guard. */

@@ -5,6 +5,7 @@ import dev.memgate.access.GuardedReader;
 import dev.memgate.access.ReadGrant;
 import dev.memgate.access.ReadableSides;
 import dev.memgate.call.Call;
+import dev.memgate.ledger.KeptText;
 import dev.memgate.memory.BriefFinding;
 import dev.memgate.memory.ListRequest;
 import dev.memgate.memory.MetadataFilter;
@@ -36,23 +37,31 @@ public class SessionBriefs {
             false);
 
     /**
-     * @param notes the newest on the shared sides
+     * @param standing the notes that owners have chosen for every session
+     * @param notes the newest others on the shared sides
      * @param profile what the caller's own sides know, lasting facts first
      */
-    public record SessionBrief(List<BriefFinding> notes, List<String> profile) {}
+    public record SessionBrief(List<String> standing, List<BriefFinding> notes, List<String> profile) {}
 
     private record SideAnswer(List<GuardedPassage> notes, List<Profile.Fact> facts) {}
 
     private final ReadableSides sides;
     private final GuardedReader reader;
+    private final StandingNotes standing;
     private final BriefFindings findings;
 
     /** Costs one upstream call for each side. */
     public Mono<SessionBrief> under(Call call, List<String> tags) {
-        return sides.under(call, tags)
-                .flatMap(grants -> call.gather(grants, this::ask))
-                .flatMap(answers -> findings.of(call, newestNotes(answers))
-                        .map(notes -> new SessionBrief(notes, profile(answers))));
+        return sides.forRecall(call, tags, MetadataFilter.NONE)
+                .flatMap(selection -> call.gather(selection.grants(), this::ask))
+                .flatMap(answers -> standing.under(call, tags)
+                        .flatMap(chosen -> findings.of(call, newestNotes(answers, chosen))
+                                .map(notes -> new SessionBrief(
+                                        chosen.stream()
+                                                .map(note -> BriefFindings.oneLine(note.text()))
+                                                .toList(),
+                                        notes,
+                                        profile(answers)))));
     }
 
     private Mono<SideAnswer> ask(ReadGrant grant) {
@@ -66,9 +75,11 @@ public class SessionBriefs {
                                         .toList()));
     }
 
-    private static List<GuardedPassage> newestNotes(List<SideAnswer> answers) {
+    private static List<GuardedPassage> newestNotes(List<SideAnswer> answers, List<KeptText> standing) {
         return answers.stream()
                 .flatMap(answer -> answer.notes().stream())
+                .filter(note -> standing.stream()
+                        .noneMatch(chosen -> chosen.documentId().equals(note.documentId())))
                 .sorted(GuardedPassage.inOrderOf(NEWEST_NOTES))
                 .limit(MAX_NOTES)
                 .toList();

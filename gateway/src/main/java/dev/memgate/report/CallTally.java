@@ -22,6 +22,7 @@ public class CallTally implements JobOwner {
     private final CallCounts calls;
     private final TagUses tags;
     private final TokenClients clients;
+    private final NoteUses notes;
     private final Clock clock;
 
     @Override
@@ -38,6 +39,7 @@ public class CallTally implements JobOwner {
         calls.count(call, now);
         tags.count(call, now);
         clients.count(call, now);
+        notes.count(call, now);
     }
 
     /** Writes what this process has counted, for a report that is about to be read. It never fails. */
@@ -47,12 +49,12 @@ public class CallTally implements JobOwner {
 
     /** The sums leave memory when the write starts, so it goes on even if its subscriber gives up. */
     private Mono<Void> write() {
-        Mono<Void> writing = Mono.whenDelayError(calls.write(), tags.write(), clients.write())
+        Mono<Void> writing = Mono.whenDelayError(calls.write(), tags.write(), clients.write(), notes.write())
                 .subscribeOn(Schedulers.boundedElastic());
         return Mono.defer(() -> DetachedWork.outcomeOf(writing.toFuture()));
     }
 
     Mono<Void> prune() {
-        return calls.prune(clock.instant()).then(tags.prune(clock.instant()));
+        return calls.prune(clock.instant()).then(tags.prune(clock.instant())).then(notes.prune());
     }
 }

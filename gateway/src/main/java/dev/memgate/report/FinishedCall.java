@@ -18,6 +18,7 @@ public record FinishedCall(
         int status,
         long nanos,
         Set<String> tags,
+        Set<NoteUses.Recalled> recalled,
         int upstreamReads,
         int upstreamReadsSaved) {
 

@@ -20,6 +20,7 @@ import dev.memgate.pool.PolicyFormat;
 import dev.memgate.pool.PoolName;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.pool.Sides;
+import dev.memgate.pool.Subscription;
 import dev.memgate.team.Role;
 import dev.memgate.team.Team;
 import java.io.File;
@@ -41,8 +42,16 @@ class AccessRulesTest {
     private static final UUID SELF = UUID.randomUUID();
     private static final UUID TEAMMATE = UUID.randomUUID();
     private static final List<String> ROLES = List.of("owner", "member", "reader");
-    private static final List<String> SIDES =
-            List.of("shared", "own", "a teammate's", "another team's", "own at home", "the home team's");
+    private static final List<String> SIDES = List.of(
+            "shared",
+            "own",
+            "a teammate's",
+            "another team's",
+            "own at home",
+            "the home team's",
+            "own review",
+            "a teammate's review");
+    private static final List<String> SHARED_WRITES = List.of("open", "review");
     private static final UUID HOME = UUID.randomUUID();
     private static final List<String> AUTHORS = List.of("self", "a teammate");
     private static final List<String> YES_NO = List.of("yes", "no");
@@ -79,10 +88,10 @@ class AccessRulesTest {
     void sharingNewText() {
         check(
                 "Pool | Began",
-                List.of(PRIVACY, YES_NO, YES_NO, KINDS, PRIVACY, ROLES, YES_NO),
+                List.of(PRIVACY, YES_NO, YES_NO, KINDS, PRIVACY, ROLES, YES_NO, SHARED_WRITES),
                 facts -> List.of(AccessRules.share(
                         caller(facts.get(5)).role(),
-                        policy(facts.get(4)),
+                        policy(facts.get(4), facts.get(7)),
                         new PoolName(facts.get(0).equals("shared") ? null : SELF, "pool"),
                         !yes(facts.get(6)),
                         new AccessRules.WriteFacts(
@@ -115,18 +124,53 @@ class AccessRulesTest {
 
     @Test
     void changingADocument() {
-        List<String> changes =
-                List.of("began in private", "is marked personal", "is a private transcript", "is a note");
+        List<String> changes = List.of(
+                "began in private",
+                "is marked personal",
+                "is a private transcript",
+                "is a note",
+                "is a note under review");
         check("Role | Side | Author | The change", List.of(ROLES, SIDES, AUTHORS, changes), facts -> {
             String change = facts.get(3);
             return List.of(AccessRules.rewrite(
                     caller(facts.get(0)),
-                    policy("private"),
+                    policy("private", change.endsWith("review") ? "review" : "open"),
                     side(facts.get(1)),
                     author(facts.get(2)),
                     new AccessRules.WriteFacts(
                             change.endsWith("transcript"), change.endsWith("personal"), change.startsWith("began"))));
         });
+    }
+
+    @Test
+    void editingAndSuperseding() {
+        check(
+                "Role | Side | Kind",
+                List.of(ROLES, SIDES.subList(0, 4), KINDS, SHARED_WRITES, YES_NO),
+                facts -> List.of(AccessRules.revise(
+                        caller(facts.get(0)),
+                        policy("private", facts.get(3)),
+                        side(facts.get(1)),
+                        WriteKind.valueOf(facts.get(2).toUpperCase(Locale.ROOT)),
+                        yes(facts.get(4)))));
+    }
+
+    @Test
+    void theInboxAndSubscriptions() {
+        check(
+                "Role | Side | In the inbox",
+                List.of(ROLES, SIDES),
+                facts -> List.of(AccessRules.review(caller(facts.get(0)), side(facts.get(1)))));
+        check(
+                "Side of that team",
+                List.of(List.of("shared", "private", "another pool's"), YES_NO, YES_NO, YES_NO),
+                facts -> List.of(AccessRules.read(
+                        new Subscription(
+                                HOME, "platform", "work", yes(facts.get(1)), yes(facts.get(2)), yes(facts.get(3))),
+                        Sides.of(
+                                HOME,
+                                facts.get(0).equals("private") ? SELF : null,
+                                facts.get(0).startsWith("another") ? "shared:other" : "shared:work"))));
     }
 
     @Test
@@ -210,6 +254,8 @@ class AccessRulesTest {
             case "shared" -> Sides.of(TEAM.id(), null);
             case "own at home" -> Sides.of(HOME, SELF);
             case "the home team's" -> Sides.of(HOME, null);
+            case "own review" -> Sides.of(TEAM.id(), SELF, PoolName.REVIEW + "shared:work");
+            case "a teammate's review" -> Sides.of(TEAM.id(), TEAMMATE, PoolName.REVIEW + "shared:work");
             case "own" -> Sides.of(TEAM.id(), SELF);
             case "a teammate's" -> Sides.of(TEAM.id(), TEAMMATE);
             default -> Sides.of(UUID.randomUUID(), SELF);
@@ -220,8 +266,10 @@ class AccessRulesTest {
         return who.equals("self") ? SELF : TEAMMATE;
     }
 
-    private static Policy policy(String captures) {
-        return PolicyFormat.read(JsonFields.of(Json.object().put("captures", captures), ""), Set.of("default"));
+    private static Policy policy(String captures, String sharedWrites) {
+        return PolicyFormat.read(
+                JsonFields.of(Json.object().put("captures", captures).put("sharedWrites", sharedWrites), ""),
+                Set.of("default"));
     }
 
     private static boolean yes(String cell) {

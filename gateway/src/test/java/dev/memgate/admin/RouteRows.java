@@ -19,6 +19,7 @@ import dev.memgate.testing.Client;
 import dev.memgate.testing.FakeUpstream;
 import dev.memgate.testing.Fault;
 import dev.memgate.testing.Gateway;
+import dev.memgate.testing.McpCalls;
 import dev.memgate.testing.OldClient;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,7 @@ final class RouteRows {
     /**
      * In the route, {@code {team}} is the team under test and {@code {name}} its service account.
      *
-     * @param id makes a fresh thing of that team for the path's {@code {id}}
+     * @param id makes a fresh thing of that team for the path's {@code {id}}, or a named pool for its {@code {pool}}
      */
     record Row(String route, Set<Who> allowed, Supplier<Object> id, Supplier<Object> body, String query) {
 
@@ -77,6 +78,7 @@ final class RouteRows {
                         deadLetters(),
                         reports(),
                         memories(),
+                        curation(),
                         existingMemories())
                 .flatMap(List::stream)
                 .toList();
@@ -221,6 +223,58 @@ final class RouteRows {
                 row("GET /api/me/teams/{team}/memories", inTeam),
                 row("POST /api/me/teams/{team}/search", inTeam).body(search),
                 row("GET /api/me/teams/{team}/export", inTeam));
+    }
+
+    private List<Row> curation() {
+        Set<Who> inTeam = Set.of(Who.OWNER, MEMBER, Who.READER);
+        Set<Who> writers = Set.of(Who.OWNER, MEMBER);
+        String note = "/api/teams/{team}/memories/{id}";
+        Supplier<Object> text = () -> Map.of("text", Agent.marker());
+        Client owner = team.person("Otto", "owner").api();
+        return List.of(
+                row("POST /api/teams/{team}/pools/{pool}/preview", writers)
+                        .id(this::document)
+                        .body(text),
+                row("PUT " + note, writers).id(this::document).body(() -> Map.of("text", Agent.marker(), "version", 1)),
+                row("GET " + note + "/history", inTeam).id(this::document),
+                row("POST " + note + "/restore", writers)
+                        .body(() -> Map.of("earlier", 1, "version", 2))
+                        .id(() -> {
+                            String id = document();
+                            owner.put(team.path() + "/memories/" + id, Map.of("text", Agent.marker(), "version", 1))
+                                    .expect(200);
+                            return id;
+                        }),
+                row("PUT " + note + "/successor", writers).id(this::document).body(() -> Map.of("id", document())),
+                row("POST " + note + "/flags", inTeam).id(this::document).body(() -> Map.of("reason", REASON)),
+                row("PUT " + note + "/standing", Set.of(Who.OWNER)).id(this::document),
+                row("DELETE " + note + "/standing", Set.of(Who.OWNER)).id(this::document),
+                row("GET /api/teams/{team}/inbox", MANAGERS),
+                row("GET /api/teams/{team}/inbox/count", MANAGERS),
+                row("POST /api/teams/{team}/reviews/{id}", MANAGERS)
+                        .id(this::inReview)
+                        .body(() -> Map.of("decision", "approve")),
+                row("DELETE /api/teams/{team}/flags/{id}", MANAGERS)
+                        .id(() -> McpCalls.data(agent, "flag_memory", Map.of("id", document(), "reason", REASON))
+                                .path("id")
+                                .asString()),
+                row("GET /api/teams/{team}/pools/{pool}/health", TEAM).id(this::document),
+                row("GET /api/teams/{team}/subscriptions", TEAM),
+                row("PUT /api/teams/{team}/pools/{pool}/company", ADMINS).id(this::namedPool),
+                row("DELETE /api/teams/{team}/pools/{pool}/company", ADMINS).id(this::namedPool));
+    }
+
+    /** Every team of the gateway recalls it for a moment, so it holds nothing. */
+    private Object namedPool() {
+        team.policy(Map.of("pins", List.of(Map.of("pool", "empty", "tags", List.of("unused")))));
+        return "shared:empty";
+    }
+
+    private Object inReview() {
+        team.policy(Map.of("sharedWrites", "review"));
+        String id = document();
+        team.policy("{}");
+        return id;
     }
 
     private List<Row> existingMemories() {

@@ -103,10 +103,11 @@ class RouteWalkTest {
 
     private static Function<Who, Reply> request(Row row) {
         String[] route = row.route().split(" ", 2);
+        String id = row.id().get().toString();
         String path = route[1].replace("{team}", team.name())
                 .replace("{name}", "ci")
-                .replace("{pool}", "repository:" + Agent.REPOSITORY)
-                .replace("{id}", row.id().get().toString());
+                .replace("{pool}", id.startsWith("shared:") ? id : "repository:" + Agent.REPOSITORY)
+                .replace("{id}", id);
         Object body = row.body().get();
         return who -> CLIENTS.get(who).send(route[0], path + row.query(), body);
     }

@@ -24,9 +24,11 @@ class ResolutionTest {
                     List.of(),
                     List.of("omp_project_e6ada38639c22e58", "ours"),
                     Set.of(REPOSITORY),
-                    Set.of())),
+                    Set.of(),
+                    null)),
             PolicyFormat.DEFAULT.limits(),
-            PolicyFormat.DEFAULT.guards());
+            PolicyFormat.DEFAULT.guards(),
+            PolicyFormat.DEFAULT.sharing());
 
     @ParameterizedTest
     @CsvSource(textBlock = """

@@ -12,7 +12,11 @@ public final class Sides {
 
     /** A side that is the member's, or with null the team's. */
     public static PoolSide of(UUID teamId, UUID memberId) {
-        return new PoolSide(1, teamId, memberId, "shared:test", "local", "mg:test");
+        return of(teamId, memberId, "shared:test");
+    }
+
+    public static PoolSide of(UUID teamId, UUID memberId, String pool) {
+        return new PoolSide(1, teamId, memberId, pool, "local", "mg:test");
     }
 
     /** A shared side with a namespace that nothing has written to. */

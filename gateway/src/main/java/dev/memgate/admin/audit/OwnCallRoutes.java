@@ -8,11 +8,11 @@ import static dev.memgate.audit.AuditSearchTerm.TOKEN;
 
 import dev.memgate.admin.Allowed;
 import dev.memgate.admin.ApiCall;
-import dev.memgate.admin.ConsoleCalls;
 import dev.memgate.admin.PageRequest;
 import dev.memgate.audit.AuditQuery;
 import dev.memgate.audit.AuditSearch;
 import dev.memgate.audit.AuditSearchTerm;
+import dev.memgate.identity.Caller;
 import dev.memgate.input.JsonFields;
 import dev.memgate.report.DeliveryReports;
 import dev.memgate.team.Member;
@@ -87,7 +87,7 @@ class OwnCallRoutes {
     private static boolean isAgentCall(Member person, ObjectNode event) {
         return event.path("memberId").asString("").equals(person.id().toString())
                 && event.has("tokenId")
-                && !event.path("cli").asString("").equals(ConsoleCalls.CLI);
+                && !event.path("cli").asString("").equals(Caller.CONSOLE);
     }
 
     private static Set<String> changed(AuditSearch.Page page) {

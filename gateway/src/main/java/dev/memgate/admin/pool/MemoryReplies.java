@@ -3,6 +3,7 @@ package dev.memgate.admin.pool;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.memgate.access.GuardedPassage;
 import dev.memgate.input.InputText;
+import dev.memgate.ledger.NoteState;
 import dev.memgate.ledger.PartAuthor;
 import dev.memgate.ledger.PartEntry;
 import dev.memgate.ledger.SignedPart;
@@ -10,6 +11,7 @@ import dev.memgate.memory.Document;
 import dev.memgate.memory.MatchGrounds;
 import dev.memgate.memory.SearchHit;
 import dev.memgate.recall.PoolBrowser;
+import dev.memgate.report.NoteUses;
 import dev.memgate.team.Members;
 import dev.memgate.team.NameRules;
 import java.time.Instant;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -47,6 +50,9 @@ class MemoryReplies {
             @Nullable String customId,
             String status,
             boolean canDelete,
+            boolean canEdit,
+            @JsonUnwrapped NoteState state,
+            @JsonUnwrapped NoteUses.Use use,
             Instant createdAt,
             Instant updatedAt,
             int writeCount,
@@ -99,6 +105,7 @@ class MemoryReplies {
     }
 
     private final Members members;
+    private final NoteUses uses;
 
     /** Each with the start of its text, and its latest write. */
     Mono<List<Memory>> listed(List<PoolBrowser.Entry> entries) {
@@ -111,19 +118,27 @@ class MemoryReplies {
 
     private Mono<List<Memory>> memories(List<PoolBrowser.Entry> entries, int length, int writes) {
         return members.names(entries.stream()
-                        .flatMap(entry -> entry.parts().receipts().stream())
+                        .flatMap(entry ->
+                                Stream.concat(entry.parts().receipts().stream(), entry.parts().text().stream()))
                         .map(part -> part.author().memberId())
                         .collect(Collectors.toSet()))
-                .map(names -> entries.stream()
-                        .map(entry -> memory(
-                                entry,
-                                length,
-                                writes,
-                                part -> Write.of(part, names.get(part.author().memberId()))))
-                        .toList());
+                .zipWhen(
+                        names -> uses.of(entries.stream()
+                                .map(entry -> entry.document().id())
+                                .toList()),
+                        (names, used) -> entries.stream()
+                                .map(entry -> memory(
+                                        entry,
+                                        used.getOrDefault(entry.document().id(), NoteUses.Use.NONE),
+                                        length,
+                                        writes,
+                                        part -> Write.of(
+                                                part, names.get(part.author().memberId()))))
+                                .toList());
     }
 
-    private static Memory memory(PoolBrowser.Entry entry, int length, int writes, Function<PartEntry, Write> write) {
+    private static Memory memory(
+            PoolBrowser.Entry entry, NoteUses.Use use, int length, int writes, Function<PartEntry, Write> write) {
         Document document = entry.document();
         String text = document.content() != null ? document.content() : document.summary();
         List<PartEntry> parts = entry.parts().receipts();
@@ -137,6 +152,9 @@ class MemoryReplies {
                 document.customId(),
                 NameRules.of(document.status()),
                 entry.deletable(),
+                entry.editable(),
+                entry.state(),
+                use,
                 document.createdAt(),
                 document.updatedAt(),
                 parts.size(),

@@ -8,18 +8,20 @@ import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.ConsoleCalls;
 import dev.memgate.admin.PageRequest;
 import dev.memgate.admin.StreamedReplies;
+import dev.memgate.call.Call;
 import dev.memgate.call.CallResult;
-import dev.memgate.capture.Captures;
 import dev.memgate.edit.DocumentDeletions;
 import dev.memgate.input.InputText;
 import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
 import dev.memgate.limit.BudgetWait;
+import dev.memgate.memory.Page;
 import dev.memgate.recall.PoolBrowser;
 import dev.memgate.recall.PoolBrowser.Shelf;
+import dev.memgate.report.PoolHealth;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
@@ -35,12 +37,9 @@ import reactor.core.publisher.Mono;
 @RequiredArgsConstructor
 class MemoryRoutes {
 
-    private static final int MAX_NOTE_LENGTH = 20_000;
     private static final int MAX_QUERY_LENGTH = 4000;
     private static final int MAX_LABEL_LENGTH = 600;
     private static final int EXPORT_PAGE = 50;
-
-    record Added(String id, Map<String, Integer> removals) {}
 
     record Found(MemoryReplies.Memory memory) {}
 
@@ -55,7 +54,7 @@ class MemoryRoutes {
 
     private final ConsoleCalls calls;
     private final PoolBrowser browser;
-    private final Captures captures;
+
     private final DocumentDeletions deletions;
     private final MemoryReplies replies;
     private final PoolRoutes pools;
@@ -63,14 +62,23 @@ class MemoryRoutes {
     @GetMapping(name = "document.list", path = "/api/teams/{team}/pools/{pool}/memories")
     @Allowed(TEAM_MEMBER)
     Mono<Void> listShared(ApiCall call) {
-        PageRequest paging = PageRequest.of(call.query());
-        return pools.label(call).flatMap(pool -> list(call, new Shelf.Shared(pool), paging));
+        PageRequest paging = PageRequest.of(call.query(), "view");
+        PoolHealth.View view = call.query().has("view") ? call.query().choice("view", PoolHealth.View.STANDING) : null;
+        return pools.label(call)
+                .flatMap(pool -> list(
+                        call,
+                        paging,
+                        asMember -> view == null
+                                ? browser.list(asMember, new Shelf.Shared(pool), paging.offset(), paging.limit())
+                                : browser.list(asMember, pool, view, paging.offset(), paging.limit())));
     }
 
     @GetMapping(name = "document.list", path = "/api/me/teams/{team}/memories")
     @Allowed(TEAM_MEMBER)
     Mono<Void> listOwn(ApiCall call) {
-        return list(call, own(call.query()), PageRequest.of(call.query(), "pool"));
+        PageRequest paging = PageRequest.of(call.query(), "pool");
+        Shelf shelf = own(call.query());
+        return list(call, paging, asMember -> browser.list(asMember, shelf, paging.offset(), paging.limit()));
     }
 
     /** A search is a POST, which keeps its query out of addresses and so out of proxies' logs. */
@@ -85,20 +93,6 @@ class MemoryRoutes {
     @Allowed(TEAM_MEMBER)
     Mono<Void> searchOwn(ApiCall call) {
         return call.body().flatMap(body -> search(call, own(body), body.only("query", "pool")));
-    }
-
-    @PostMapping(name = "document.add", path = "/api/teams/{team}/pools/{pool}/memories")
-    @Allowed(TEAM_MEMBER)
-    Mono<Void> add(ApiCall call) {
-        return pools.label(call)
-                .flatMap(pool -> call.body()
-                        .map(body -> body.only("text").text("text", MAX_NOTE_LENGTH))
-                        .flatMap(text -> calls.change(
-                                call,
-                                asMember -> captures.addToPool(asMember, pool, text),
-                                added -> call.reply(new Added(
-                                        added.value().documentId(),
-                                        added.value().removals())))));
     }
 
     @GetMapping(name = "document.get", path = "/api/teams/{team}/memories/{id}")
@@ -150,8 +144,8 @@ class MemoryRoutes {
         return StreamedReplies.file(call, StreamedReplies.JSON_LINES, fileName, lines);
     }
 
-    private Mono<Void> list(ApiCall call, Shelf shelf, PageRequest paging) {
-        return calls.read(call, asMember -> browser.list(asMember, shelf, paging.offset(), paging.limit()), found -> {
+    private Mono<Void> list(ApiCall call, PageRequest paging, Function<Call, Mono<Page<PoolBrowser.Entry>>> page) {
+        return calls.read(call, page, found -> {
             long total = found.value().total();
             int next = paging.offset() + paging.limit();
             return replies.listed(found.value().items())

@@ -114,7 +114,7 @@ class BrowseTools {
         return new McpToolOutput(Json.MAPPER.writeValueAsString(data), data);
     }
 
-    private static McpToolOutput markedOutput(Object data) {
+    static McpToolOutput markedOutput(Object data) {
         return new McpToolOutput(McpToolOutput.marked(data).toString(), data);
     }
 }

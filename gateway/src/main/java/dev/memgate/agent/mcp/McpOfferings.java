@@ -40,6 +40,7 @@ class McpOfferings {
     private final RecallTools recall;
     private final BrowseTools browse;
     private final WriteTools write;
+    private final CurationTools curation;
     private final SpaceNames spaceNames;
 
     static McpTransportContext context(IncomingCall incoming, int bodyBytes) {
@@ -83,6 +84,11 @@ class McpOfferings {
             case "search_all_spaces" -> recall::everywhere;
             case "get_profile" -> recall::profile;
             case "add_memory" -> write::add;
+            case "share_memory" -> write::share;
+            case "edit_memory" -> curation::edit;
+            case "get_history" -> curation::history;
+            case "supersede_memory" -> curation::supersede;
+            case "flag_memory" -> curation::flag;
             case "forget_memory" -> write::forget;
             case "list_documents" -> browse::documents;
             case "get_document" -> browse::document;

@@ -1,25 +1,30 @@
 package dev.memgate.agent.mcp;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.memgate.agent.ContextBlock;
 import dev.memgate.agent.SharedReplyShapes;
 import dev.memgate.agent.WriteFields;
 import dev.memgate.call.Call;
 import dev.memgate.capture.Captures;
+import dev.memgate.curation.NoteEdits;
+import dev.memgate.curation.NoteSaving;
+import dev.memgate.curation.SimilarNotes;
 import dev.memgate.edit.MemoryForgetting;
 import dev.memgate.edit.RemovalOutcome;
 import dev.memgate.http.RequestBodies;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Document;
-import dev.memgate.memory.IngestOptions;
 import dev.memgate.memory.Metadata;
 import dev.memgate.memory.Problem;
+import dev.memgate.memory.Visibility;
 import dev.memgate.memory.WriteAcknowledgement;
-import dev.memgate.memory.WriteDraft;
 import dev.memgate.pool.SpaceNames;
 import dev.memgate.pool.TagKind;
 import dev.memgate.team.NameRules;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -35,10 +40,14 @@ class WriteTools {
             @JsonUnwrapped SharedReplyShapes.Acknowledgement saved,
             String visibility,
             String team,
-            @Nullable String reason) {}
+            @Nullable String reason,
+            List<SimilarNotes.Similar> similar) {}
+
+    private record Unsaved(boolean saved, String text, String visibility, String team, Map<String, Integer> removed) {}
 
     private final SpaceNames spaceNames;
     private final Captures captures;
+    private final NoteSaving saving;
     private final MemoryForgetting forgetting;
 
     Mono<McpToolOutput> add(Call call, McpArguments arguments) {
@@ -58,11 +67,38 @@ class WriteTools {
         var metadata = new Metadata(Map.of("sm_capture_mode", "tool", "sm_scope", scope));
         boolean toShare = scope.equals("project") && arguments.fields().has("scope");
         String tag = toShare ? arguments.space().tag() : arguments.tag();
-        WriteDraft draft = WriteDraft.text(
-                tag, null, WriteFields.content(arguments.fields(), "content"), metadata, IngestOptions.NONE);
-        return (toShare ? requireSharedSpace(call, tag) : Mono.<Void>empty())
-                .then(RequestBodies.parsing(draft.content().length(), () -> captures.add(call, draft)))
-                .map(saved -> saved(call, saved));
+        String supersedes = arguments.fields().optionalText("supersedes", TagKind.MAX_TAG_LENGTH);
+        var note = new NoteSaving.Note(
+                new NoteSaving.Target(tag, null),
+                WriteFields.content(arguments.fields(), "content"),
+                metadata,
+                supersedes,
+                arguments.fields().flag("standing", false));
+        return (toShare && supersedes == null ? requireSharedSpace(call, tag) : Mono.<Void>empty())
+                .then(RequestBodies.parsing(note.text().length(), () -> saving.save(call, note)))
+                .map(saved -> saved(call, saved.acknowledgement(), saved.similar()));
+    }
+
+    /** It takes the passage itself and no id, so nothing in the note or the audit log leads back to a transcript. */
+    Mono<McpToolOutput> share(Call call, McpArguments arguments) {
+        var target = new NoteSaving.Target(arguments.space().tag(), null);
+        String text = arguments.fields().text("content", NoteEdits.MAX_LENGTH);
+        var metadata = new Metadata(Map.of("sm_capture_mode", "tool", "sm_scope", "project"));
+        Mono<McpToolOutput> sharing = Mono.defer(
+                        () -> saving.save(call, new NoteSaving.Note(target, text, metadata, null, false)))
+                .map(saved -> saved(call, saved.acknowledgement(), saved.similar()));
+        Mono<McpToolOutput> preview = Mono.defer(() -> saving.preview(call, target, text))
+                .map(seen -> new McpToolOutput(
+                        "Nothing is saved yet. Show the user exactly this text, and call again with confirm if they agree. Then: %s\n\n%s"
+                                .formatted(audience(call, seen.visibility()), seen.text()),
+                        new Unsaved(
+                                false,
+                                seen.text(),
+                                NameRules.of(seen.visibility()),
+                                call.caller().teamName(),
+                                seen.removals())));
+        return requireSharedSpace(call, arguments.space().tag())
+                .then(arguments.fields().flag("confirm", false) ? sharing : preview);
     }
 
     /** A path tag is a plugin's, which a model cannot change, so its note is kept and the reply says that it is private. */
@@ -76,26 +112,42 @@ class WriteTools {
                         "must name a shared space, so nothing was saved. Give " + SpaceNames.choices(spaces))));
     }
 
-    private static McpToolOutput saved(Call call, WriteAcknowledgement saved) {
+    static McpToolOutput saved(Call call, WriteAcknowledgement saved, List<SimilarNotes.Similar> similar) {
+        var words = new StringJoiner(" ");
+        words.add(
+                saved.status() == Document.Status.QUEUED
+                        ? "Saved as " + saved.documentId() + ". " + audience(call, saved.visibility())
+                        : "Nothing was saved.");
+        Stream.ofNullable(saved.whyPrivate()).forEach(words::add);
+        if (!saved.removals().isEmpty()) {
+            words.add("Taken out first: " + String.join(", ", saved.removals().keySet()) + ".");
+        }
+        var data = new Saved(
+                SharedReplyShapes.acknowledgement(saved),
+                NameRules.of(saved.visibility()),
+                call.caller().teamName(),
+                saved.whyPrivate(),
+                similar);
+        if (similar.isEmpty()) {
+            return new McpToolOutput(words.toString(), data);
+        }
+        String offer =
+                "The pool already has a note like it. If the new one should take its place, call supersede_memory.";
+        List<String> lines = similar.stream()
+                .map(note -> "[id %s%s] %s".formatted(note.id(), note.exact() ? ", the same text" : "", note.text()))
+                .toList();
+        return new McpToolOutput(
+                words.add(offer) + "\n" + ContextBlock.ofLines(lines, ContextBlock.DEFAULT_LENGTH),
+                McpToolOutput.marked(data).put("advice", offer));
+    }
+
+    static String audience(Call call, Visibility visibility) {
         String team = call.caller().teamName();
-        String audience = switch (saved.visibility()) {
+        return switch (visibility) {
             case TEAM -> "Everybody in the team " + team + " can read it.";
             case REVIEW -> "It waits for an owner of " + team + " to approve it. Until then the team cannot recall it.";
-            case PRIVATE -> "Only the user can read it." + (saved.whyPrivate() == null ? "" : " " + saved.whyPrivate());
+            case PRIVATE -> "Only the user can read it.";
         };
-        String removed = saved.removals().isEmpty()
-                ? ""
-                : " Taken out first: " + String.join(", ", saved.removals().keySet()) + ".";
-        String outcome = saved.status() == Document.Status.QUEUED
-                ? "Saved as " + saved.documentId() + ". " + audience
-                : "Nothing was saved.";
-        return new McpToolOutput(
-                outcome + removed,
-                new Saved(
-                        SharedReplyShapes.acknowledgement(saved),
-                        NameRules.of(saved.visibility()),
-                        team,
-                        saved.whyPrivate()));
     }
 
     Mono<McpToolOutput> forget(Call call, McpArguments arguments) {

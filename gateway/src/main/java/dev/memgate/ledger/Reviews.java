@@ -1,0 +1,74 @@
+package dev.memgate.ledger;
+
+import dev.memgate.database.SqlParameters;
+import java.util.List;
+import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
+import org.springframework.r2dbc.core.DatabaseClient;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** What is known of the documents on review sides. One with no row here is a new note that no owner has been shown. */
+@Component
+@RequiredArgsConstructor
+public class Reviews {
+
+    /**
+     * One document's review.
+     *
+     * @param targetId the shared note whose text it would replace, or which it would supersede
+     * @param targetVersion that note's version when this was proposed
+     * @param seenVersion its own version when an inbox last showed it
+     */
+    public record Review(
+            @Nullable String targetId,
+            @Nullable Integer targetVersion,
+            boolean supersedes,
+            @Nullable Integer seenVersion,
+            @Nullable Integer rejectedVersion) {}
+
+    private final DatabaseClient database;
+
+    public Mono<Review> of(String documentId) {
+        return database.sql("SELECT * FROM review WHERE document_id = :id")
+                .bind("id", documentId)
+                .mapProperties(Review.class)
+                .one()
+                .defaultIfEmpty(new Review(null, null, false, null, null));
+    }
+
+    public Mono<Void> aim(String documentId, DocumentEntry target, boolean supersedes) {
+        return database.sql("""
+                        INSERT INTO review (document_id, target_id, target_version, supersedes) VALUES (:id, :target, :version, :supersedes)
+                        ON CONFLICT (document_id) DO UPDATE SET target_id = :target, target_version = :version, supersedes = :supersedes, seen_version = NULL""")
+                .bind("id", documentId)
+                .bind("target", target.id())
+                .bind("version", target.lastPart())
+                .bind("supersedes", supersedes)
+                .then();
+    }
+
+    /** Notes the versions that an owner has been shown. */
+    public Mono<Void> markSeen(List<DocumentEntry> shown) {
+        return shown.isEmpty()
+                ? Mono.empty()
+                : database.sql("""
+                        INSERT INTO review (document_id, seen_version) SELECT * FROM unnest(:ids, :versions) ORDER BY 1
+                        ON CONFLICT (document_id) DO UPDATE SET seen_version = excluded.seen_version""")
+                        .bind("ids", shown.stream().map(DocumentEntry::id).toArray(String[]::new))
+                        .bind(
+                                "versions",
+                                shown.stream().map(DocumentEntry::lastPart).toArray(Integer[]::new))
+                        .then();
+    }
+
+    public Mono<Void> reject(DocumentEntry document, @Nullable String reason) {
+        return database.sql("""
+                        INSERT INTO review (document_id, rejected_version, reason) VALUES (:id, :version, :reason)
+                        ON CONFLICT (document_id) DO UPDATE SET rejected_version = :version, reason = :reason""")
+                .bind("id", document.id())
+                .bind("version", document.lastPart())
+                .bind("reason", SqlParameters.nullable(reason, String.class))
+                .then();
+    }
+}

@@ -1,0 +1,23 @@
+package dev.memgate.pool;
+
+import java.util.UUID;
+
+/**
+ * A team's wish to recall another team's pool. Whether it is granted is for the access rules to say.
+ *
+ * @param pool the pool's name in the team that has it
+ * @param published whether that team offers it
+ * @param byAdmin whether an admin or the teams file made the subscription
+ * @param company whether an admin has subscribed every team to it
+ */
+public record Subscription(UUID teamId, String team, String pool, boolean published, boolean byAdmin, boolean company) {
+
+    /** As a policy names it, and as its text is labelled. */
+    public String name() {
+        return team + "/" + pool;
+    }
+
+    public PoolName poolName() {
+        return PoolName.pinned(pool);
+    }
+}
