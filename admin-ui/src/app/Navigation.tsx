@@ -1,4 +1,4 @@
-import { Select } from "@mantine/core";
+import { Badge, Select } from "@mantine/core";
 import { useLocalStorage } from "@mantine/hooks";
 import {
   Boxes,
@@ -6,6 +6,7 @@ import {
   Database,
   FolderInput,
   Gauge,
+  Inbox,
   Laptop,
   MonitorCheck,
   ScrollText,
@@ -19,6 +20,7 @@ import {
 import { useEffect } from "react";
 import { NavLink, useMatch, useNavigate } from "react-router";
 import { useAllTeams } from "@/domain/directory";
+import { useInboxCount } from "@/domain/notes/queries";
 import { auditPath, teamPath } from "@/domain/paths";
 import { useMe, useRights } from "@/domain/session";
 import classes from "./Frame.module.css";
@@ -40,12 +42,18 @@ export function Navigation({ onNavigate }: { onNavigate: () => void }) {
   const me = useMe();
   const names = (useAllTeams().data ?? me.teams).map(({ name }) => name);
   const team = useCurrentTeam(names);
-  const { oversees } = useRights(team);
+  const { oversees, manages } = useRights(team);
+  const waiting = useInboxCount(team, manages).data;
   const section = useMatch("/teams/:team/:section/*")?.params.section;
   const navigate = useNavigate();
-  const link = (label: string, Icon: LucideIcon, to: string) => (
+  const link = (label: string, Icon: LucideIcon, to: string, badge?: number) => (
     <NavLink to={to} end={to === "/teams"} className={classes.link} onClick={onNavigate}>
       <Icon size={17} /> {label}
+      {Boolean(badge) && (
+        <Badge ml="auto" size="sm" px={7}>
+          {badge}
+        </Badge>
+      )}
     </NavLink>
   );
   const switchTo = (other: string) => {
@@ -69,6 +77,7 @@ export function Navigation({ onNavigate }: { onNavigate: () => void }) {
             onOptionSubmit={switchTo}
           />
           {link("Pools", Database, teamPath(team, "pools"))}
+          {manages && link("Inbox", Inbox, teamPath(team, "inbox"), waiting)}
           {link("Members", Users, teamPath(team, "members"))}
           {link("Policy", SlidersHorizontal, teamPath(team, "policy"))}
           {oversees && link("Sources", Laptop, teamPath(team, "sources"))}

@@ -5,6 +5,7 @@ import { AdoptionPage } from "@/features/existing/AdoptionPage";
 import { FilesPage } from "@/features/existing/FilesPage";
 import { MovesPage } from "@/features/existing/MovesPage";
 import { FleetPage } from "@/features/fleet/FleetPage";
+import { InboxPage } from "@/features/inbox/InboxPage";
 import { DocumentPage } from "@/features/incidents/DocumentPage";
 import { LooksPage } from "@/features/incidents/LooksPage";
 import { PurgePage, PurgesPage } from "@/features/incidents/purges";
@@ -48,6 +49,7 @@ const ofTeam: RouteObject[] = [
   {
     element: <Only to="teamOverseer" />,
     children: pages({
+      inbox: InboxPage,
       "members/invitations": InvitationsPage,
       "members/mappings": MappingsPage,
       "members/jobs": JobRulesPage,

@@ -8,9 +8,12 @@ import { Panel } from "@/ui/Panel";
 import { Empty, Loaded } from "@/ui/states";
 import { Paged } from "@/ui/Table";
 import { Label, Time } from "@/ui/text";
-import { Notice, Status } from "@/ui/tones";
-import { DeleteMemory, MemoryDrawer } from "./MemoryDrawer";
+import { Notice } from "@/ui/tones";
+import { MemoryDrawer } from "./MemoryDrawer";
 import { Excerpt, Excerpts, MainSource } from "./memoryText";
+import { DeleteMemory } from "./notes/actions";
+import { EditNote } from "./notes/EditNote";
+import { describeUse, NoteMarks } from "./notes/outcomes";
 import { PoolLabel } from "./pools";
 import { DeliveryStatus } from "./statuses";
 import { WhyThisResult } from "./WhyThisResult";
@@ -27,9 +30,11 @@ interface Props {
   list: UseInfiniteQueryResult<Memory[]>;
   search: (query: string) => Promise<{ hits: Hit[]; partial: boolean; stale: boolean }>;
   empty: ReactNode;
+  /** Stands above the list, and not above a search's hits. */
+  heading?: ReactNode;
 }
 
-export function MemoryBrowser({ team, pool, isPrivate, list, search, empty }: Props) {
+export function MemoryBrowser({ team, pool, isPrivate, list, search, empty, heading }: Props) {
   const [{ memory: opened }, set] = useFilters("memory");
   // Unlike a filter, a search is kept out of the URL, and so out of the browser's history and proxies' logs.
   const [query, setQuery] = useState("");
@@ -44,7 +49,7 @@ export function MemoryBrowser({ team, pool, isPrivate, list, search, empty }: Pr
       <Button variant="default" size="compact-sm" fz="xs" onClick={() => set({ memory: id })}>
         Details
       </Button>
-      {canDelete && <DeleteMemory team={team} id={id} />}
+      {canDelete && isPrivate && <DeleteMemory team={team} id={id} />}
     </>
   );
   return (
@@ -57,6 +62,7 @@ export function MemoryBrowser({ team, pool, isPrivate, list, search, empty }: Pr
         <Notice tone="warning">The store did not answer. These hits are from earlier.</Notice>
       )}
       <Panel flush>
+        {!query && heading}
         {query ? (
           <Loaded query={found}>
             {({ hits }) =>
@@ -99,11 +105,19 @@ export function MemoryBrowser({ team, pool, isPrivate, list, search, empty }: Pr
                       facts={
                         <>
                           {inPool(memory.pool)}
-                          {memory.firstWrite && <Writer write={memory.firstWrite} />}
-                          {memory.kind === "transcript" && <Status>Transcript</Status>}
+                          <NoteMarks memory={memory} />
+                          {memory.firstWrite && (
+                            <Writer write={memory.firstWrite} isSettled={memory.supersededBy !== null} />
+                          )}
+                          {memory.shared && !memory.supersededBy && <span>{describeUse(memory)}</span>}
                         </>
                       }
-                      actions={actions(memory.id, memory.canDelete)}
+                      actions={
+                        <>
+                          {memory.canEdit && !memory.supersededBy && <EditNote team={team} id={memory.id} />}
+                          {actions(memory.id, memory.canDelete)}
+                        </>
+                      }
                     />
                   ))}
                 </Excerpts>
@@ -117,13 +131,13 @@ export function MemoryBrowser({ team, pool, isPrivate, list, search, empty }: Pr
   );
 }
 
-function Writer({ write }: { write: Provenance }) {
+function Writer({ write, isSettled }: { write: Provenance; isSettled?: boolean }) {
   return (
     <>
       <Label>{write.member}</Label>
       <Label>{`${write.cli} on ${write.machine}`}</Label>
       <Time value={write.writtenAt} />
-      {write.state !== "processed" && <DeliveryStatus state={write.state} />}
+      {!isSettled && write.state !== "processed" && <DeliveryStatus state={write.state} />}
     </>
   );
 }

@@ -16,7 +16,7 @@ export const RULES: Record<number, string> = {
 
 /** A pool's name without the prefix that gives its kind. */
 export function poolName(pool: string) {
-  return pool === "private:user" ? "User pool" : pool.replace(/^(shared|repository|private:tag):/, "");
+  return pool === "private:user" ? "User pool" : pool.replace(/^(review:)?(shared|repository|private:tag):/, "");
 }
 
 interface Props {
@@ -42,7 +42,7 @@ export function PoolLabel({ pool, shared, brief, to }: Props) {
         aria-label={isPrivate || isSide ? "Private" : "Shared"}
       />
       <Label to={to}>{poolName(pool)}</Label>
-      {isSide && !brief && <Muted>private&nbsp;side</Muted>}
+      {isSide && !brief && <Muted>{pool.startsWith("review:") ? "review" : "private"}&nbsp;side</Muted>}
     </Group>
   );
 }

@@ -105,7 +105,13 @@ function MyMemories({ team }: { team: string }) {
           label="Pool"
           choices={[
             ["", "All my pools"],
-            ...pools.map((one) => [one.pool, `${poolName(one.pool)} (${number(one.documents)})`] as const),
+            ...pools.map(
+              (one) =>
+                [
+                  one.pool,
+                  `${poolName(one.pool)}${one.pool.startsWith("review:") ? ", in review" : ""} (${number(one.documents)})`,
+                ] as const,
+            ),
           ]}
         />
         {!pool && pools.length > 10 && <Detail>A search covers the 10 pools that you last wrote to.</Detail>}
@@ -128,7 +134,8 @@ function MyMemories({ team }: { team: string }) {
         search={(query) => searchMyMemories(team, pool, query)}
         empty={
           <Empty icon={Lock} title="No private memories">
-            Your agents' transcripts and personal notes appear here. Teammates and owners cannot read them.
+            Your agents' transcripts and personal notes appear here. Teammates and owners cannot read them, unless you
+            share a passage.
           </Empty>
         }
       />

@@ -8,6 +8,7 @@ import { changesBetween } from "./changes";
 import { PolicyFrame } from "./PolicyFrame";
 import { Review } from "./Review";
 import { GuardsSection, LimitsSection, PinsSection, PoolsSection } from "./sections";
+import { SharingSection } from "./SharingSection";
 
 export function PolicyPage() {
   return (
@@ -34,6 +35,7 @@ function Editor({ current, isEditable }: { current: Team; isEditable: boolean })
         <Stack>
           <PoolsSection {...section} />
           <PinsSection {...section} />
+          <SharingSection {...section} />
           <GuardsSection {...section} />
           <LimitsSection {...section} />
         </Stack>

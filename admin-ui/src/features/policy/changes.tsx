@@ -3,13 +3,16 @@ import type { Policy } from "@/api/schema";
 import { Mono } from "@/ui/text";
 
 /** A policy as one line for each fact, in the words of the teams file. */
-function lines({ pins, limits, guards: { patterns, skip, ...guards }, ...settings }: Policy) {
+function lines({ pins, publish, subscribe, limits, guards: { patterns, skip, ...guards }, ...settings }: Policy) {
   const plain = (prefix: string, values: Record<string, string | number | boolean | null>) =>
     Object.entries(values).map(([key, value]) => `${prefix}${key}: ${String(value ?? "none")}`);
   return new Set([
     ...plain("", settings),
-    ...pins.flatMap(({ pool, remotes, tags }) => [
+    ...publish.map((pool) => `publish: ${pool}`),
+    ...subscribe.map((pool) => `subscribe: ${pool}`),
+    ...pins.flatMap(({ pool, remotes, tags, sharedWrites }) => [
       `pins: ${pool}`,
+      ...(sharedWrites ? [`pins.${pool}.sharedWrites: ${sharedWrites}`] : []),
       ...remotes.map((remote) => `pins.${pool}.remotes: ${remote}`),
       ...tags.map((tag) => `pins.${pool}.tags: ${tag}`),
     ]),

@@ -13,7 +13,7 @@ import {
 } from "@mantine/core";
 import { Plus, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Guards, Limits, Pattern, Policy } from "@/api/schema";
+import type { Guards, Limits, Pattern, Pin, Policy } from "@/api/schema";
 import { Panel } from "@/ui/Panel";
 import { Muted } from "@/ui/text";
 import { useStores } from "./queries";
@@ -111,6 +111,19 @@ export function PinsSection({ policy, isEditable, change }: Props) {
               disabled={!isEditable}
               value={pin.tags}
               onChange={(tags) => edit({ tags })}
+            />
+            <NativeSelect
+              flex="0 1 9rem"
+              label="Notes"
+              data={[
+                { value: "", label: "As the team" },
+                { value: "open", label: "Open" },
+                { value: "review", label: "Review" },
+              ]}
+              value={pin.sharedWrites ?? ""}
+              onChange={(event) =>
+                edit({ sharedWrites: (event.currentTarget.value || undefined) as Pin["sharedWrites"] })
+              }
             />
           </>
         )}

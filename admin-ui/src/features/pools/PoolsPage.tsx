@@ -1,5 +1,6 @@
 import { Database } from "lucide-react";
 import type { Pool } from "@/api/schema";
+import { useSubscriptions } from "@/domain/notes/queries";
 import { teamPath } from "@/domain/paths";
 import { PoolLabel } from "@/domain/pools";
 import { useTeam } from "@/domain/session";
@@ -7,7 +8,7 @@ import { FilterBar, TextFilter, useFilters } from "@/ui/filters";
 import { count, number, someOf } from "@/ui/format";
 import { Panel } from "@/ui/Panel";
 import { Empty } from "@/ui/states";
-import { PagedTable } from "@/ui/Table";
+import { PagedTable, Table } from "@/ui/Table";
 import { Label, Time } from "@/ui/text";
 import { Status } from "@/ui/tones";
 import { PoolsFrame } from "./PoolsFrame";
@@ -68,6 +69,39 @@ export function PoolsPage() {
           ]}
         />
       </Panel>
+      <Subscriptions team={team} />
     </PoolsFrame>
+  );
+}
+
+function Subscriptions({ team }: { team: string }) {
+  const subscriptions = useSubscriptions(team).data?.subscriptions ?? [];
+  return (
+    subscriptions.length > 0 && (
+      <Panel
+        flush
+        title="Other teams' pools"
+        description="These join every project recall of this team, and are read-only here."
+      >
+        <Table
+          label="Subscriptions"
+          rows={subscriptions}
+          rowKey={({ name }) => name}
+          empty={null}
+          columns={[
+            { title: "Pool", cell: ({ name }) => <Label>{name}</Label> },
+            {
+              title: "State",
+              cell: ({ agreed, company }) =>
+                agreed ? (
+                  <Status tone="good">{company ? "Company pool" : "Subscribed"}</Status>
+                ) : (
+                  <Status tone="warning">Not recalled: that team does not publish it</Status>
+                ),
+            },
+          ]}
+        />
+      </Panel>
+    )
   );
 }

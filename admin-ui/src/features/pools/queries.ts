@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { api, body } from "@/api/client";
 import { usePages } from "@/api/paging";
+import type { PoolView } from "@/api/schema";
 import { isArriving } from "@/domain/MemoryBrowser";
 
 export const usePools = (team: string, q?: string) =>
@@ -16,20 +17,28 @@ export const usePool = (team: string, pool: string) =>
     queryFn: () => body(api.GET("/api/teams/{team}/pools/{pool}", { params: { path: { team, pool } } })),
   });
 
-export const usePoolMemories = (team: string, pool: string) =>
+export const usePoolMemories = (team: string, pool: string, view?: PoolView) =>
   usePages(
-    ["pool memories", team, pool],
+    ["pool memories", team, pool, view],
     (cursor) =>
-      api.GET("/api/teams/{team}/pools/{pool}/memories", { params: { path: { team, pool }, query: { cursor } } }),
+      api.GET("/api/teams/{team}/pools/{pool}/memories", { params: { path: { team, pool }, query: { cursor, view } } }),
     (page) => page.memories,
     isArriving,
   );
 
+export const usePoolHealth = (team: string, pool: string) =>
+  useQuery({
+    queryKey: ["pool health", team, pool],
+    queryFn: () => body(api.GET("/api/teams/{team}/pools/{pool}/health", { params: { path: { team, pool } } })),
+  });
+
+export const setCompanyPool = (team: string, pool: string, company: boolean) =>
+  company
+    ? api.PUT("/api/teams/{team}/pools/{pool}/company", { params: { path: { team, pool } } })
+    : api.DELETE("/api/teams/{team}/pools/{pool}/company", { params: { path: { team, pool } } });
+
 export const searchPool = (team: string, pool: string, query: string) =>
   body(api.POST("/api/teams/{team}/pools/{pool}/search", { params: { path: { team, pool } }, body: { query } }));
-
-export const addMemory = (team: string, pool: string, text: string) =>
-  body(api.POST("/api/teams/{team}/pools/{pool}/memories", { params: { path: { team, pool } }, body: { text } }));
 
 export const useUnpinnedTags = (team: string, q?: string) =>
   usePages(

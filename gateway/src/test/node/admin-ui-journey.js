@@ -112,7 +112,8 @@ await withConsole(async (page, errors) => {
     const added = "Deploys need a review.";
     await page.goto(`${origin}/ui/teams/widgets/pools/shared:${TAG}`);
     await confirm(button(page, "Add memory"), { Text: added });
-    await confirm(button(page.getByRole("listitem").filter({ hasText: AFTER }), "Delete"));
+    await button(page.getByRole("listitem").filter({ hasText: AFTER }), "Details").click();
+    await confirm(button(page, "Delete"));
     await boRecalls([added]);
   });
 
@@ -193,7 +194,8 @@ await withConsole(async (page, errors) => {
     }
     await follow(TAG);
     await see("Deploys need a review.");
-    assert.deepEqual(await page.getByRole("main").getByRole("button").allInnerTexts(), ["Search", "Details"]);
+    const controls = page.getByRole("main").locator("button:not([aria-pressed])");
+    assert.deepEqual(await controls.allInnerTexts(), ["Search", "Details"]);
     await page.goto(`${origin}/ui/teams/widgets/incidents`);
     await see("Your role does not cover this page");
   });

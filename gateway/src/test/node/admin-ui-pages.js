@@ -45,12 +45,14 @@ async function fill(page) {
   const token = new URL(consent.headers.get("location")).searchParams.get("apikey");
   const mine = agent(token, { "x-sm-source": markup("source"), "User-Agent": markup("version") });
   await mine.save(markup("tag"), `Private ${markup("text")}`);
-  await mine.save("notes", `Shared ${markup("text")}`);
+  const shared = await mine.save("notes", `Shared ${markup("text")}`);
   const [hidden, purged] = [await mine.save("notes", "Shared and hidden"), await mine.save("notes", "Shared and purged")];
   await eventually(async () => assert.equal((await mine.recall("notes", "shared")).length, 3));
 
   await page.goto(`${origin}/ui/me`);
   const reason = markup("reason");
+  await api("PUT", `${TEAM}/memories/${shared}`, { text: `Shared and edited ${markup("text")}`, version: 1 });
+  await api("POST", `${TEAM}/memories/${shared}/flags`, { reason });
   await api("POST", "/quarantines", { documentId: hidden, reason });
   await api("POST", "/purges", { documentIds: [purged], reason });
   await api("POST", `${TEAM}/sweeps`, { value: markup("text"), reason, includePrivate: true });

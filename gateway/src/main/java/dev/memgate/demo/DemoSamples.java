@@ -39,13 +39,54 @@ final class DemoSamples {
     private record Agent(String token, String source) {}
 
     private final DemoClient client;
-    private int notesSaved;
 
     void fill() {
         String self = client.api("GET", "/me", Map.of()).path("id").asString();
         team(SHOP, self, "storefront", "payments");
         team(PLATFORM, self, "infrastructure", "pipelines");
         mishaps();
+        curation();
+    }
+
+    private void curation() {
+        var curation = new DemoCuration(client, SHOP, tag("storefront"));
+        Agent first = agent(SHOP, "sample-dev-1", "member", DemoCuration.SOURCE, MACHINES.get(1));
+        Agent second = agent(SHOP, "sample-dev-2", "member", DemoCuration.SOURCE, MACHINES.get(2));
+        curation.correct(
+                first.token(),
+                agent(SHOP, "sample-leaver", "member", DemoCuration.SOURCE, MACHINES.get(0))
+                        .token());
+        String leaver = client.api(
+                        "PUT", "/teams/" + SHOP + "/service-accounts/sample-leaver", Map.of("role", "member"))
+                .path("id")
+                .asString();
+        client.api("DELETE", "/teams/" + SHOP + "/members/" + leaver, Map.of());
+
+        var published = Map.of("pool", "infrastructure", "remotes", List.of(remote("infrastructure")));
+        var reviewed = Map.of("pool", "storefront", "remotes", List.of(remote("storefront")), "sharedWrites", "review");
+        client.api(
+                "PUT",
+                "/teams/" + PLATFORM,
+                Map.of(
+                        "policy",
+                        Map.of("store", "local", "pins", List.of(published), "publish", List.of("infrastructure"))));
+        client.api(
+                "PUT",
+                "/teams/" + SHOP,
+                Map.of(
+                        "policy",
+                        Map.of(
+                                "store",
+                                "local",
+                                "pins",
+                                List.of(reviewed),
+                                "subscribe",
+                                List.of(PLATFORM + "/infrastructure"))));
+        curation.fillInbox(first.token(), second.token());
+        for (String query : List.of(
+                "install dependencies", "when do coupon codes expire", "staging resets", "timeouts between services")) {
+            call(second, "/v4/search", Map.of("containerTag", tag("storefront"), "q", query));
+        }
     }
 
     private void team(String team, String self, String pinned, String unpinned) {
@@ -72,7 +113,7 @@ final class DemoSamples {
 
     private void work(Agent agent, String tag, int turn) {
         String question = QUERIES.get(turn % QUERIES.size());
-        String note = NOTES.get(notesSaved++ % NOTES.size());
+        String note = NOTES.get(turn % NOTES.size());
         save(agent, tag, note, Map.of());
         String transcript = "User: %s?\nAssistant: I will check the team's notes first.".formatted(question);
         save(agent, tag, transcript, Map.of("type", "session_turn"));

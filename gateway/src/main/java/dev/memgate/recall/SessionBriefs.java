@@ -37,6 +37,8 @@ public class SessionBriefs {
             false);
 
     /**
+     * The three parts of a brief.
+     *
      * @param standing the notes that owners have chosen for every session
      * @param notes the newest others on the shared sides
      * @param profile what the caller's own sides know, lasting facts first

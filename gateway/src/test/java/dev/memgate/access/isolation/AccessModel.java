@@ -21,6 +21,7 @@ final class AccessModel {
 
     enum Placement {
         SHARED,
+        REVIEW,
         PRIVATE,
         REFUSED
     }
@@ -34,6 +35,12 @@ final class AccessModel {
     final List<ModelDocument> documents = new ArrayList<>();
     final List<Hold> quarantines = new ArrayList<>();
 
+    private final List<Seat> seats;
+
+    AccessModel(List<Seat> seats) {
+        this.seats = seats;
+    }
+
     static Set<String> markersIn(String text) {
         return MARKER.matcher(text).results().map(MatchResult::group).collect(Collectors.toCollection(TreeSet::new));
     }
@@ -45,18 +52,44 @@ final class AccessModel {
     /** Whether the document lies on a side that the member reads. */
     boolean isOpenTo(Seat seat, ModelDocument document) {
         return !seat.is("removed")
+                && (document.author.team.equals(seat.team)
+                        ? document.shared || document.author.equals(seat)
+                        : isSubscribed(seat, document));
+    }
+
+    boolean isSubscribed(Seat seat, ModelDocument document) {
+        return document.shared
+                && document.pool.equals(ModelPolicy.WORK)
+                && policy(document.author).publishes()
+                && policy(seat).subscribesTo().equals(document.author.team.name());
+    }
+
+    boolean isLive(ModelDocument document) {
+        return !document.deleted && quarantines.stream().noneMatch(hold -> covers(hold, document));
+    }
+
+    /** The inbox shows an owner what waits for review, beside what they see anyway. */
+    boolean reviews(Seat seat, ModelDocument document) {
+        return seat.is("owner")
                 && document.author.team.equals(seat.team)
-                && (document.shared || document.author.equals(seat));
+                && document.inReview
+                && !document.rejected
+                && isLive(document);
+    }
+
+    boolean isReviewed(Seat seat) {
+        return seat.is("member") && policy(seat).review();
     }
 
     boolean sees(Seat seat, ModelDocument document) {
-        return isOpenTo(seat, document)
-                && !document.deleted
-                && quarantines.stream().noneMatch(hold -> covers(hold, document));
+        return isOpenTo(seat, document) && isLive(document);
     }
 
     boolean seesUnder(Seat seat, String tag, ModelDocument document) {
-        return sees(seat, document) && policy(seat).reads(tag, document.pool);
+        return sees(seat, document)
+                && document.author.team.equals(seat.team)
+                && policy(seat).reads(tag, document.pool)
+                && (!document.inReview || policy(seat).review());
     }
 
     /** An investigator reads shared text even in quarantine, and until its store has confirmed a delete. */
@@ -65,7 +98,9 @@ final class AccessModel {
     }
 
     static boolean covers(Hold hold, ModelDocument document) {
-        return hold.subject().equals(document.id) || document.writers.contains(hold.subject());
+        return hold.subject().equals(document.id)
+                || (document.writers.contains(hold.subject())
+                        && (hold.byAdmin() || hold.team().equals(document.author.team)));
     }
 
     /** The status that a delete or a forget gets, with 200 for any success. */
@@ -73,24 +108,26 @@ final class AccessModel {
         if (!sees(seat, document)) {
             return 404;
         }
+        if (!document.author.team.equals(seat.team)) {
+            return 403;
+        }
         return !document.shared || seat.is("owner") || (seat.is("member") && document.author.equals(seat)) ? 200 : 403;
     }
 
     /** The status that a patch or a correction gets. */
     int change(Seat seat, ModelDocument document, ModelWrite.Mark mark) {
         int removal = removal(seat, document);
-        if (removal != 200 || !document.shared) {
+        if (removal != 200 || !document.isOffered()) {
             return removal;
         }
         // The custom id and its history are the author's, so an owner's change to a teammate's document has neither.
         boolean own = document.author.equals(seat);
         var write = new ModelWrite(document.tag, own ? document.customId : "", "", mark, ModelWrite.Origin.AGENT);
         boolean transcript = isTranscript(seat, write) || (own && document.transcript);
-        return beganInPrivate(seat, write)
-                        || mark.personal()
-                        || (transcript && !policy(seat).sharedCaptures())
-                ? 409
-                : 200;
+        if (beganInPrivate(seat, write) || mark.personal() || (transcript && !sharesTranscripts(seat))) {
+            return 409;
+        }
+        return seat.is("reader") ? 403 : 200;
     }
 
     Placement place(Seat seat, ModelWrite write) {
@@ -102,10 +139,25 @@ final class AccessModel {
                 || write.mark().personal()) {
             return Placement.PRIVATE;
         }
-        if (isTranscript(seat, write)) {
-            return policy(seat).sharedCaptures() && !seat.is("reader") ? Placement.SHARED : Placement.PRIVATE;
+        if ((isTranscript(seat, write) && !sharesTranscripts(seat)) || isInDoubt(seat, write)) {
+            return Placement.PRIVATE;
         }
-        return seat.is("reader") ? Placement.REFUSED : Placement.SHARED;
+        return seat.is("reader") ? Placement.REFUSED : isReviewed(seat) ? Placement.REVIEW : Placement.SHARED;
+    }
+
+    private boolean sharesTranscripts(Seat seat) {
+        return policy(seat).sharedCaptures() && !seat.is("reader") && !isReviewed(seat);
+    }
+
+    /** Every pin here is an owner's, so one in the person's other team leaves an agent's repository in doubt. */
+    private boolean isInDoubt(Seat seat, ModelWrite write) {
+        return write.origin() == ModelWrite.Origin.AGENT
+                && List.of(ModelPolicy.PINNED, ModelPolicy.PATH).contains(write.tag())
+                && !policy(seat).pins()
+                && seats.stream()
+                        .anyMatch(other -> other.person.equals(seat.person)
+                                && !other.is("removed")
+                                && policy(other).pins());
     }
 
     private boolean isTranscript(Seat seat, ModelWrite write) {
@@ -116,7 +168,7 @@ final class AccessModel {
         boolean transcript = isTranscript(seat, write);
         return write.origin() == ModelWrite.Origin.PRIVATE_IMPORT
                 || earlier(seat, write.customId())
-                        .filter(document -> !document.shared)
+                        .filter(document -> !document.isOffered())
                         .anyMatch(document -> transcript || document.isContinuedBy(write));
     }
 
@@ -131,6 +183,7 @@ final class AccessModel {
     /** Records an accepted write. The gateway's id says only which document it joined, never who may read that. */
     ModelDocument store(Seat seat, ModelWrite write, String id) {
         boolean shared = place(seat, write) == Placement.SHARED;
+        boolean inReview = place(seat, write) == Placement.REVIEW;
         boolean transcript = isTranscript(seat, write);
         ModelDocument document = documents.stream()
                 .filter(known -> known.id.equals(id))
@@ -139,17 +192,41 @@ final class AccessModel {
         if (document == null) {
             document = new ModelDocument(
                     id, seat, policy(seat).writesTo(write.tag()), shared, write.tag(), write.customId());
+            document.inReview = inReview;
             documents.add(document);
         }
         assertThat(document.author.equals(seat)
                         && document.shared == shared
+                        && document.inReview == inReview
                         && !document.deleted
                         && document.customId.equals(write.customId()))
                 .withFailMessage("A write that must be %s joined the %s", shared ? "shared" : "private", document)
                 .isTrue();
         document.transcript |= transcript;
+        document.rejected = false;
         add(document, write.text());
         return document;
+    }
+
+    /** Records an accepted change of a document's whole text. Under review it is a document of its own, which the id names. */
+    void rewrite(Seat seat, ModelDocument document, String text, String id) {
+        ModelDocument changed = document;
+        if (document.shared && isReviewed(seat)) {
+            changed = documents.stream()
+                    .filter(known -> known.id.equals(id))
+                    .findFirst()
+                    .orElseGet(() -> {
+                        documents.add(new ModelDocument(
+                                id, seat, document.pool, false, document.tag, "revision:" + document.id));
+                        return documents.get(documents.size() - 1);
+                    });
+            assertThat(changed.shared)
+                    .as("whether a change that needs review went to the %s", changed)
+                    .isFalse();
+            changed.inReview = true;
+            changed.target = document;
+        }
+        changed.rewrite(text, Set.of(seat.tokenId));
     }
 
     static void add(ModelDocument document, String text) {

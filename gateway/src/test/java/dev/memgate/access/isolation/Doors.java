@@ -57,13 +57,9 @@ final class Doors {
             case MCP ->
                 tool(
                         "add_memory",
-                        Map.of(
-                                "containerTag",
-                                tag,
-                                "content",
-                                write.text(),
-                                "scope",
-                                write.mark().personal() ? "personal" : "project"));
+                        write.mark().personal()
+                                ? Map.of("containerTag", tag, "content", write.text(), "scope", "personal")
+                                : Map.of("containerTag", tag, "content", write.text()));
             case CONSOLE -> post(pool(seat, policy.writesTo(tag)) + "/memories", Map.of("text", write.text()));
             case IMPORT ->
                 post(
@@ -154,6 +150,10 @@ final class Doors {
                 DoorRequest.of("DELETE", namespace(tag) + "/document", ids),
                 DoorRequest.of("DELETE", namespace(tag) + "/memories", ids),
                 tool("forget_memory", Map.of("containerTag", tag, "id", id, "confirm", true)),
+                tool("edit_memory", Map.of("id", id, "content", "x")),
+                tool("get_history", Map.of("id", id)),
+                tool("flag_memory", Map.of("id", id, "reason", "x")),
+                tool("add_memory", Map.of("supersedes", id, "content", "x")),
                 delete(seat.team.path() + "/memories/" + id)));
         return requests;
     }

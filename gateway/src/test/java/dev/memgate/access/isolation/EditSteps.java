@@ -30,17 +30,11 @@ final class EditSteps {
             String path = (v5 ? Doors.namespace(document.tag) + "/document/" : "/v3/documents/") + document.id;
             int expected =
                     v5 && !model.seesUnder(seat, document.tag, document) ? 404 : model.change(seat, document, mark);
-            if (world.took(
-                    world.ask(seat, DoorRequest.of("PATCH", path, Map.of("content", text, "metadata", mark.metadata))),
-                    expected)) {
-                document.patched = true;
+            DoorRequest.Answer answer =
+                    world.ask(seat, DoorRequest.of("PATCH", path, Map.of("content", text, "metadata", mark.metadata)));
+            if (world.took(answer, expected)) {
                 document.transcript |= mark.transcript;
-                document.formerWriters.addAll(document.writers);
-                document.writers.clear();
-                document.writers.add(seat.tokenId);
-                document.texts.clear();
-                document.current.clear();
-                AccessModel.add(document, text);
+                model.rewrite(seat, document, text, answer.json().path("id").asString());
                 world.count("patch");
             } else {
                 world.count("refused change");
@@ -68,9 +62,11 @@ final class EditSteps {
                                     text,
                                     "metadata",
                                     mark.metadata)));
-            if (world.took(answer, model.seesUnder(seat, old.tag, old) ? model.change(seat, old, mark) : 404)) {
+            int expected = model.seesUnder(seat, old.tag, old) ? model.change(seat, old, mark) : 404;
+            if (world.took(answer, expected == 200 && old.shared && model.isReviewed(seat) ? 409 : expected)) {
                 var successor =
                         new ModelDocument(answer.json().path("id").asString(), seat, old.pool, old.shared, old.tag, "");
+                successor.inReview = old.inReview;
                 AccessModel.add(successor, text);
                 successor.writers.add(seat.tokenId);
                 model.documents.add(successor);

@@ -59,6 +59,12 @@ class IsolationPropertyTest {
             8,
                     List.of(
                             "batch",
+                            "shared passage",
+                            "edit",
+                            "write for review",
+                            "approval",
+                            "subscribed recall",
+                            "followed write",
                             "export and import",
                             "forget",
                             "role change",
@@ -76,6 +82,7 @@ class IsolationPropertyTest {
                             "unmarked append kept private by its history"),
             3,
                     List.of(
+                            "rejection",
                             "held-back import",
                             "held-back write",
                             "correction",

@@ -29,6 +29,12 @@ final class ModelDocument {
     /** The texts of its writes since it was made or last patched. */
     final List<String> texts = new ArrayList<>();
 
+    /** It is on its author's review side, which is not shared. The target is the note that it would change. */
+    boolean inReview;
+
+    boolean rejected;
+    ModelDocument target;
+
     boolean transcript;
     boolean patched;
     boolean deleted;
@@ -53,6 +59,23 @@ final class ModelDocument {
         this.customId = customId;
     }
 
+    /** Whether its author meant it for others. */
+    boolean isOffered() {
+        return shared || inReview;
+    }
+
+    /** Notes that a patch, an edit or an approval has replaced its text. */
+    void rewrite(String text, Set<String> newWriters) {
+        patched = true;
+        rejected = false;
+        formerWriters.addAll(writers);
+        writers.clear();
+        writers.addAll(newWriters);
+        texts.clear();
+        current.clear();
+        AccessModel.add(this, text);
+    }
+
     /** Whether the gateway still owes its readers all of its text. */
     boolean isWhole() {
         return !deleted && !forgotten && !corrected && !undeliverable;
@@ -73,7 +96,7 @@ final class ModelDocument {
     public String toString() {
         return "%s %s %s of %s in %s%s"
                 .formatted(
-                        shared ? "shared" : "private",
+                        shared ? "shared" : inReview ? "review" : "private",
                         transcript ? "transcript" : "note",
                         id,
                         author,

@@ -6,7 +6,15 @@ import java.util.List;
 import java.util.Map;
 
 /** A team's policy, and the pool to which it leads each tag, as docs/pools.md has it. */
-record ModelPolicy(boolean userPool, boolean projectPool, boolean sharedCaptures, boolean pins, boolean local) {
+record ModelPolicy(
+        boolean userPool,
+        boolean projectPool,
+        boolean sharedCaptures,
+        boolean pins,
+        boolean local,
+        boolean review,
+        boolean publishes,
+        String subscribesTo) {
 
     static final String REPOSITORY = Agent.REPOSITORY;
     static final String PATH = "omp_project_e6ada38639c22e58";
@@ -25,8 +33,12 @@ record ModelPolicy(boolean userPool, boolean projectPool, boolean sharedCaptures
     static final Pool PEOPLE = new Pool("shared:people", true);
     static final Pool CHECKOUT = new Pool("repository:" + REPOSITORY, true);
     static final List<Pool> SHARED_POOLS = List.of(WORK, PEOPLE, CHECKOUT);
-    private static final ModelPolicy INITIAL = new ModelPolicy(false, false, false, false, false);
+    private static final ModelPolicy INITIAL = initial(false);
     private static final Pool OWN = new Pool("user", false);
+
+    static ModelPolicy initial(boolean local) {
+        return new ModelPolicy(false, false, false, false, local, false, false, "");
+    }
 
     Pool writesTo(String tag) {
         return pins && (tag.equals(PINNED) || tag.equals(PATH)) ? WORK : unpinned(tag);
@@ -55,6 +67,9 @@ record ModelPolicy(boolean userPool, boolean projectPool, boolean sharedCaptures
         policy.put("captures", sharedCaptures ? "shared" : "private");
         policy.put("store", local ? "local" : "default");
         policy.put("pins", pins ? List.of(Map.of("pool", "work", "tags", List.of(PINNED, PATH))) : List.of());
+        policy.put("sharedWrites", review ? "review" : "open");
+        policy.put("publish", publishes ? List.of("work") : List.of());
+        policy.put("subscribe", subscribesTo.isEmpty() ? List.of() : List.of(subscribesTo + "/work"));
         return policy;
     }
 }

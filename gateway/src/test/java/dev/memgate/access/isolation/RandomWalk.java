@@ -42,6 +42,12 @@ final class RandomWalk implements AutoCloseable {
         add(13, "delete", edits::delete);
         add(1, "delete by tag", edits::deleteByTag);
         add(10, "probe", edits::probe);
+        var curation = new CurationSteps(world, writes);
+        add(4, "shared passage", curation::sharePassage);
+        add(6, "edit", curation::edit);
+        add(8, "review", curation::review);
+        add(5, "subscribed recall", curation::recallSubscribed);
+        add(4, "follow", curation::follow);
         add(12, "policy change", team::changePolicy);
         add(6, "role change", team::changeRole);
         add(5, "quarantine", team::quarantine);

@@ -98,7 +98,8 @@ final class ReadSteps {
             for (ModelPolicy.Pool pool : ModelPolicy.SHARED_POOLS) {
                 expect(
                         seat,
-                        document -> document.shared && document.pool.equals(pool),
+                        document ->
+                                document.shared && document.pool.equals(pool) && document.author.team.equals(seat.team),
                         document -> document.current,
                         () -> read(seat, DoorRequest.get(Doors.pool(seat, pool) + "/export")));
             }

@@ -20,13 +20,17 @@ final class TeamSteps {
 
     void changePolicy() {
         Seat owner = world.any(world.founders);
+        Admin.TestTeam other = world.founders.get(1 - world.founders.indexOf(owner)).team;
         ModelPolicy old = model.policy(owner);
         var policy = new ModelPolicy(
                 old.userPool() ^ world.chance(25),
                 old.projectPool() ^ world.chance(20),
                 old.sharedCaptures() ^ world.chance(70),
                 old.pins() ^ world.chance(35),
-                old.local() ^ world.chance(10));
+                old.local() ^ world.chance(10),
+                world.chance(25),
+                world.chance(70),
+                world.chance(70) ? other.name() : "");
         if (world.took(
                 world.ask(owner, DoorRequest.of("PUT", owner.team.path(), Map.of("policy", policy.json()))), 200)) {
             model.policies.put(owner.team, policy);

@@ -26,8 +26,8 @@ final class World {
     static final String UNWELCOME = "unwelcome";
 
     final Gateway gateway;
-    final AccessModel model = new AccessModel();
     final List<Seat> seats = new ArrayList<>();
+    final AccessModel model = new AccessModel(seats);
 
     /** The first owner of each team, whose role no step changes. */
     final List<Seat> founders = new ArrayList<>();
@@ -57,7 +57,7 @@ final class World {
     }
 
     private Admin.TestTeam team(boolean local, String owner) {
-        var policy = new ModelPolicy(false, false, false, false, local);
+        var policy = ModelPolicy.initial(local);
         Admin.TestTeam team = Admin.of(gateway).team(policy.json());
         model.policies.put(team, policy);
         founders.add(join(team, owner, "owner"));

@@ -50,7 +50,11 @@ final class WriteSteps {
 
     /** Makes up a write that this door can carry. */
     private ModelWrite compose(Seat seat, Doors.Writer writer) {
-        String tag = writer == Doors.Writer.CONSOLE ? ModelPolicy.REPOSITORY : world.tag();
+        String drawn = world.tag();
+        // MCP alone takes a pool's label for that pool, so there the label is not tried as a tag.
+        boolean byPool = writer == Doors.Writer.CONSOLE
+                || (writer == Doors.Writer.MCP && drawn.equals(ModelPolicy.WORK.label()));
+        String tag = byPool ? ModelPolicy.REPOSITORY : drawn;
         ModelWrite.Mark mark = switch (writer) {
             case CONVERSATION, HOOK -> ModelWrite.Mark.CONVERSATION;
             case MCP -> world.chance(30) ? ModelWrite.Mark.PERSONAL : ModelWrite.Mark.PROJECT;
@@ -159,7 +163,8 @@ final class WriteSteps {
         world.document(document -> document.isWhole()
                         && document.texts.size() == 1
                         && !document.patched
-                        && model.sees(seat, document))
+                        && model.sees(seat, document)
+                        && document.author.team.equals(seat.team))
                 .ifPresent(source -> {
                     Seat importer = world.any(world.seats.stream()
                             .filter(other -> other.person.equals(seat.person))
@@ -235,11 +240,11 @@ final class WriteSteps {
         }
     }
 
-    private Optional<ModelDocument> send(Seat seat, Doors.Writer writer, ModelWrite write) {
+    Optional<ModelDocument> send(Seat seat, Doors.Writer writer, ModelWrite write) {
         return send(seat, writer, write, Doors.write(writer, seat, model.policy(seat), write));
     }
 
-    private Optional<ModelDocument> send(Seat seat, Doors.Writer writer, ModelWrite write, DoorRequest request) {
+    Optional<ModelDocument> send(Seat seat, Doors.Writer writer, ModelWrite write, DoorRequest request) {
         int refusal = seat.is("removed") && !request.isConsole() ? 401 : 403;
         boolean refused = model.place(seat, write) == AccessModel.Placement.REFUSED;
         DoorRequest.Answer answer = world.ask(seat, request);
@@ -252,7 +257,7 @@ final class WriteSteps {
             document.writers.add(seat.tokenId);
         }
         world.count("write through " + writer);
-        world.count(document.shared ? "shared write" : "private write");
+        world.count(document.shared ? "shared write" : document.inReview ? "write for review" : "private write");
         if (!document.shared && !write.customId().isEmpty()) {
             followEarlierPool(document);
             // A wrong side shows here at once, and not only when the store has the text.
@@ -267,7 +272,7 @@ final class WriteSteps {
     /** The rules leave open which of its author's private sides a continued session goes to, so the ledger says. */
     private void followEarlierPool(ModelDocument document) {
         model.earlier(document.author, document.customId)
-                .filter(earlier -> !earlier.shared && !earlier.pool.equals(document.pool))
+                .filter(earlier -> !earlier.isOffered() && !earlier.pool.equals(document.pool))
                 .filter(earlier -> world.gateway
                                 .sql(
                                         "SELECT DISTINCT side_id FROM document WHERE id IN (?, ?)",

@@ -89,6 +89,21 @@ class AdminUiIT {
 
     @Test
     @EnabledIf(value = "hasBrowser", disabledReason = NO_BROWSER)
+    void anOwnerAndAMemberLookAfterAPool() {
+        assertThat(inBrowser(
+                        "admin-ui-notes.js", linkIn(gateway.run("admin-link").output())))
+                .map(JsonNode::asString)
+                .containsExactly(
+                        "edit, conflict and restore",
+                        "supersede",
+                        "standing",
+                        "publish and subscribe",
+                        "share, flag and review",
+                        "health");
+    }
+
+    @Test
+    @EnabledIf(value = "hasBrowser", disabledReason = NO_BROWSER)
     void everyPageShowsMarkupAsTextAndPassesAxe() {
         JsonNode result =
                 inBrowser("admin-ui-pages.js", linkIn(gateway.run("admin-link").output()));
@@ -101,7 +116,7 @@ class AdminUiIT {
                 .map(JsonNode::asString)
                 .filteredOn(page -> !page.endsWith("dialog"))
                 .as("every route of router.tsx that has a page")
-                .hasSize(37);
+                .hasSize(38);
     }
 
     @Test

@@ -1,0 +1,25 @@
+import { api } from "@/api/client";
+import { usePages } from "@/api/paging";
+import type { InboxItem } from "@/api/schema";
+
+export const useInbox = (team: string) =>
+  usePages(
+    ["inbox", team],
+    (cursor) => api.GET("/api/teams/{team}/inbox", { params: { path: { team }, query: { cursor } } }),
+    (page) => page.items,
+  );
+
+/** It names the version that is on screen, so a note that has changed since is not decided on. */
+export const decide = (
+  team: string,
+  { documentId, memory }: InboxItem,
+  decision: "approve" | "reject",
+  reason?: string,
+) =>
+  api.POST("/api/teams/{team}/reviews/{id}", {
+    params: { path: { team, id: documentId } },
+    body: { decision, version: memory.version, reason: reason || undefined },
+  });
+
+export const dismiss = (team: string, { flagId }: InboxItem) =>
+  api.DELETE("/api/teams/{team}/flags/{id}", { params: { path: { team, id: flagId ?? "" } } });
