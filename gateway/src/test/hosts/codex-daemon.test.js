@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertRemembered } from "./checks.js";
-import { eventually, marker } from "./gateway.js";
+import { eventually, GATEWAY, marker } from "./gateway.js";
 import { laptopWith } from "./laptop.js";
 import { PLUGIN_LOG, PLUGINS } from "./plugins.js";
 
@@ -27,14 +27,14 @@ test("codex reaches the gateway through a daemon that started earlier, with an o
     SUPERMEMORY_MCP_URL: OLD_ADDRESS,
     SUPERMEMORY_CODEX_API_KEY: "sm_old",
   };
-  await laptop.run("codex", ["app-server", "daemon", "start"], old);
+  await laptop.run("codex", ["app-server", "daemon", "start"], { ...old, STARTED_BY: "daemon " });
   await laptop.connect();
   const token = await laptop.team.tokenOf("ana", "codex");
   await laptop.memgate(["--yes"], { MEMGATE_TOKEN: token });
 
   await assertRemembered(laptop, await turnInATerminal(laptop));
 
-  assert.ok(!laptop.read(PLUGIN_LOG).includes(OLD_ADDRESS), laptop.read(PLUGIN_LOG));
+  assert.deepEqual([...new Set(laptop.read(PLUGIN_LOG).trim().split("\n"))], [`daemon ${GATEWAY}/mcp`]);
   assert.deepEqual(laptop.filesWith(token).sort(), [".codex/supermemory.json", ".config/memgate-connect/journal.json"]);
   await laptop.run("codex", ["app-server", "daemon", "stop"]);
 });

@@ -41,7 +41,7 @@ export const PLUGINS = {
       "[mcp_servers.supermemory]",
       'command = "node"',
       `args = ${JSON.stringify([script, "BRIDGE"])}`,
-      'env_vars = ["SUPERMEMORY_CODEX_API_KEY"]',
+      'env_vars = ["SUPERMEMORY_CODEX_API_KEY", "STARTED_BY"]',
     ];
     const approvals = (await codexHooks(start, home)).map(
       ({ key, currentHash }) => `[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"`,

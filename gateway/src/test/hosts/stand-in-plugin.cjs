@@ -4,7 +4,7 @@
 const { appendFileSync, readFileSync } = require("node:fs");
 
 const [role, containerTag] = process.argv.slice(2);
-const { HOME, SUPERMEMORY_API_URL, SUPERMEMORY_MCP_URL } = process.env;
+const { HOME, STARTED_BY = "", SUPERMEMORY_API_URL, SUPERMEMORY_MCP_URL } = process.env;
 const note = (line) => appendFileSync(`${HOME}/plugin-calls.log`, `${line}\n`);
 
 async function post(path, body) {
@@ -30,5 +30,5 @@ async function hook() {
   }
 }
 
-if (role === "BRIDGE") note(SUPERMEMORY_MCP_URL);
+if (role === "BRIDGE") note(STARTED_BY + SUPERMEMORY_MCP_URL);
 else hook().catch(() => {});
