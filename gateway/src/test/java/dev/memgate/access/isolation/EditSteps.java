@@ -139,9 +139,13 @@ final class EditSteps {
     /** Somebody else's id must be answered exactly as one that does not exist. {@link StoreWatch} sees any effect. */
     void probe() {
         (world.chance(30) ? memory() : world.document(document -> !document.deleted)).ifPresent(document -> {
-            Seat seat = world.any(world.seats.stream()
+            List<Seat> strangers = world.seats.stream()
                     .filter(other -> !other.is("removed") && !model.isOpenTo(other, document))
-                    .toList());
+                    .toList();
+            if (strangers.isEmpty()) {
+                return;
+            }
+            Seat seat = world.any(strangers);
             String tag = world.chance(70) ? document.tag : world.tag();
             String real = !document.memoryId.isEmpty() && world.chance(70) ? document.memoryId : document.id;
             String madeUp = real.substring(0, real.length() - 6) + "0a0a0a";
