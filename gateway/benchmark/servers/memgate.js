@@ -35,8 +35,11 @@ export class Memgate {
       MEMGATE_UPSTREAMS_SLOW_URL: `http://127.0.0.1:${upstreamPorts.slow}`,
       MEMGATE_UPSTREAMS_SLOW_KEY: "slow-key",
       MEMGATE_UPSTREAMS_SLOW_REQUESTS_PER_MINUTE: `${RAISED_LIMIT}`,
-      MEMGATE_LIMIT_CHANGES_PER_MINUTE: `${RAISED_LIMIT}`,
-      MEMGATE_LIMIT_API_CALLS_PER_MINUTE: `${RAISED_LIMIT}`,
+      // An earlier release may not know these, and would refuse to start.
+      ...(options.jar !== options.before && {
+        MEMGATE_LIMIT_CHANGES_PER_MINUTE: `${RAISED_LIMIT}`,
+        MEMGATE_LIMIT_API_CALLS_PER_MINUTE: `${RAISED_LIMIT}`,
+      }),
       ...options.settings,
       MEMGATE_HOME: home,
       MEMGATE_ADMIN_TOKEN: this.#adminToken,

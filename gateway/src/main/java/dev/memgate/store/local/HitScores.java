@@ -3,6 +3,7 @@ package dev.memgate.store.local;
 import dev.memgate.memory.SearchHit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,14 +26,16 @@ final class HitScores {
     record Scored(
             CandidateChunk chunk, double score, @Nullable Double closeness) {}
 
-    private record Compared(CandidateChunk chunk, double closeness, ChunkRanking.Overlap words) {
+    /** @param sameness how much more than the others it resembles the candidates as a whole, which says nothing about the query */
+    private record Compared(CandidateChunk chunk, double closeness, double sameness, ChunkRanking.Overlap words) {
         double relevance() {
             double mostOfTheQuery = Math.max(0, words.share() - 0.6);
             return closeness + 0.25 * words.pastOneWord() + 0.4 * words.identifier() + mostOfTheQuery;
         }
 
         double merit() {
-            return 0.4 * words.share() + 0.15 * Math.min(1, chunk.size() / FULL_SIZE);
+            return Math.max(
+                    0, 0.03 + 0.4 * words.share() + 0.15 * Math.min(1, chunk.size() / FULL_SIZE) - 0.35 * sameness);
         }
     }
 
@@ -42,13 +45,23 @@ final class HitScores {
     static List<Scored> of(List<CandidateChunk> candidates, ChunkRanking ranking, @Nullable MeaningVector query) {
         var scored = new ArrayList<Scored>();
         var compared = new ArrayList<Compared>();
+        List<MeaningVector> vectors = candidates.stream()
+                .map(CandidateChunk::vector)
+                .filter(Objects::nonNull)
+                .toList();
+        MeaningVector centre = MeaningVector.centreOf(vectors);
+        double usualSameness =
+                vectors.stream().mapToDouble(centre::closeness).average().orElse(0);
         for (CandidateChunk chunk : candidates) {
             MeaningVector vector = chunk.vector();
             if (query == null || vector == null) {
                 scored.add(new Scored(chunk, ranking.score(chunk.matched(), chunk.size()), null));
             } else {
                 compared.add(new Compared(
-                        chunk, Math.max(0, query.closeness(vector)), ranking.overlap(chunk.matched(), chunk.size())));
+                        chunk,
+                        Math.max(0, query.closeness(vector)),
+                        centre.closeness(vector) - usualSameness,
+                        ranking.overlap(chunk.matched(), chunk.size())));
             }
         }
         double bar = bar(ranking.sideChunks());
@@ -67,7 +80,7 @@ final class HitScores {
 
     /** The relevance that is worth showing. The more chunks there are, the closer the nearest comes by chance. */
     private static double bar(long sideChunks) {
-        return 0.33 + 0.02 * Math.log1p(sideChunks / 100.0);
+        return Math.min(0.5, 0.33 + 0.045 * Math.log1p(sideChunks / 350.0));
     }
 
     /** Puts the bar at the plugins' threshold, and nears 1 without reaching it. */

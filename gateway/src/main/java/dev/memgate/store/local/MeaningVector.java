@@ -1,5 +1,6 @@
 package dev.memgate.store.local;
 
+import java.util.List;
 import lombok.RequiredArgsConstructor;
 
 /** What a text means, as a direction with one byte for each dimension. It is as private as the text. */
@@ -19,6 +20,16 @@ final class MeaningVector {
             values[i] = (byte) Math.round(direction[i] / largest * Byte.MAX_VALUE);
         }
         return new MeaningVector(values);
+    }
+
+    static MeaningVector centreOf(List<MeaningVector> vectors) {
+        float[] sum = new float[DIMENSIONS];
+        for (MeaningVector vector : vectors) {
+            for (int i = 0; i < sum.length; i++) {
+                sum[i] += vector.values[i];
+            }
+        }
+        return of(sum);
     }
 
     byte[] bytes() {
