@@ -85,6 +85,20 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations: {summary: "Audit events have gone unsealed for 10m 0s."}
 
+  - name: the audit collector stops taking events, and catches up
+    interval: 1m
+    input_series:
+      - series: memgate_audit_sink_lag_seconds{job="memgate", instance="a"}
+        values: 0+60x15 0x5
+    alert_rule_test:
+      - {alertname: MemgateAuditSinkLate, eval_time: 8m, exp_alerts: []}
+      - alertname: MemgateAuditSinkLate
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations: {summary: "The audit collector is 12m 0s behind."}
+      - {alertname: MemgateAuditSinkLate, eval_time: 18m, exp_alerts: []}
+
   - name: Redis is lost to one replica
     interval: 1m
     input_series:

@@ -2,7 +2,7 @@
 # Sourced: installs the programs that this machine lacks, and puts them on the PATH. It starts no service.
 
 tools=${XDG_CACHE_HOME:-$HOME/.cache}/memgate-tools
-export PATH=$tools/conda/bin:$tools/debian/usr/bin:$PATH
+export PATH=$tools/conda/bin:$tools/debian/usr/bin:$tools/debian/usr/sbin:$PATH
 
 lacks() { ! command -v "$1" >/dev/null; }
 
@@ -16,22 +16,32 @@ lacks chromium && from_debian+=(chromium)
 lacks openssl && from_debian+=(openssl)
 PATH=$PATH:/usr/sbin lacks ip && from_debian+=(iproute2)
 
-if ((${#from_debian[@]})) || lacks promtool; then
+if ((${#from_debian[@]})) || lacks promtool || lacks pgbouncer; then
   "${as_root[@]}" apt-get update -qq
 fi
 if ((${#from_debian[@]})); then
   "${as_root[@]}" apt-get install -qq -y --no-install-recommends "${from_debian[@]}" >/dev/null
 fi
 
-# Unpacked and not installed, since Debian 12 has it only in a package that starts a server.
-if lacks promtool; then
-  package=promtool
-  apt-cache show promtool 2>/dev/null | grep '^Version' >/dev/null || package=prometheus
+# For programs that Debian has only in a package that starts a server.
+unpack() {
+  local download
   download=$(mktemp -d)
-  (cd "$download" && apt-get download -qq "$package")
+  (cd "$download" && apt-get download -qq "$1")
   mkdir -p "$tools"
   dpkg -x "$download"/*.deb "$tools/debian"
   rm -r "$download"
+}
+
+if lacks promtool; then
+  package=promtool
+  apt-cache show promtool 2>/dev/null | grep '^Version' >/dev/null || package=prometheus
+  unpack "$package"
+fi
+if lacks pgbouncer; then
+  mapfile -t libraries < <(apt-cache depends pgbouncer | awk '/ Depends: lib/ { print $2 }')
+  "${as_root[@]}" apt-get install -qq -y --no-install-recommends --no-upgrade "${libraries[@]}" >/dev/null
+  unpack pgbouncer
 fi
 
 from_conda=()

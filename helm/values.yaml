@@ -19,6 +19,13 @@ settings:
   # These let CI jobs exchange their tokens, as in docs/ci.md.
   # MEMGATE_CI_GITHUB_ISSUER: https://token.actions.githubusercontent.com
   # MEMGATE_CI_GITLAB_ISSUER: https://gitlab.com
+  # The way out of the network, as in docs/outbound.md. A proxy with a password belongs under secrets.
+  # MEMGATE_OUTBOUND_PROXY: http://proxy.example.com:3128
+  # MEMGATE_NO_PROXY: svc.cluster.local
+  # The collectors of audit events (docs/siem.md) and of traces (docs/operations.md).
+  # MEMGATE_AUDIT_SINK_URL: https://collector.example.com/memgate
+  # MEMGATE_TRACES_URL: http://otel-collector:4318/v1/traces
+  # MEMGATE_TRACES_SAMPLE: "0.1"
 
 # Variables that come from existing Secrets. The chart makes no Secret, and takes no secret's value.
 secrets:
@@ -30,6 +37,16 @@ secrets:
   # MEMGATE_METRICS_TOKEN: {name: memgate, key: metrics-token}
   # Turns SCIM on, as in docs/provisioning.md.
   # MEMGATE_SCIM_TOKEN: {name: memgate, key: scim-token}
+  # For a SIEM that pulls, and for one that is pushed to, as in docs/siem.md.
+  # MEMGATE_AUDIT_TOKEN: {name: memgate, key: audit-token}
+  # MEMGATE_AUDIT_SINK_AUTHORIZATION: {name: memgate, key: sink-authorization}
+
+# Variables that name a file, each mounted from a key of an existing Secret or ConfigMap.
+files: {}
+  # A private certificate authority.
+  # MEMGATE_CA_FILE: {configMap: company-ca, key: ca.crt}
+  # An upstream's key. The pods follow a change of this Secret without a restart.
+  # MEMGATE_UPSTREAM_KEY_FILE: {secret: supermemory, key: api-key}
 
 # The text of the teams file, as from --set-file teamsFile=teams.yaml. A change replaces the pods.
 teamsFile: ""
@@ -84,7 +101,7 @@ networkPolicy:
   enabled: false
   # NetworkPolicy peers that may call the gateway: the ingress controller and Prometheus.
   from: []
-  # NetworkPolicy egress rules for PostgreSQL, Redis, the upstreams and the identity provider. DNS is always allowed.
+  # NetworkPolicy egress rules for PostgreSQL, Redis, and the outbound proxy or all that is called over HTTP. DNS is always allowed.
   egress: []
 
 # These two need the Prometheus Operator. The labels are those by which your Prometheus selects them.
@@ -131,6 +148,6 @@ nodeSelector: {}
 tolerations: []
 affinity: {}
 
-# For files such as the database's root certificate, or a trust store.
+# For files such as the database's root certificate.
 extraVolumes: []
 extraVolumeMounts: []

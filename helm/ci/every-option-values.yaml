@@ -7,7 +7,17 @@ settings:
   MEMGATE_UPSTREAM_REQUESTS_PER_MINUTE: 1000000
   MEMGATE_CONTACT: '#memory-help: "ask here"'
   MEMGATE_CI_GITHUB_ISSUER: https://token.actions.githubusercontent.com
+  MEMGATE_NO_PROXY: svc.cluster.local
+  MEMGATE_AUDIT_SINK_URL: https://collector.example.com/memgate
+  MEMGATE_TRACES_URL: http://otel-collector:4318/v1/traces
+  MEMGATE_TRACES_SAMPLE: "0.25"
+files:
+  MEMGATE_CA_FILE: {configMap: company-ca, key: ca.crt}
+  MEMGATE_UPSTREAM_KEY_FILE: {secret: supermemory, key: api-key}
 secrets:
+  MEMGATE_OUTBOUND_PROXY: {name: proxy, key: url}
+  MEMGATE_AUDIT_TOKEN: {name: siem, key: token}
+  MEMGATE_AUDIT_SINK_AUTHORIZATION: {name: siem, key: authorization}
   MEMGATE_SCIM_TOKEN: {name: scim, key: token}
   MEMGATE_REDIS_URL: {name: valkey, key: url}
   MEMGATE_METRICS_TOKEN: {name: metrics, key: token}

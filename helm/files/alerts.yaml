@@ -145,6 +145,13 @@ groups:
         annotations:
           summary: Audit events have gone unsealed for {{ $value | humanizeDuration }}.
 
+      - alert: MemgateAuditSinkLate
+        expr: max(memgate_audit_sink_lag_seconds{job="memgate"}) > 300
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: The audit collector is {{ $value | humanizeDuration }} behind.
+
       # Not an increase: it should keep firing until somebody has looked, and outlast the replica that saw it.
       - alert: MemgateAuditTampered
         expr: count(max_over_time(memgate_audit_tamperings_total{job="memgate"}[1h]) > 0)

@@ -10,12 +10,19 @@
 {{- fail "autoscaling.minReplicas must not be above autoscaling.maxReplicas" -}}
 {{- end -}}
 
-{{- range $name, $_ := $values.settings -}}
-{{- if regexMatch "_(SECRET|TOKEN|KEY)$|^MEMGATE_(DATABASE|REDIS)_URL$" $name -}}
+{{- range $name, $value := $values.settings -}}
+{{- $proxyPassword := and (eq $name "MEMGATE_OUTBOUND_PROXY") (contains "@" (toString $value)) -}}
+{{- if or $proxyPassword (regexMatch "_(SECRET|TOKEN|KEY|AUTHORIZATION)$|^MEMGATE_(DATABASE|REDIS)_URL$" $name) -}}
 {{- fail (printf "settings.%s would show in the pod and in Helm's history. Put it in a Secret, and name that in secrets.%s" $name $name) -}}
 {{- end -}}
 {{- if hasKey $values.secrets $name -}}
 {{- fail (printf "%s is in both settings and secrets" $name) -}}
+{{- end -}}
+{{- end -}}
+
+{{- range $name, $_ := $values.files -}}
+{{- if or (hasKey $values.settings $name) (hasKey $values.secrets $name) -}}
+{{- fail (printf "%s is in files, so it cannot be in settings or secrets" $name) -}}
 {{- end -}}
 {{- end -}}
 

@@ -69,6 +69,10 @@ spec:
                 secretKeyRef:
                   {{- toYaml $reference | nindent 18 }}
             {{- end }}
+            {{- range $name, $_ := .Values.files }}
+            - name: {{ $name }}
+              value: /etc/memgate/files/{{ $name }}
+            {{- end }}
           # The port opens once the database is migrated.
           startupProbe:
             httpGet: {path: /livez, port: http}
@@ -101,6 +105,12 @@ spec:
               mountPath: /etc/memgate/teams
               readOnly: true
             {{- end }}
+            {{- if .Values.files }}
+            # With no subPath, since Kubernetes would never update the files under one.
+            - name: files
+              mountPath: /etc/memgate/files
+              readOnly: true
+            {{- end }}
             {{- with .Values.extraVolumeMounts }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
@@ -112,6 +122,17 @@ spec:
         - name: teams
           configMap:
             name: {{ include "memgate.name" . }}-teams
+        {{- end }}
+        {{- with .Values.files }}
+        - name: files
+          projected:
+            sources:
+              {{- range $name, $source := . }}
+              - {{ empty $source.secret | ternary "configMap" "secret" }}:
+                  name: {{ $source.secret | default $source.configMap | quote }}
+                  items:
+                    - {key: {{ quote $source.key }}, path: {{ $name }}}
+              {{- end }}
         {{- end }}
         {{- with .Values.extraVolumes }}
         {{- toYaml . | nindent 8 }}

@@ -22,6 +22,7 @@ import dev.memgate.capture.WritePlans;
 import dev.memgate.ledger.DocumentHistories;
 import dev.memgate.ledger.KeptTexts;
 import dev.memgate.ledger.VisibleDocuments;
+import dev.memgate.outbound.OutboundHttp;
 import dev.memgate.outbox.Outbox;
 import dev.memgate.pool.AdoptionTable;
 import dev.memgate.pool.WriteGrant;
@@ -33,6 +34,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.springframework.stereotype.Component;
+import org.springframework.web.reactive.function.client.WebClient;
 import reactor.core.publisher.Mono;
 
 class ArchitectureTest {
@@ -40,7 +42,17 @@ class ArchitectureTest {
     /** Innermost first. A package may import from its own line and from those above it. */
     private static final List<List<String>> LAYERS = List.of(
             List.of("memory"),
-            List.of("settings", "input", "guard", "http", "jobs", "database", "secret", "command"),
+            List.of(
+                    "settings",
+                    "input",
+                    "guard",
+                    "http",
+                    "jobs",
+                    "database",
+                    "secret",
+                    "command",
+                    "outbound",
+                    "tracing"),
             List.of("audit"),
             List.of("team", "backup"),
             List.of("identity"),
@@ -213,6 +225,18 @@ class ArchitectureTest {
                 .orShould()
                 .dependOnClassesThat()
                 .areAnnotatedWith(Component.class)
+                .check(MAIN);
+    }
+
+    @Test
+    void everyHttpClientKnowsTheOutboundProxy() {
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(OutboundHttp.class)
+                .should()
+                .accessTargetWhere(method(WebClient.class, "create|builder"))
+                .orShould()
+                .accessTargetWhere(method(reactor.netty.http.client.HttpClient.class, "create|newConnection"))
                 .check(MAIN);
     }
 

@@ -33,6 +33,7 @@ import dev.memgate.store.StoredPart;
 import dev.memgate.store.Stores;
 import dev.memgate.store.UpstreamNamespaces;
 import dev.memgate.store.adopted.OldClientMarks;
+import dev.memgate.tracing.CallTraces;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -68,6 +69,7 @@ public class GuardedReader {
     private final WithheldTexts withheldTexts;
     private final RecallCache cache;
     private final KeptTexts keptTexts;
+    private final CallTraces traces;
 
     /** The best first. */
     public Mono<List<GuardedPassage>> search(ReadGrant grant, SearchRequest search) {
@@ -274,7 +276,7 @@ public class GuardedReader {
     /** The store's answer as it gave it, which only {@link #sift} may pass on. An investigator's is never cached. */
     private <T> Mono<T> ask(
             ReadGrant grant, WithheldText before, Record question, Function<StoreReader, Mono<T>> fetch) {
-        Mono<T> fresh = Mono.defer(() -> fetch.apply(stores.reader(grant.side())));
+        Mono<T> fresh = traces.step("store", Mono.defer(() -> fetch.apply(stores.reader(grant.side()))));
         return grant.request() instanceof Call call
                 ? cache.get(call, grant.side(), before.lastRemoval(), question, fresh)
                 : fresh;
@@ -282,9 +284,11 @@ public class GuardedReader {
 
     /** What is withheld is looked up after the answer has come, so that a quarantine imposed meanwhile holds. */
     private <T, R> Mono<R> sift(ReadGrant grant, Mono<T> answer, BiFunction<PassageSieve, T, R> sieve) {
-        return answer.flatMap(value -> withheld(grant)
-                .flatMap(grant.request()::toShow)
-                .map(withheld -> sieve.apply(new PassageSieve(grant, withheld), value)));
+        return answer.flatMap(value -> traces.step(
+                "guards",
+                withheld(grant)
+                        .flatMap(grant.request()::toShow)
+                        .map(withheld -> sieve.apply(new PassageSieve(grant, withheld), value))));
     }
 
     /** An investigator is shown what a store really holds, in quarantine or not. */

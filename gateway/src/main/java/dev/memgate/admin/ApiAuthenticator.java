@@ -7,38 +7,59 @@ import dev.memgate.identity.IdentityError;
 import dev.memgate.identity.browser.StrangerThrottle;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
+import dev.memgate.settings.BadSetting;
 import dev.memgate.team.HeldRoles;
 import dev.memgate.team.Member;
 import dev.memgate.team.Roles;
 import java.util.Set;
 import lombok.RequiredArgsConstructor;
+import org.springframework.beans.factory.InitializingBean;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
+import org.springframework.web.util.pattern.PathPattern;
+import org.springframework.web.util.pattern.PathPatternParser;
 import reactor.core.publisher.Mono;
 
 /** Establishes who is calling {@code /api}. An agent's token never counts here: a prompt can steer an agent. */
 @Component
 @RequiredArgsConstructor
-class ApiAuthenticator {
+class ApiAuthenticator implements InitializingBean {
+    private static final PathPattern AUDIT = PathPatternParser.defaultInstance.parse("/api/audit/*");
 
     private static final Set<HttpMethod> SAFE = Set.of(HttpMethod.GET, HttpMethod.HEAD);
 
     private final AdminSettings settings;
+    private final AuditTokenSettings auditSettings;
     private final BrowserSessions sessions;
     private final Roles roles;
     private final StrangerThrottle throttle;
     private final PublicUrl publicUrl;
 
-    /** The admin token or a browser's session, or else a 401 {@link Problem}. */
+    @Override
+    public void afterPropertiesSet() {
+        String auditToken = auditSettings.token();
+        BadSetting.unless(
+                auditToken == null || !auditToken.equals(settings.token()),
+                AuditTokenSettings.VARIABLE,
+                "must differ from MEMGATE_ADMIN_TOKEN");
+    }
+
+    /** The admin token, the audit token on its own routes, or a browser's session, or else a 401 {@link Problem}. */
     Mono<ApiRequester> of(ServerWebExchange exchange) {
         String bearer = Credentials.bearer(exchange.getRequest().getHeaders().getFirst(HttpHeaders.AUTHORIZATION));
         if (bearer == null) {
             return sessions.person(exchange)
                     .flatMap(person -> roles.of(person.id()).map(rights -> admit(person, rights)))
                     .switchIfEmpty(Mono.error(refusal("You are not signed in.")));
+        }
+        String auditToken = auditSettings.token();
+        if (auditToken != null && Credentials.same(bearer, auditToken)) {
+            return AUDIT.matches(exchange.getRequest().getPath().pathWithinApplication())
+                    ? Mono.just(ApiRequester.AUDIT_TOKEN)
+                    : Mono.error(refusal("The audit token opens only the routes under /api/audit."));
         }
         String adminToken = settings.token();
         return adminToken != null && Credentials.same(bearer, adminToken)

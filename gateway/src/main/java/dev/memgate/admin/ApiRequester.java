@@ -14,19 +14,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * Who is calling {@code /api}.
  *
- * @param person null for the admin token
+ * @param person null for the admin token and the audit token
  */
 public record ApiRequester(@Nullable Member person, HeldRoles rights) {
 
     static final ApiRequester ADMIN_TOKEN =
             new ApiRequester(null, new HeldRoles(Set.of(OrganisationRole.ADMIN), List.of()));
 
+    static final ApiRequester AUDIT_TOKEN =
+            new ApiRequester(null, new HeldRoles(Set.of(OrganisationRole.AUDITOR), List.of()));
+
     public @Nullable UUID personId() {
         return person == null ? null : person.id();
     }
 
     UUID accountId() {
-        return person == null ? new UUID(0, 0) : person.id();
+        return person == null ? new UUID(0, equals(AUDIT_TOKEN) ? 1 : 0) : person.id();
     }
 
     /** A team pays only for its own members, and not for an admin, whom its floods must not lock out. */
@@ -40,6 +43,8 @@ public record ApiRequester(@Nullable Member person, HeldRoles rights) {
     }
 
     public AuditActor actor(@Nullable Team team) {
-        return person == null ? TeamActors.of(team, null, "admin token") : TeamActors.of(team, person);
+        return person == null
+                ? TeamActors.of(team, null, equals(AUDIT_TOKEN) ? "audit token" : "admin token")
+                : TeamActors.of(team, person);
     }
 }

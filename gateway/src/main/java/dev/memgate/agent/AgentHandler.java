@@ -1,6 +1,7 @@
 package dev.memgate.agent;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.memgate.audit.AuditActor;
 import dev.memgate.audit.AuditEvent;
@@ -22,6 +23,7 @@ import dev.memgate.limit.CallBill;
 import dev.memgate.limit.RecallSettings;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
+import dev.memgate.tracing.CallTraces;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +32,7 @@ import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.server.reactive.HttpHandler;
 import org.springframework.http.server.reactive.HttpHandlerDecoratorFactory;
 import org.springframework.http.server.reactive.ServerHttpRequest;
@@ -55,6 +58,7 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
     private final AuditLog audit;
     private final CallAccounts accounts;
     private final RecallSettings settings;
+    private final CallTraces traces;
 
     AgentHandler(
             List<AgentDoor> all,
@@ -62,7 +66,8 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
             CallPath callPath,
             AuditLog audit,
             CallAccounts accounts,
-            RecallSettings settings) {
+            RecallSettings settings,
+            CallTraces traces) {
         for (AgentDoor door : all) {
             door.roots().forEach(root -> doors.put(root, door));
             routes.put(door, door.routes());
@@ -72,6 +77,7 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
         this.audit = audit;
         this.accounts = accounts;
         this.settings = settings;
+        this.traces = traces;
     }
 
     @Override
@@ -113,9 +119,17 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
             Caller known = token.ifKnownGood();
             Mono<Caller> caller =
                     known != null ? Mono.just(known) : lookUp().onErrorResume(Problem.class, this::turnAway);
-            return caller.map(this::serve)
-                    .onErrorResume(failure -> Mono.just(refuse(failure)))
-                    .flatMap(serving -> serving);
+            return traces.call(
+                    route.action(),
+                    origin.requestId(),
+                    this::status,
+                    caller.map(this::serve)
+                            .onErrorResume(failure -> Mono.just(refuse(failure)))
+                            .flatMap(serving -> serving));
+        }
+
+        private int status() {
+            return requireNonNullElse(response.getStatusCode(), HttpStatus.OK).value();
         }
 
         private Mono<Void> serve(Caller caller) {
@@ -144,7 +158,7 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
 
         private Mono<Caller> lookUp() {
             long asked = System.nanoTime();
-            return Timeouts.after(settings.deadline().minusNanos(spent.get()), token.check())
+            return traces.step("token", Timeouts.after(settings.deadline().minusNanos(spent.get()), token.check()))
                     .doOnTerminate(() -> spent.addAndGet(System.nanoTime() - asked));
         }
 

@@ -7,6 +7,7 @@ import dev.memgate.database.DatabaseSettings;
 import dev.memgate.memory.Problem;
 import dev.memgate.outbox.Outbox;
 import dev.memgate.pool.WriteGrant;
+import dev.memgate.tracing.CallTraces;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.TimeoutException;
@@ -43,12 +44,13 @@ public class AuditedCommits {
     private final WriteTurns turns;
 
     private final DatabaseSettings settings;
+    private final CallTraces traces;
 
     /** The work must give a value. */
     public <T> Mono<T> adding(Call call, Collection<WriteGrant> grants, Mono<T> work) {
         Mono<T> recorded = work.single()
                 .delayUntil(result -> audit.recordInTransaction(call.audit().success()));
-        return turns.take(call.caller().teamId(), transactions.transactional(recorded))
+        return traces.step("commit", turns.take(call.caller().teamId(), transactions.transactional(recorded)))
                 .doOnNext(result -> committed(call, grants));
     }
 
@@ -74,7 +76,7 @@ public class AuditedCommits {
     /** Waits for a call's group, and if that is rolled back, does the other thing. */
     public Mono<Void> inGroup(Call call, Collection<WriteGrant> grants, Mono<Void> group, Mono<Void> otherwise) {
         Runnable forgetGroup = call.audit().savepoint();
-        return turns.takePlaceInGroup(call.caller().teamId(), group)
+        return traces.step("commit", turns.takePlaceInGroup(call.caller().teamId(), group))
                 .doOnSuccess(nothing -> committed(call, grants))
                 .onErrorResume(RolledBack.class, undone -> {
                     forgetGroup.run();

@@ -15,6 +15,7 @@ import dev.memgate.limit.RecallSettings;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.Policies;
+import dev.memgate.tracing.CallTraces;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -50,6 +51,7 @@ public class CallPath {
     private final AuditLog audit;
     private final RecallSettings settings;
     private final CallMeters meters;
+    private final CallTraces traces;
 
     /** Runs a call that a hook may be waiting for: rate-limited, and answered by the deadline whatever happens. */
     public <T> Mono<CallResult<T>> read(IncomingCall incoming, Function<Call, Mono<T>> operation) {
@@ -64,10 +66,12 @@ public class CallPath {
                 incoming,
                 left,
                 left.plus(TIME_FOR_AUDIT),
-                call -> queue.turn(call.caller().memberId())
-                        .then(Mono.defer(
-                                () -> limits.admit(call.caller(), call.policy().limits())))
-                        .then(Mono.defer(() -> operation.apply(call))));
+                call -> traces.step("queue", queue.turn(call.caller().memberId()))
+                        .then(traces.step(
+                                "limits",
+                                Mono.defer(() -> limits.admit(
+                                        call.caller(), call.policy().limits()))))
+                        .then(traces.step("operation", Mono.defer(() -> operation.apply(call)))));
     }
 
     /** Runs a call that may change something. It is seen through even if the client leaves, as hooks do after 3 s. */
@@ -78,7 +82,7 @@ public class CallPath {
                 null,
                 call -> CallBill.count(CallRates.Kind.CHANGES)
                         .then(RecallOnlyRule.admit(incoming))
-                        .then(Mono.defer(() -> operation.apply(call)))
+                        .then(traces.step("operation", Mono.defer(() -> operation.apply(call))))
                         .delayUntil(value -> countIfEmpty(call)));
     }
 
@@ -92,17 +96,19 @@ public class CallPath {
             var draft = new AuditDraft(incoming.origin(), incoming.caller().actor(), incoming.action());
             var chosen = new AtomicReference<>(incoming);
             Supplier<IncomingCall> reached = () -> requireNonNull(chosen.get());
-            Mono<CallResult<T>> steps = teams.choose(incoming, timeInAll == null)
+            Mono<CallResult<T>> steps = traces.step("team", teams.choose(incoming, timeInAll == null))
                     .doOnNext(caller -> {
                         chosen.set(incoming.withCaller(caller));
                         draft.actAs(caller.actor());
                     })
-                    .flatMap(caller -> policies.of(caller.teamId()))
+                    .flatMap(caller -> traces.step("policy", policies.of(caller.teamId())))
                     .map(policy ->
                             new Call(requireNonNull(reached.get()), policy, start + timeForStores.toNanos(), draft))
                     .flatMap(operation)
                     .single()
-                    .flatMap(value -> (draft.isRecorded() ? Mono.<Void>empty() : audit.record(draft.success()))
+                    .flatMap(value -> (draft.isRecorded()
+                                    ? Mono.<Void>empty()
+                                    : traces.step("audit", audit.record(draft.success())))
                             .thenReturn(draft.answer(value)));
             return CallBill.seeThrough((timeInAll == null ? steps : Timeouts.after(timeInAll, steps))
                     .doOnNext(answer -> meters.record(requireNonNull(reached.get()), AuditEvent.OK, 200, start, draft))

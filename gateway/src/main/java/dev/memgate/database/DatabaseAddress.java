@@ -1,10 +1,9 @@
 package dev.memgate.database;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.memgate.settings.BadSetting;
-import java.net.URLDecoder;
+import dev.memgate.settings.UrlEscapes;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -100,10 +99,6 @@ public record DatabaseAddress(
     }
 
     private static String decode(String text) {
-        try {
-            return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
-        } catch (IllegalArgumentException e) {
-            throw new BadSetting(VARIABLE, "has a % that starts no escape; write a literal one as %25");
-        }
+        return UrlEscapes.decode(text, VARIABLE);
     }
 }

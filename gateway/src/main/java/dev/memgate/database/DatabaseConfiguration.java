@@ -24,6 +24,10 @@ public class DatabaseConfiguration {
 
     @Bean
     DatabaseConnections connections(PostgresServer postgres, DatabaseSettings settings) {
+        if (settings.url() != null) {
+            DatabasePreflight.warnIfUnverified(postgres.address());
+            DatabasePreflight.refusePooler(postgres.address());
+        }
         Migrations.apply(postgres.address(), settings.variable());
         var connections = new DatabaseConnections(postgres.address(), settings.timeout());
         connections.warmUp(settings.variable());

@@ -40,9 +40,13 @@ public final class Migrations {
             BadSetting.unless(isUtf8(address.dataSource()), variable, "must name a database whose encoding is UTF8");
             flyway(address).load().migrate();
         } catch (SQLException | FlywayException e) {
-            throw new BadSetting(
-                    variable, "names a database that cannot be used (%s): %s".formatted(address, oneLine(e)));
+            throw unusable(address, variable, e);
         }
+    }
+
+    static BadSetting unusable(DatabaseAddress address, String variable, Exception failure) {
+        return new BadSetting(
+                variable, "names a database that cannot be used (%s): %s".formatted(address, oneLine(failure)));
     }
 
     /** Makes an empty history, and gives this release's migrations by version, for a caller that runs them itself. */

@@ -1,18 +1,8 @@
 package dev.memgate.testing;
 
-import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.Socket;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.Optional;
-import java.util.stream.Stream;
 
 /** A real Valkey or Redis server from the PATH, on loopback, with a password and no persistence. */
 public final class Redis implements AutoCloseable {
@@ -29,14 +19,7 @@ public final class Redis implements AutoCloseable {
 
     /** Skips the test on a machine that has neither server, except in CI. */
     public static Redis start() {
-        Optional<Path> program = Stream.of("valkey-server", "redis-server")
-                .flatMap(name -> Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
-                        .map(directory -> Path.of(directory, name)))
-                .filter(Files::isExecutable)
-                .findFirst();
-        String missing = "This test needs valkey-server or redis-server on the PATH";
-        assumeTrue(program.isPresent() || System.getenv("CI") != null, missing);
-        var redis = new Redis(program.orElseThrow(() -> new IllegalStateException(missing)));
+        var redis = new Redis(Programs.find("valkey-server", "redis-server"));
         redis.restart();
         return redis;
     }
@@ -74,10 +57,7 @@ public final class Redis implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        await().atMost(Duration.ofMinutes(1)).ignoreExceptions().until(() -> {
-            new Socket(InetAddress.getLoopbackAddress(), port).close();
-            return true;
-        });
+        Programs.awaitListener(port);
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import javax.net.ServerSocketFactory;
 
 /** A TCP relay on loopback that a test can break, to put an outage between the gateway and a server. */
 public final class Relay implements AutoCloseable {
@@ -27,7 +28,12 @@ public final class Relay implements AutoCloseable {
     private volatile State state = State.PASSING;
 
     public Relay(String host, int port) throws IOException {
-        listener = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
+        this(ServerSocketFactory.getDefault(), host, port);
+    }
+
+    /** With a factory of TLS sockets, it puts TLS in front of a plain server. */
+    public Relay(ServerSocketFactory sockets, String host, int port) throws IOException {
+        listener = sockets.createServerSocket(0, 100, InetAddress.getLoopbackAddress());
         threads.execute(() -> accept(host, port));
     }
 

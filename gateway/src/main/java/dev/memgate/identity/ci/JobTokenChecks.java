@@ -8,6 +8,7 @@ import dev.memgate.http.PublicUrl;
 import dev.memgate.identity.IdentityError;
 import dev.memgate.identity.oauth.OAuthRefusal;
 import dev.memgate.memory.Problem;
+import dev.memgate.outbound.OutboundHttp;
 import java.text.ParseException;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,6 +35,7 @@ class JobTokenChecks {
 
     private final CiSettings settings;
     private final PublicUrl publicUrl;
+    private final OutboundHttp outbound;
 
     /** A decoder keeps the keys that it has fetched, so it is dropped in time to notice one that was withdrawn. */
     private final Cache<String, ReactiveJwtDecoder> decoders =
@@ -45,7 +47,7 @@ class JobTokenChecks {
                 .filter(known -> issuer.equals(settings.issuerOf(known)))
                 .findFirst()
                 .orElseThrow(() -> refusal("The job token's issuer is not one that this gateway is set up for."));
-        return Mono.defer(() -> decoders.get(issuer, JobTokenChecks::decoder).decode(token))
+        return Mono.defer(() -> decoders.get(issuer, this::decoder).decode(token))
                 .timeout(PATIENCE)
                 .onErrorMap(failure -> failure instanceof BadJwtException
                         ? refusal("The job token has expired, or does not carry its issuer's RS256 signature.")
@@ -72,9 +74,10 @@ class JobTokenChecks {
         return new OAuthRefusal(OAuth2Error.INVALID_REQUEST, description);
     }
 
-    private static ReactiveJwtDecoder decoder(String issuer) {
+    private ReactiveJwtDecoder decoder(String issuer) {
         var decoder = NimbusReactiveJwtDecoder.withIssuerLocation(issuer)
                 .jwsAlgorithm(SignatureAlgorithm.RS256)
+                .webClient(outbound.web())
                 .build();
         decoder.setJwtValidator(JwtValidators.createDefaultWithIssuer(issuer));
         return decoder;

@@ -49,11 +49,13 @@ final class GitHubProvider implements IdentityProvider {
     private final WebClientReactiveRefreshTokenTokenResponseClient refreshes =
             new WebClientReactiveRefreshTokenTokenResponseClient();
 
-    GitHubProvider(ProviderSettings.GitHub settings, PublicUrl publicUrl) {
+    GitHubProvider(ProviderSettings.GitHub settings, PublicUrl publicUrl, WebClient web) {
+        codes.setWebClient(web);
+        refreshes.setWebClient(web);
         this.settings = settings;
         this.publicUrl = publicUrl;
         String url = settings.url();
-        this.api = WebClient.builder()
+        this.api = web.mutate()
                 .baseUrl(url.equals("https://github.com") ? "https://api.github.com" : url + "/api/v3")
                 .defaultHeader(HttpHeaders.ACCEPT, "application/vnd.github+json")
                 .codecs(codecs -> codecs.defaultCodecs().maxInMemorySize(MAX_PAGE_BYTES))

@@ -34,12 +34,11 @@ final class OidcDiscovery {
     private final String issuer;
     private final Mono<ClientRegistration> client;
 
-    OidcDiscovery(ProviderSettings.Oidc settings, PublicUrl publicUrl) {
+    OidcDiscovery(ProviderSettings.Oidc settings, PublicUrl publicUrl, WebClient web) {
         this.settings = settings;
         this.publicUrl = publicUrl;
         this.issuer = withoutSlash(requireNonNull(settings.issuer()));
-        this.client = WebClient.create()
-                .get()
+        this.client = web.get()
                 .uri(URI.create(issuer + "/.well-known/openid-configuration"))
                 .retrieve()
                 .bodyToMono(new ParameterizedTypeReference<Map<String, Object>>() {})

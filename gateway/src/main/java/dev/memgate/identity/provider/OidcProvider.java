@@ -19,16 +19,23 @@ import org.springframework.security.oauth2.client.authentication.OAuth2LoginAuth
 import org.springframework.security.oauth2.client.endpoint.WebClientReactiveAuthorizationCodeTokenResponseClient;
 import org.springframework.security.oauth2.client.endpoint.WebClientReactiveRefreshTokenTokenResponseClient;
 import org.springframework.security.oauth2.client.oidc.authentication.OidcAuthorizationCodeReactiveAuthenticationManager;
+import org.springframework.security.oauth2.client.oidc.authentication.OidcIdTokenValidator;
 import org.springframework.security.oauth2.client.oidc.authentication.ReactiveOidcIdTokenDecoderFactory;
 import org.springframework.security.oauth2.client.oidc.userinfo.OidcReactiveOAuth2UserService;
 import org.springframework.security.oauth2.client.oidc.userinfo.OidcUserRequest;
 import org.springframework.security.oauth2.client.registration.ClientRegistration;
+import org.springframework.security.oauth2.client.userinfo.DefaultReactiveOAuth2UserService;
 import org.springframework.security.oauth2.core.OAuth2RefreshToken;
+import org.springframework.security.oauth2.core.converter.ClaimTypeConverter;
 import org.springframework.security.oauth2.core.endpoint.OAuth2AccessTokenResponse;
 import org.springframework.security.oauth2.core.oidc.OidcIdToken;
 import org.springframework.security.oauth2.core.oidc.endpoint.OidcParameterNames;
 import org.springframework.security.oauth2.core.user.OAuth2User;
+import org.springframework.security.oauth2.jose.jws.SignatureAlgorithm;
+import org.springframework.security.oauth2.jwt.JwtValidators;
+import org.springframework.security.oauth2.jwt.NimbusReactiveJwtDecoder;
 import org.springframework.security.oauth2.jwt.ReactiveJwtDecoder;
+import org.springframework.web.reactive.function.client.WebClient;
 import reactor.core.publisher.Mono;
 
 /** Any OpenID Connect provider. Spring Security redeems the code and checks the ID token, its nonce included. */
@@ -45,16 +52,23 @@ final class OidcProvider implements IdentityProvider {
     private final OidcReactiveOAuth2UserService users = new OidcReactiveOAuth2UserService();
     private final WebClientReactiveRefreshTokenTokenResponseClient refreshes =
             new WebClientReactiveRefreshTokenTokenResponseClient();
-    private final OidcAuthorizationCodeReactiveAuthenticationManager logins =
-            new OidcAuthorizationCodeReactiveAuthenticationManager(
-                    new WebClientReactiveAuthorizationCodeTokenResponseClient(), users);
+    private final OidcAuthorizationCodeReactiveAuthenticationManager logins;
+    private final WebClient web;
     /** A decoder holds the provider's signing keys, so one is kept for as long as its discovery is. */
     private final Cache<ClientRegistration, ReactiveJwtDecoder> decoders =
             Caffeine.newBuilder().weakKeys().maximumSize(2).build();
 
-    OidcProvider(ProviderSettings.Oidc settings, PublicUrl publicUrl) {
+    OidcProvider(ProviderSettings.Oidc settings, PublicUrl publicUrl, WebClient web) {
         this.settings = settings;
-        this.discovery = new OidcDiscovery(settings, publicUrl);
+        this.web = web;
+        this.discovery = new OidcDiscovery(settings, publicUrl, web);
+        var userInfo = new DefaultReactiveOAuth2UserService();
+        userInfo.setWebClient(web);
+        users.setOauth2UserService(userInfo);
+        refreshes.setWebClient(web);
+        var codes = new WebClientReactiveAuthorizationCodeTokenResponseClient();
+        codes.setWebClient(web);
+        this.logins = new OidcAuthorizationCodeReactiveAuthenticationManager(codes, users);
         logins.setJwtDecoderFactory(this::decoder);
     }
 
@@ -133,7 +147,20 @@ final class OidcProvider implements IdentityProvider {
     }
 
     private ReactiveJwtDecoder decoder(ClientRegistration client) {
-        return decoders.get(client, new ReactiveOidcIdTokenDecoderFactory()::createDecoder);
+        return decoders.get(client, this::newDecoder);
+    }
+
+    /** What Spring Security's factory makes, but that cannot be given a client with which to fetch the keys. */
+    private ReactiveJwtDecoder newDecoder(ClientRegistration client) {
+        var decoder = NimbusReactiveJwtDecoder.withJwkSetUri(
+                        requireNonNull(client.getProviderDetails().getJwkSetUri()))
+                .jwsAlgorithm(SignatureAlgorithm.RS256)
+                .webClient(web)
+                .build();
+        decoder.setJwtValidator(JwtValidators.createDefaultWithValidators(new OidcIdTokenValidator(client)));
+        decoder.setClaimSetConverter(
+                new ClaimTypeConverter(ReactiveOidcIdTokenDecoderFactory.createDefaultClaimTypeConverters()));
+        return decoder;
     }
 
     private static @Nullable String value(@Nullable OAuth2RefreshToken token) {

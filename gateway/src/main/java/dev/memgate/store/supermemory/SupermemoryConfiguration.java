@@ -2,6 +2,7 @@ package dev.memgate.store.supermemory;
 
 import dev.memgate.limit.RecallSettings;
 import dev.memgate.limit.SharedRedis;
+import dev.memgate.outbound.OutboundHttp;
 import dev.memgate.store.UpstreamNames;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
@@ -17,9 +18,10 @@ class SupermemoryConfiguration {
             BreakerSettings breaker,
             RecallSettings recall,
             SharedRedis redis,
+            OutboundHttp outbound,
             MeterRegistry meters,
             Clock clock) {
-        return new Upstreams(settings.endpoints(), breaker, recall, redis, meters, clock);
+        return new Upstreams(settings.endpoints(), breaker, recall, redis, outbound, meters, clock);
     }
 
     @Bean

@@ -1,7 +1,10 @@
 package dev.memgate.store.supermemory;
 
-/** One configured upstream, checked. The URL has no trailing slash. */
-record UpstreamEndpoint(String name, String url, String key, int requestsPerMinute) {
+import org.jspecify.annotations.Nullable;
+
+/** One configured upstream, checked. The URL has no trailing slash, and the key is the one that it started with. */
+record UpstreamEndpoint(
+        String name, String url, String key, @Nullable String keyFile, int requestsPerMinute) {
 
     @Override
     public String toString() {

@@ -1,12 +1,11 @@
 package dev.memgate.store.supermemory;
 
-import dev.memgate.http.EventLoops;
 import dev.memgate.http.GrowingBody;
 import dev.memgate.http.HeldBytes;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
+import dev.memgate.outbound.OutboundHttp;
 import io.netty.handler.codec.http.HttpHeaderNames;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -15,9 +14,6 @@ import reactor.netty.resources.ConnectionProvider;
 
 /** HTTP to one upstream: the gateway's own headers only, no redirects, and a bound on the reply. */
 final class UpstreamHttp implements AutoCloseable {
-
-    /** Shorter than the usual idle limits of load balancers, so that a call seldom meets a dead connection. */
-    private static final Duration MAX_IDLE = Duration.ofSeconds(20);
 
     private static final int PARSED_ON_EVENT_LOOP = 128 * 1024;
 
@@ -31,20 +27,16 @@ final class UpstreamHttp implements AutoCloseable {
     private final ConnectionProvider connections;
     private final HttpClient client;
 
-    UpstreamHttp(UpstreamEndpoint endpoint) {
+    private final UpstreamKey key;
+
+    UpstreamHttp(UpstreamEndpoint endpoint, UpstreamKey key, OutboundHttp outbound) {
+        this.key = key;
         baseUrl = endpoint.url();
         // As many as the bulkheads admit, so that no call waits for a connection.
-        connections = ConnectionProvider.builder("upstream-" + endpoint.name())
-                .maxConnections(UpstreamBreakers.maxReads(endpoint) + UpstreamBreakers.MAX_WRITES)
-                .maxIdleTime(MAX_IDLE)
-                .evictInBackground(MAX_IDLE)
-                .lifo()
-                .build();
-        client = HttpClient.create(connections)
-                .runOn(EventLoops.SHARED)
-                .followRedirect(false)
-                .headers(headers -> headers.set(HttpHeaderNames.AUTHORIZATION, "Bearer " + endpoint.key())
-                        .set(HttpHeaderNames.ACCEPT, "application/json")
+        connections = OutboundHttp.connections(
+                "upstream-" + endpoint.name(), UpstreamBreakers.maxReads(endpoint) + UpstreamBreakers.MAX_WRITES);
+        client = outbound.clientFor(baseUrl, connections)
+                .headers(headers -> headers.set(HttpHeaderNames.ACCEPT, "application/json")
                         .set(HttpHeaderNames.USER_AGENT, "memgate"));
         // Else the first recall would spend its deadline loading the resolver and TLS.
         client.warmup().block();
@@ -70,6 +62,7 @@ final class UpstreamHttp implements AutoCloseable {
         return client.request(io.netty.handler.codec.http.HttpMethod.valueOf(call.method.name()))
                 .uri(baseUrl + root + call.path)
                 .send((request, out) -> {
+                    request.requestHeaders().set(HttpHeaderNames.AUTHORIZATION, key.authorization());
                     if (body == null) {
                         return out;
                     }

@@ -2,15 +2,10 @@ package dev.memgate.store.supermemory;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.memgate.input.InputText;
 import dev.memgate.pool.StoreNames;
 import dev.memgate.settings.BadSetting;
-import java.io.IOException;
-import java.io.InputStream;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -33,9 +28,6 @@ record UpstreamSettings(
     private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9]{0,31}");
     /** Wider than {@link URI#getHost}, since a Compose service may have an underscore in its name. */
     private static final Pattern AUTHORITY = Pattern.compile("([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?");
-
-    private static final Pattern KEY = Pattern.compile("[\\x21-\\x7E]{1,4096}");
-    private static final int MAX_KEY_FILE_BYTES = 16_384;
 
     record Entry(
             @Nullable String url,
@@ -73,9 +65,9 @@ record UpstreamSettings(
         if (inline.isPresent() && file.isPresent()) {
             throw new BadSetting(prefix + "KEY", "and " + prefix + "KEY_FILE are both set; keep one");
         }
-        return file.map(path -> checked(prefix + "KEY_FILE", read(prefix + "KEY_FILE", path)))
-                .or(() -> inline.map(key -> checked(prefix + "KEY", key)))
-                .map(key -> new UpstreamEndpoint(name, url, key, entry.requestsPerMinute()));
+        return file.map(path -> UpstreamKey.read(prefix + "KEY_FILE", path))
+                .or(() -> inline.map(key -> UpstreamKey.checked(prefix + "KEY", key)))
+                .map(key -> new UpstreamEndpoint(name, url, key, file.orElse(null), entry.requestsPerMinute()));
     }
 
     private static Optional<String> given(@Nullable String value) {
@@ -98,22 +90,5 @@ record UpstreamSettings(
             throw new BadSetting(variable, "is not a URL; write it like " + CLOUD);
         }
         throw new BadSetting(variable, "must be an http or https URL with no user, query or fragment, like " + CLOUD);
-    }
-
-    private static String read(String variable, String path) {
-        try (InputStream file = Files.newInputStream(Path.of(path))) {
-            return InputText.decode(file.readNBytes(MAX_KEY_FILE_BYTES)).strip();
-        } catch (IOException e) {
-            throw new BadSetting(
-                    variable,
-                    "names a file that cannot be read as text (%s)"
-                            .formatted(e.getClass().getSimpleName()));
-        }
-    }
-
-    private static String checked(String variable, String key) {
-        BadSetting.unless(
-                KEY.matcher(key).matches(), variable, "must hold one API key: printable ASCII with no spaces");
-        return key;
     }
 }

@@ -2,15 +2,19 @@ package dev.memgate.store.supermemory;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.memgate.jobs.Job;
+import dev.memgate.jobs.JobOwner;
 import dev.memgate.limit.RecallSettings;
 import dev.memgate.limit.SharedRedis;
 import dev.memgate.limit.UpstreamBudget;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
+import dev.memgate.outbound.OutboundHttp;
 import dev.memgate.pool.PoolSide;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,17 +22,20 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /** Every configured upstream, by the name that policies and pools know it by. */
-final class Upstreams implements AutoCloseable {
+final class Upstreams implements AutoCloseable, JobOwner {
 
     private final Map<String, Upstream> byName = new HashMap<>();
+    private final List<UpstreamKey> keys = new ArrayList<>();
 
     Upstreams(
             List<UpstreamEndpoint> endpoints,
             BreakerSettings breaker,
             RecallSettings recall,
             SharedRedis redis,
+            OutboundHttp outbound,
             MeterRegistry meters,
             Clock clock) {
         // The vendor counts by key, so names that share a key share its budget.
@@ -45,9 +52,21 @@ final class Upstreams implements AutoCloseable {
             var signals = new UpstreamSignals(endpoint.name(), budget, meters, clock);
             UpstreamGate reads = breakers.forReads(endpoint);
             UpstreamGate writes = breakers.forWrites(endpoint.name());
-            var upstream = new Upstream(new UpstreamHttp(endpoint), budget, reads, writes, signals, readTimeout, clock);
+            var key = new UpstreamKey(endpoint);
+            keys.add(key);
+            var upstream = new Upstream(
+                    new UpstreamHttp(endpoint, key, outbound), budget, reads, writes, signals, readTimeout, clock);
             byName.put(endpoint.name(), upstream);
         }
+    }
+
+    @Override
+    public List<Job> jobs() {
+        return List.of(Job.every(
+                Duration.ofSeconds(2),
+                "read the upstreams' key files",
+                () -> Mono.fromRunnable(() -> keys.forEach(UpstreamKey::reload))
+                        .subscribeOn(Schedulers.boundedElastic())));
     }
 
     Set<String> names() {

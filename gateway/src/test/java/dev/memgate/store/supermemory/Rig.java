@@ -12,6 +12,8 @@ import dev.memgate.memory.Problem;
 import dev.memgate.memory.ProvenanceStamp;
 import dev.memgate.memory.SearchHit;
 import dev.memgate.memory.SearchRequest;
+import dev.memgate.outbound.OutboundHttp;
+import dev.memgate.outbound.OutboundSettings;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.pool.Sides;
 import dev.memgate.store.OutgoingPart;
@@ -49,12 +51,13 @@ final class Rig implements AutoCloseable {
     Rig(int requestsPerMinute, Duration deadline) {
         upstreams = new Upstreams(
                 List.of(
-                        new UpstreamEndpoint("default", fake.url(), FakeUpstream.KEY, requestsPerMinute),
-                        new UpstreamEndpoint("twin", fake.url(), FakeUpstream.KEY, requestsPerMinute * 2),
-                        new UpstreamEndpoint("stranger", fake.url(), "sm_other", requestsPerMinute)),
+                        new UpstreamEndpoint("default", fake.url(), FakeUpstream.KEY, null, requestsPerMinute),
+                        new UpstreamEndpoint("twin", fake.url(), FakeUpstream.KEY, null, requestsPerMinute * 2),
+                        new UpstreamEndpoint("stranger", fake.url(), "sm_other", null, requestsPerMinute)),
                 new BreakerSettings(20, Duration.ofHours(1)),
                 new RecallSettings(deadline, Duration.ZERO),
                 new SharedRedis(new RedisSettings(null, Duration.ofSeconds(1)), meters),
+                new OutboundHttp(new OutboundSettings(null, List.of(), null)),
                 meters,
                 Clock.systemUTC());
         store = new SupermemoryReader(upstreams);

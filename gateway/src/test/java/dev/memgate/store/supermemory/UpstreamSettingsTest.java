@@ -40,8 +40,8 @@ class UpstreamSettingsTest {
 
         assertThat(endpoints)
                 .containsExactly(
-                        new UpstreamEndpoint("default", "https://api.supermemory.ai", "sm_one", 500),
-                        new UpstreamEndpoint("eu2", "http://127.0.0.1:6767/base", "sm_two", 90));
+                        new UpstreamEndpoint("default", "https://api.supermemory.ai", "sm_one", null, 500),
+                        new UpstreamEndpoint("eu2", "http://127.0.0.1:6767/base", "sm_two", keyFile.toString(), 90));
         assertThat(endpoints.toString()).doesNotContain("sm_");
     }
 

@@ -1,0 +1,25 @@
+package dev.memgate.audit;
+
+import dev.memgate.outbound.CollectorAddress;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+
+/** The collector, if any, to which sealed events are pushed. */
+@ConfigurationProperties("memgate.audit.sink")
+record AuditSinkSettings(@Nullable String url, @Nullable String authorization) {
+    private static final String PREFIX = "MEMGATE_AUDIT_SINK_";
+
+    AuditSinkSettings {
+        CollectorAddress.of(PREFIX, url, authorization);
+    }
+
+    @Nullable
+    CollectorAddress collector() {
+        return CollectorAddress.of(PREFIX, url, authorization);
+    }
+
+    @Override
+    public String toString() {
+        return "AuditSinkSettings";
+    }
+}

@@ -1,0 +1,35 @@
+package dev.memgate.tracing;
+
+import dev.memgate.outbound.CollectorAddress;
+import dev.memgate.settings.BadSetting;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * The OTLP collector, if any.
+ *
+ * @param sample the share of calls that are traced
+ */
+@ConfigurationProperties("memgate.traces")
+record TracingSettings(
+        @Nullable String url,
+        @Nullable String authorization,
+        @DefaultValue("0.1") double sample) {
+    private static final String PREFIX = "MEMGATE_TRACES_";
+
+    TracingSettings {
+        CollectorAddress.of(PREFIX, url, authorization);
+        BadSetting.unless(sample >= 0 && sample <= 1, PREFIX + "SAMPLE", "must be from 0 to 1");
+    }
+
+    @Nullable
+    CollectorAddress collector() {
+        return CollectorAddress.of(PREFIX, url, authorization);
+    }
+
+    @Override
+    public String toString() {
+        return "TracingSettings";
+    }
+}
