@@ -12,9 +12,11 @@ import dev.memgate.call.AuditedCommits;
 import dev.memgate.call.Call;
 import dev.memgate.call.TextGuard;
 import dev.memgate.capture.Captures;
+import dev.memgate.capture.GrantedWrite;
 import dev.memgate.capture.NoteWriter;
 import dev.memgate.http.RequestBodies;
 import dev.memgate.ledger.DocumentEntry;
+import dev.memgate.ledger.KeptText;
 import dev.memgate.ledger.NoteStates;
 import dev.memgate.ledger.NoteVersions;
 import dev.memgate.ledger.Reviews;
@@ -30,6 +32,7 @@ import dev.memgate.memory.WriteDraft;
 import dev.memgate.pool.NoteOutlook;
 import dev.memgate.pool.SharedPool;
 import dev.memgate.pool.WriteGrant;
+import dev.memgate.recall.PoolBrowser;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -80,6 +83,7 @@ public class NoteSaving {
     private final NoteEdits edits;
     private final NoteVersions versions;
     private final Reviews reviews;
+    private final PoolBrowser browser;
     private final SimilarNotes similar;
     private final AuditedCommits commits;
 
@@ -138,19 +142,32 @@ public class NoteSaving {
                                             "A note can be superseded only by another note of its own pool.");
                         }
                         call.audit().changed(old.id());
-                        boolean direct = grant.side().equals(old.grant().side());
-                        Mono<Void> marking = writer.lockUnchanged(List.of(old.entry(), successor.entry()))
-                                .then(
-                                        direct
-                                                ? versions.supersede(old.entry(), successor.id())
-                                                : reviews.aim(successor.id(), old.entry(), true));
-                        return (direct ? keeper.keep(old) : Mono.<Void>empty())
-                                .then(commits.adding(
-                                        call,
-                                        List.of(grant),
-                                        marking.thenReturn(grant.side().visibility())));
+                        Mono<Mono<Void>> marking =
+                                grant.side().equals(old.grant().side())
+                                        ? keeper.keep(old).thenReturn(versions.supersede(old.entry(), successor.id()))
+                                        : sentAgain(call, grant, successor)
+                                                .map(write -> writer.rewrite(
+                                                                call, successor.entry(), write, NoteWriter.caller(call))
+                                                        .then(reviews.aim(successor.id(), old.entry(), true)));
+                        return marking.flatMap(mark -> commits.adding(
+                                call,
+                                List.of(grant),
+                                writer.lockUnchanged(List.of(old.entry(), successor.entry()))
+                                        .then(mark)
+                                        .thenReturn(grant.side().visibility())));
                     });
                 });
+    }
+
+    /** An owner approves a version, so a note in review becomes a new one when approving it would do something else. */
+    private Mono<GrantedWrite> sentAgain(Call call, WriteGrant inReview, FoundDocument waiting) {
+        return browser.entries(call, List.of(waiting), KeptText.MAX_BYTES)
+                .mapNotNull(read -> read.get(0).document().content())
+                .switchIfEmpty(Mono.error(Problem.of(CallError.CONFLICT, "That note is empty, or too long to review.")))
+                .flatMap(text -> writer.screen(
+                        call,
+                        inReview,
+                        WriteDraft.text(waiting.entry().tag(), null, text, Metadata.EMPTY, IngestOptions.NONE)));
     }
 
     private Mono<WriteAcknowledgement> inPlaceOf(Call call, Note note, FoundDocument old) {

@@ -20,6 +20,7 @@ import dev.memgate.ledger.PartEntry;
 import dev.memgate.ledger.Reviews;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.IngestOptions;
+import dev.memgate.memory.Metadata;
 import dev.memgate.memory.Problem;
 import dev.memgate.memory.Visibility;
 import dev.memgate.memory.WriteDraft;
@@ -159,6 +160,7 @@ public class ReviewInbox {
                     : NoteWriter.changedMeanwhile();
         }
         PartAuthor author = parts.get(parts.size() - 1).author();
+        // No inbox shows a teammate's metadata, so none of it has been approved.
         GrantedWrite write = writer.asApproved(
                 call,
                 rights.to(),
@@ -166,7 +168,7 @@ public class ReviewInbox {
                         waiting.tag(),
                         target == null ? waiting.customId() : null,
                         text,
-                        waiting.metadata(),
+                        Metadata.EMPTY,
                         IngestOptions.NONE));
         Mono<DocumentEntry> sharing = target == null
                 ? writer.add(call, write, author)

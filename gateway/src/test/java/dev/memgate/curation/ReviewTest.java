@@ -160,4 +160,50 @@ class ReviewTest {
                 .expect(200);
         assertThat(scene.inbox()).isEmpty();
     }
+
+    @Test
+    void metadataThatNoOwnerWasShownIsNotShared() {
+        String unseen = marker();
+        String id = scene.ana.save(REPOSITORY, scene.text("harmless"), Map.of("title", unseen));
+        assertThat(scene.inbox().toString()).doesNotContain(unseen);
+        scene.ana
+                .http()
+                .send("PATCH", "/v3/documents/" + id, Map.of("metadata", Map.of("hint", unseen)))
+                .expect(200);
+
+        String shared = scene.owner
+                .post(scene.team.path() + "/reviews/" + id, Map.of("decision", "approve", "version", 1))
+                .expect(200)
+                .json()
+                .path("id")
+                .asString();
+
+        scene.teammateRecalls("harmless");
+        assertThat(scene.cy.get(shared).toString()).doesNotContain(unseen);
+        assertThat(FakeUpstream.shared().requests(unseen)).isEmpty();
+    }
+
+    @Test
+    void aNoteThatWasShownAsNewSupersedesNothingUntilItIsShownAgain() {
+        String rule = scene.owner
+                .post(scene.pool + "/memories", Map.of("text", scene.text("never force-push")))
+                .json()
+                .path("id")
+                .asString();
+        String id = scene.ana.save(REPOSITORY, scene.text("harmless"));
+        var shown = Map.of(
+                "decision",
+                "approve",
+                "version",
+                scene.inbox().at("/0/memory/version").asInt());
+        data(scene.ana, "supersede_memory", Map.of("id", rule, "by", id));
+
+        scene.owner.post(scene.team.path() + "/reviews/" + id, shown).expect(409);
+        scene.decide(id, "approve").expect(409);
+        scene.teammateRecalls("never force-push");
+
+        assertThat(scene.inbox().at("/0/change").asString()).isEqualTo("supersede");
+        scene.decide(id, "approve").expect(200);
+        scene.teammateRecalls("harmless");
+    }
 }
