@@ -10,6 +10,7 @@ import dev.memgate.database.GroupCommit;
 import dev.memgate.ledger.DocumentEntry;
 import dev.memgate.ledger.LedgerWriter;
 import dev.memgate.memory.Document;
+import dev.memgate.memory.Visibility;
 import dev.memgate.memory.WriteAcknowledgement;
 import dev.memgate.memory.WriteDraft;
 import dev.memgate.pool.WriteGrant;
@@ -107,8 +108,8 @@ class AppendCommitter {
 
     private Mono<Void> confirmShared(Submission submission) {
         List<WriteDraft> shared = submission.writes().stream()
-                .filter(write ->
-                        write.grant().side().isShared() && write.draft().customId() != null)
+                .filter(write -> write.grant().side().visibility() != Visibility.PRIVATE
+                        && write.draft().customId() != null)
                 .map(GrantedWrite::draft)
                 .toList();
         return shared.isEmpty() ? Mono.empty() : sides.confirmShared(submission.call(), shared);

@@ -20,6 +20,8 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Calls that share a transaction must come out as if each had had its own. */
 class GroupedCapturesTest {
@@ -91,6 +93,24 @@ class GroupedCapturesTest {
         assertThat(changedBy(replies.get(0))).containsExactly(id);
         replies.get(1).expect(503);
         assertThat(FakeUpstream.shared().requests(refused)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"open", "review"})
+    void aWriteThatATranscriptOvertakesUnderItsCustomIdStaysPrivate(String sharedWrites) throws SQLException {
+        team.policy(Map.of("projectPool", "ours", "sharedWrites", sharedWrites));
+        String secret = Agent.marker();
+
+        List<Reply> replies = inOneGroup(List.of(() -> send(bo.http(), Agent.REPOSITORY, "session", secret), () -> {
+            // Too long for a group, so it does not wait.
+            bo.converse(Agent.REPOSITORY, "session", "a long turn ".repeat(6000));
+            return send(stranger.http(), "notes", "other", "other");
+        }));
+
+        bo.delivered(id(replies.get(0)));
+        assertThat(gateway.admin().get(team.path() + "/inbox").expect(200).text())
+                .doesNotContain(secret);
+        assertThat(ana.recall(Agent.REPOSITORY, secret)).isEmpty();
     }
 
     /** Holds up a group of one, and sends the calls in order while it waits. */
