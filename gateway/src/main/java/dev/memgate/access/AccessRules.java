@@ -43,6 +43,11 @@ public final class AccessRules {
         return ofThatPool && isAgreed(subscription) ? Verdict.GRANTED : Verdict.HIDDEN;
     }
 
+    /** Publishing a pool gives out its notes as they stand, and not what its team has edited out or superseded. */
+    static Verdict readEarlierText(boolean bySubscription) {
+        return bySubscription ? Verdict.ANOTHER_TEAMS_HISTORY : Verdict.GRANTED;
+    }
+
     public static boolean isAgreed(Subscription subscription) {
         return subscription.published() || subscription.byAdmin() || subscription.company();
     }

@@ -122,6 +122,7 @@ public class GuardedReader {
 
     /** The kept versions of a note, newest first. */
     public Flux<KeptText> versions(FoundDocument note) {
+        AccessRules.readEarlierText(note.grant().isSubscribed()).require();
         return keptTexts.versions(note.id()).map(kept -> reveal(note.grant(), kept));
     }
 
@@ -130,6 +131,8 @@ public class GuardedReader {
         Map<String, ReadGrant> grants = new HashMap<>();
         documents.stream()
                 .filter(found -> found.entry().kind() == WriteKind.NOTE)
+                .filter(note ->
+                        AccessRules.readEarlierText(note.grant().isSubscribed()).isGranted())
                 .forEach(note -> grants.put(note.id(), note.grant()));
         return (grants.isEmpty() ? Flux.<KeptText>empty() : keptTexts.superseded(grants.keySet()))
                 .map(kept -> reveal(requireNonNull(grants.get(kept.documentId())), kept))

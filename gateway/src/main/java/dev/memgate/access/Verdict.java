@@ -14,6 +14,8 @@ public enum Verdict {
     READER(CallError.FORBIDDEN, "A reader cannot write to a shared pool."),
     SUBSCRIBED(
             CallError.FORBIDDEN, "That is another team's note, which your team can only read. Flag it for its owners."),
+    ANOTHER_TEAMS_HISTORY(
+            CallError.FORBIDDEN, "That is another team's note, whose earlier versions stay with that team."),
     STANDING_NOTE(CallError.FORBIDDEN, "Only an owner may make or change a standing note."),
     NOT_A_NOTE(CallError.CONFLICT, "That is a transcript. Save what should last of it as a note."),
     NEEDS_REVIEW(

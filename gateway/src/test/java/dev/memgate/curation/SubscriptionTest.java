@@ -106,4 +106,20 @@ class SubscriptionTest {
     private List<String> recalled() {
         return subscriber.bo.recall(REPOSITORY, publisher.word);
     }
+
+    @Test
+    void whatWasEditedOutOrSupersededIsNotPublished() {
+        String edited = publisher.saved(publisher.ana, "standard, agreed after the breach");
+        String superseded = publisher.saved(publisher.ana, "how the breach happened");
+        data(publisher.bo, "edit_memory", Map.of("id", edited, "content", publisher.text("standard")));
+        data(publisher.bo, "add_memory", Map.of("supersedes", superseded, "content", publisher.text("rotate keys")));
+        publisher.policy(Map.of("publish", List.of("work")));
+        subscriber.team.policy(Map.of("subscribe", List.of(name)));
+
+        assertThat(subscriber.bo.get(edited).path("content").asString()).contains("standard");
+        assertThat(subscriber.bo.http().get("/v3/documents/" + superseded).text())
+                .doesNotContain("breach");
+        assertThat(refusal(subscriber.bo, "get_history", Map.of("id", edited))).contains("another team's");
+        subscriber.owner.get(subscriber.note(edited) + "/history").expect(403);
+    }
 }
