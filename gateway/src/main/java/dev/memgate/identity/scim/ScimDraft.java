@@ -45,11 +45,7 @@ record ScimDraft(
         String name = fields.text(type.nameAttribute(), MAX_NAME_LENGTH);
         String externalId = fields.optionalText("externalId", MAX_NAME_LENGTH);
         boolean isUser = type == ScimType.USER;
-        List<String> keys = isUser
-                ? addresses(name, fields)
-                : Stream.concat(Stream.of(name), Stream.ofNullable(externalId))
-                        .map(RoleRule::foldGroup)
-                        .toList();
+        List<String> keys = isUser ? addresses(name, fields) : groupKeys(name, externalId);
         String label =
                 NameRules.tidy(requireNonNullElse(fields.optionalText("displayName", MAX_ATTRIBUTES_LENGTH), name));
         return new ScimDraft(
@@ -60,6 +56,14 @@ record ScimDraft(
                 !isUser || fields.flag("active", wasActive),
                 attributes(sent),
                 isUser ? List.of() : members(fields));
+    }
+
+    /** A group's own manager can often rename it, so a name must not pass for another group's object id. */
+    private static List<String> groupKeys(String name, @Nullable String externalId) {
+        Stream<String> byName =
+                Stream.of(RoleRule.foldGroup(name)).filter(key -> externalId == null || NameRules.id(key) == null);
+        return Stream.concat(byName, Stream.ofNullable(externalId).map(RoleRule::foldGroup))
+                .toList();
     }
 
     /** Not a person's other addresses, which some directories let them type in themselves. */

@@ -45,6 +45,7 @@ final class Company implements Route {
                 members:
                   - group: gadgets-devs
                   - group: kiosk
+                  - {group: 5d0c6a52-7e1b-4c39-9a44-0f6b2d8e71c3, role: owner}
                   - email: rota@example.com
             """;
 

@@ -203,6 +203,32 @@ class ScimTest {
     }
 
     @Test
+    void aGroupThatIsNamedLikeAnothersObjectIdDoesNotGetItsRole() {
+        String ofTheOwners = "5d0c6a52-7e1b-4c39-9a44-0f6b2d8e71c3";
+        var members = List.of(Map.of("value", id(create(address, subject))));
+        Browser browser = company.signIn(subject, Map.of());
+        String group = group("Book club", "an-object-id");
+
+        directory
+                .put(
+                        group,
+                        Map.of(
+                                "displayName",
+                                ofTheOwners.toUpperCase(Locale.ROOT),
+                                "externalId",
+                                "an-object-id",
+                                "members",
+                                members))
+                .expect(200);
+        assertThat(browser.me().path("teams")).isEmpty();
+
+        directory
+                .put(group, Map.of("displayName", "Owners", "externalId", ofTheOwners, "members", members))
+                .expect(200);
+        assertThat(browser.me().path("teams").findValuesAsString("role")).containsExactly("owner");
+    }
+
+    @Test
     void aGroupMatchesByItsNameOrExternalIdUntilItIsRenamedOrDeleted() {
         String ana = id(create(address, subject));
         Browser browser = company.signIn(subject, Map.of());
