@@ -22,11 +22,7 @@ export const renewalTime = (expiresAt) =>
 /** In a process of its own, which the host neither waits for nor ends. */
 export function startUpkeep() {
   const script = fileURLToPath(new URL("background.js", import.meta.url));
-  const options = {
-    cwd: new URL(".", import.meta.url),
-    detached: true,
-    windowsHide: true,
-  };
+  const options = { cwd: new URL(".", import.meta.url), detached: true, windowsHide: true };
   spawn(process.execPath, [script], { ...options, stdio: "ignore" })
     .on("error", () => {})
     .unref();
@@ -52,20 +48,13 @@ function replaceIn(path, old, token) {
  */
 async function renew(home, journal, cli) {
   const old = journal.tokens[cli];
-  const holders = Object.keys(journal.tokens).filter(
-    (name) => journal.tokens[name] === old,
-  );
-  const { token = old, expiresAt } = await caller(journal, old)(
-    "POST",
-    "/self/token/renewal",
-  ).catch((error) => {
+  const holders = Object.keys(journal.tokens).filter((name) => journal.tokens[name] === old);
+  const { token = old, expiresAt } = await caller(journal, old)("POST", "/self/token/renewal").catch((error) => {
     if (isRefusal(error, 403)) return {};
     throw error;
   });
-  if (!TOKEN.test(token))
-    throw new Failure("The gateway's answer lacks a token.");
-  if (token !== old)
-    Object.keys(journal.files).forEach((path) => replaceIn(path, old, token));
+  if (!TOKEN.test(token)) throw new Failure("The gateway's answer lacks a token.");
+  if (token !== old) Object.keys(journal.files).forEach((path) => replaceIn(path, old, token));
   const next = renewalTime(expiresAt);
   for (const name of holders) {
     journal.tokens[name] = token;
@@ -84,8 +73,7 @@ export async function upkeep(home) {
   spool.sweep();
   await spool.send(readJournal({ home }));
   /** @param {Journal} journal */
-  const due = (journal) =>
-    Object.keys(journal.tokens).filter((cli) => isRenewalDue(journal, cli));
+  const due = (journal) => Object.keys(journal.tokens).filter((cli) => isRenewalDue(journal, cli));
   for (const cli of due(readJournal({ home }))) {
     await withJournalLock({ home }, async () => {
       const journal = readJournal({ home });
