@@ -109,6 +109,11 @@ export function MemoryBrowser({ team, pool, isPrivate, list, search, empty, head
                           {memory.firstWrite && (
                             <Writer write={memory.firstWrite} isSettled={memory.supersededBy !== null} />
                           )}
+                          {memory.importedFrom && (
+                            <span>
+                              Imported, as written by <bdi>{memory.importedFrom}</bdi> <Time value={memory.createdAt} />
+                            </span>
+                          )}
                           {memory.shared && !memory.supersededBy && <span>{describeUse(memory)}</span>}
                         </>
                       }

@@ -38,7 +38,10 @@ function MemoryDetails({ team, id, close }: { team: string; id: string; close: (
           {partial && <Notice tone="warning">The store did not give all of this text.</Notice>}
 
           <WholeText text={memory.text} />
-          {memory.supersededBy && (
+          {memory.supersededBy === memory.id && (
+            <Notice>This was superseded or forgotten before it was imported, so agents do not recall it.</Notice>
+          )}
+          {memory.supersededBy && memory.supersededBy !== memory.id && (
             <Notice>
               Agents no longer recall this.{" "}
               <Anchor
@@ -71,6 +74,11 @@ function MemoryDetails({ team, id, close }: { team: string; id: string; close: (
                   <NoteMarks memory={memory} />
                 </Group>
               ),
+              "First written, as its file says": memory.importedFrom && (
+                <>
+                  <bdi>{memory.importedFrom}</bdi>, <Time value={memory.createdAt} exact />
+                </>
+              ),
               Use: memory.shared && describeUse(memory),
               Document: <Mono>{memory.id}</Mono>,
               "Client's id": memory.customId && <Mono>{memory.customId}</Mono>,
@@ -78,7 +86,9 @@ function MemoryDetails({ team, id, close }: { team: string; id: string; close: (
               Metadata: Object.keys(memory.metadata ?? {}).length > 0 && <Mono>{JSON.stringify(memory.metadata)}</Mono>,
             }}
           />
-          {memory.shared && memory.kind === "note" && <NoteHistory team={team} memory={memory} />}
+          {(memory.shared || memory.supersededBy) && memory.kind === "note" && (
+            <NoteHistory team={team} memory={memory} />
+          )}
           {memory.writeCount > 0 && (
             <Title order={3} fz="sm" mt="xs">
               Provenance: {count(memory.writeCount, "write")}

@@ -1,5 +1,5 @@
 import { Group, Stack, Text, Title } from "@mantine/core";
-import type { Memory, Provenance } from "@/api/schema";
+import type { Memory, NoteVersion } from "@/api/schema";
 import { Action } from "@/ui/Action";
 import { Loaded } from "@/ui/states";
 import { Label, Time } from "@/ui/text";
@@ -9,12 +9,7 @@ import { announce } from "./outcomes";
 import { restoreNote, useHistory } from "./queries";
 import { TextDiff } from "./TextDiff";
 
-interface Step {
-  version: number;
-  text: string;
-  write: Provenance;
-  superseded?: boolean;
-}
+type Step = Pick<NoteVersion, "version" | "text" | "write"> & Partial<NoteVersion>;
 
 /** Each version with what its writer changed in the one before, newest first. */
 export function NoteHistory({ team, memory }: { team: string; memory: Memory }) {
@@ -35,11 +30,25 @@ export function NoteHistory({ team, memory }: { team: string; memory: Memory }) 
                 <Stack key={step.version} gap={6}>
                   <Group gap="2px 12px" fz="xs" c="dimmed" mih={26}>
                     <Text span size="xs" fw={600}>
-                      {present.includes(step) ? "Now" : `Version ${step.version}`}
+                      {present.includes(step)
+                        ? "Now"
+                        : step.version < 1
+                          ? "Before the import"
+                          : `Version ${step.version}`}
                     </Text>
-                    <Label>{step.write.member}</Label>
-                    <Label>{`${step.write.cli} on ${step.write.machine}`}</Label>
-                    <Time value={step.write.writtenAt} />
+                    {step.version > 0 && (
+                      <>
+                        <Label>{step.write.member}</Label>
+                        <Label>{`${step.write.cli} on ${step.write.machine}`}</Label>
+                        <Time value={step.write.writtenAt} />
+                      </>
+                    )}
+                    {step.origin?.byline && (
+                      <span>
+                        Written by <bdi>{step.origin.byline}</bdi> <Time value={step.origin.writtenAt} />, as the file
+                        says
+                      </span>
+                    )}
                     {step.superseded && <Status>Superseded</Status>}
                     {!present.includes(step) && memory.canEdit && (
                       <Group ml="auto">
@@ -62,14 +71,12 @@ function Restore({ team, memory, step }: { team: string; memory: Memory; step: S
   return (
     <Action
       label="Restore"
-      title={`Restore version ${step.version}?`}
+      title="Restore this text?"
       run={() => restoreNote(team, memory.id, step.version, memory.version)}
       onDone={(written) => announce(written, "The text is restored.")}
     >
       <TextDiff before={memory.text ?? ""} after={step.text} />
-      {memory.supersededBy && (
-        <Text size="sm">Agents will recall this note again, beside the one that superseded it.</Text>
-      )}
+      {memory.supersededBy && <Text size="sm">Agents will recall this note again, beside any that superseded it.</Text>}
     </Action>
   );
 }

@@ -80,13 +80,18 @@ function StartMove({ team, upstreams }: { team: string; upstreams: string[] }) {
       icon={Truck}
       look="primary"
       done="The move has started."
-      run={(field) => startMove(team, field("upstream"), field("pool") === ALL ? undefined : field("pool"))}
+      run={(field) =>
+        field("pool")
+          ? startMove(team, field("upstream"), field("pool") === ALL ? undefined : field("pool"))
+          : Promise.reject(new Error("Choose a pool."))
+      }
     >
       <Select
         name="pool"
         label="Pool"
         allowDeselect={false}
-        defaultValue={local[0]?.pool ?? ALL}
+        placeholder="Choose a pool"
+        required
         data={[
           ...local.map(({ pool }) => ({ value: pool, label: poolName(pool) })),
           { value: ALL, label: "All local pools, private ones too" },

@@ -70,15 +70,18 @@ export const useAllPools = (team: string) =>
     select: (pages) => pages.flatMap((page) => page.pools),
   });
 
-export const importFile = (team: string, tag: string, file: File | null) =>
+export const importFile = (team: string, query: { pool?: string; tag?: string; trial?: boolean }, file: File) =>
   body(
     api.POST("/api/teams/{team}/import", {
-      params: { path: { team }, query: { tag } },
+      params: { path: { team }, query },
       headers: { "Content-Type": "application/x-ndjson" },
       body: file,
       bodySerializer: () => file,
     }),
   );
+
+export const undoImport = (team: string, id: string) =>
+  body(api.DELETE("/api/teams/{team}/imports/{id}", { params: { path: { team, id } } }));
 
 export const useMoves = (team: string) =>
   usePages(

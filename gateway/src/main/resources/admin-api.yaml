@@ -711,11 +711,22 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     post:
       operationId: importMemories
-      summary: Saves each line of an export under a tag
-      parameters: [{name: tag, in: query, required: true, schema: {type: string}}]
+      summary: "Saves each line of an export in a pool, which is named by its label or by a tag"
+      parameters:
+        - {name: pool, in: query, schema: {type: string}}
+        - {name: tag, in: query, schema: {type: string}}
+        - {name: trial, in: query, schema: {type: boolean}, description: "Stores nothing, and says where the lines would go"}
       requestBody: {required: true, content: {application/x-ndjson: {schema: {}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/ImportOutcome'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/imports/{id}:
+    parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
+    delete:
+      operationId: undoImport
+      summary: "Deletes the documents that one's own import made"
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [deleted], properties: {deleted: {type: integer}}}}}}
         default: {$ref: '#/components/responses/Problem'}
   /api/teams/{team}/moves:
     parameters: [{$ref: '#/components/parameters/team'}]
@@ -1339,7 +1350,7 @@ components:
         reason: {type: [string, 'null']}
     Memory:
       type: object
-      required: [id, pool, shared, kind, title, text, customId, metadata, removals, status, canDelete, canEdit, version, standing, supersededBy, flags, rejected, rejection, recalls, recallers, createdAt, updatedAt, writeCount, firstWrite, writes]
+      required: [id, pool, shared, kind, title, text, customId, metadata, removals, status, canDelete, canEdit, version, standing, supersededBy, flags, rejected, rejection, importedFrom, recalls, recallers, createdAt, updatedAt, writeCount, firstWrite, writes]
       properties:
         id: {type: string}
         pool: {type: string}
@@ -1348,7 +1359,7 @@ components:
         title: {type: [string, 'null']}
         text: {type: [string, 'null'], description: "In a list, the start of it. Null when the store could not give it"}
         customId: {type: [string, 'null'], description: Only one's own}
-        metadata: {type: [object, 'null'], additionalProperties: {}, description: Only one's own}
+        metadata: {type: [object, 'null'], additionalProperties: {}, description: "Only one's own, except in an export"}
         removals: {type: object, additionalProperties: {type: integer}, description: Only one's own}
         status: {enum: [done, dreaming, indexing, queued, failed]}
         canDelete: {type: boolean}
@@ -1361,12 +1372,16 @@ components:
         rejection: {type: [string, 'null'], description: Their reason}
         recalls: {type: integer, description: "By agents, in the last 30 days. Counted only on a shared side"}
         recallers: {type: integer}
+        importedFrom: {type: [string, 'null'], description: "Who first wrote it, as an imported file says"}
         createdAt: {type: string, format: date-time}
         updatedAt: {type: string, format: date-time}
         writeCount: {type: integer}
         firstWrite: {oneOf: [{$ref: '#/components/schemas/Provenance'}, {type: 'null'}], description: The write with which the text starts}
         writes: {type: array, items: {$ref: '#/components/schemas/Provenance'}, description: "Newest first: one in a list, else up to 100"}
-        complete: {type: boolean, description: Only in an export. False when the store could not give all the text of this stretch of it}
+        complete: {type: boolean, description: Only in an export. False when the store refused some of its text}
+        forgotten: {type: boolean, description: Only in an export. Its text holds a memory that was forgotten}
+        history: {type: array, items: {$ref: '#/components/schemas/NoteVersion'}, description: Only in an export}
+        openFlags: {type: array, description: Only in an owner's export, items: {type: object, required: [member, kind, reason], properties: {member: {type: string}, kind: {type: string}, reason: {type: string}}}}
     Visibility: {enum: [team, review, private]}
     PoolView: {enum: [standing, most_used, never_used, copies, author_left, flagged, superseded]}
     SimilarNote:
@@ -1395,8 +1410,9 @@ components:
         similar: {type: array, items: {$ref: '#/components/schemas/SimilarNote'}}
     NoteVersion:
       type: object
-      required: [version, text, superseded, write]
+      required: [version, text, superseded, write, origin]
       properties:
+        origin: {type: [object, 'null'], description: What an imported file says of it, required: [byline, writtenAt], properties: {byline: {type: [string, 'null']}, writtenAt: {type: [string, 'null'], format: date-time}}}
         version: {type: integer}
         text: {type: string}
         superseded: {type: boolean}
@@ -1582,8 +1598,12 @@ components:
         next: {type: [string, 'null']}
     ImportOutcome:
       type: object
-      required: [imported, refused]
+      required: [id, pool, imported, visibility, refused, warnings]
       properties:
+        id: {type: [string, 'null'], description: Null for a trial}
+        pool: {type: string}
+        visibility: {type: object, required: [team, review, private], properties: {team: {type: integer}, review: {type: integer}, private: {type: integer}}}
+        warnings: {type: array, description: Lines that were stored without one of their states, items: {type: object, required: [line, message], properties: {line: {type: integer}, message: {type: string}}}}
         imported: {type: integer}
         refused: {type: array, items: {type: object, required: [line, message], properties: {line: {type: integer}, message: {type: string}}}}
     Move:

@@ -42,7 +42,9 @@ await withConsole(async (page, errors) => {
   const buffer = Buffer.from('{"text": "From a file"}\nnot JSON\n');
   await page.locator("input[type=file]").setInputFiles({ name: "a.jsonl", mimeType: "text/plain", buffer });
   const dialog = page.getByRole("dialog");
-  await dialog.getByLabel("Tag").fill("repo_mixed__0123456789abcdef");
+  await dialog.getByPlaceholder("Choose a pool").click();
+  await page.getByRole("option", { name: "repo_mixed" }).click();
+  await dialog.getByText("Nothing is stored yet. For everybody in widgets: 1 line.").waitFor();
   await button(dialog, "Import").click();
   await finish(dialog, "1 line imported, 1 refused");
   const download = page.waitForEvent("download");

@@ -9,6 +9,9 @@ CREATE TABLE note_version (
     successor_id  text REFERENCES document,
     -- True once the store has the successor, and this note's own parts have been taken out of it.
     retired       boolean NOT NULL DEFAULT false,
+    -- For a version from before an import, which has no part and a number below 1: who wrote it and when, as the file says.
+    byline        text,
+    written_at    timestamptz,
     PRIMARY KEY (document_id, number)
 );
 CREATE INDEX note_version_standing ON note_version (side_id) WHERE standing;
@@ -45,6 +48,15 @@ CREATE TABLE flag (
 CREATE INDEX flag_by_team ON flag (team_id);
 CREATE INDEX flag_by_member ON flag (member_id);
 
+-- What a file said of a document that was imported. The import's id is that of the import which made the document.
+CREATE TABLE imported_document (
+    document_id text PRIMARY KEY REFERENCES document,
+    import_id   uuid,
+    byline      text,
+    written_at  timestamptz
+);
+CREATE INDEX imported_document_by_import ON imported_document (import_id);
+
 -- How often agents recalled a shared document. It has no foreign keys, since it is written in bulk and soon dropped.
 CREATE TABLE note_use (
     side_id     bigint  NOT NULL,
@@ -68,7 +80,8 @@ CREATE FUNCTION drop_kept_text() RETURNS trigger LANGUAGE plpgsql AS
 $$
 BEGIN
     EXECUTE format('WITH versions AS (DELETE FROM %1$I.note_version WHERE document_id = $1),
-        reviews AS (DELETE FROM %1$I.review WHERE document_id = $1)
+        reviews AS (DELETE FROM %1$I.review WHERE document_id = $1),
+        imports AS (DELETE FROM %1$I.imported_document WHERE document_id = $1)
         DELETE FROM %1$I.flag WHERE document_id = $1', TG_TABLE_SCHEMA) USING NEW.id;
     RETURN NULL;
 END

@@ -96,6 +96,18 @@ public class WritableSides {
         });
     }
 
+    /** Who could read each of these writes, without making any. It fails where {@link #place} would. */
+    public Mono<List<Visibility>> outlook(Call call, List<WriteDraft> drafts) {
+        return earlier(call, drafts)
+                .flatMapMany(earlier -> Flux.fromIterable(drafts)
+                        .concatMap(draft -> resolve(call, draft))
+                        .map(write -> share(call, write, earlier)))
+                .flatMap(verdict -> verdict == Verdict.READER
+                        ? Mono.<Visibility>error(verdict.toProblem())
+                        : Mono.just(visibility(verdict)))
+                .collectList();
+    }
+
     /** What would become of a note under the tag, without writing one. */
     public Mono<NoteOutlook> outlook(Call call, String tag) {
         return resolve(call, WriteDraft.text(tag, null, "", Metadata.EMPTY, IngestOptions.NONE))

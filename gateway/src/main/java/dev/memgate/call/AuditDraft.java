@@ -97,6 +97,10 @@ public final class AuditDraft {
         stale = true;
     }
 
+    public synchronized boolean isPartial() {
+        return partial;
+    }
+
     public synchronized void markPartial() {
         partial = true;
     }

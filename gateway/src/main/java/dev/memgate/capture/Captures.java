@@ -54,12 +54,16 @@ public class Captures {
 
     /** Gives an acknowledgement for each draft, in their order. */
     public Mono<List<WriteAcknowledgement>> add(Call call, List<WriteDraft> drafts) {
-        return add(call, drafts, false);
+        return store(call, drafts, screened -> sides.place(call, screened, false), (write, position) -> write);
     }
 
-    /** With {@code wasPrivate}, for text that comes from a private side, the drafts are private whatever their marks. */
-    public Mono<List<WriteAcknowledgement>> add(Call call, List<WriteDraft> drafts, boolean wasPrivate) {
-        return store(call, drafts, screened -> sides.place(call, screened, wasPrivate), (write, position) -> write);
+    /** Each draft is the whole of its document. With {@code wasPrivate} they are private, whatever their marks. */
+    public Mono<List<WriteAcknowledgement>> addWhole(Call call, List<WriteDraft> drafts, boolean wasPrivate) {
+        return store(
+                call,
+                drafts,
+                screened -> sides.place(call, screened, wasPrivate),
+                (write, position) -> write.asWhole());
     }
 
     /** Stores nothing if the member has ever sent the same drafts with the same key. */

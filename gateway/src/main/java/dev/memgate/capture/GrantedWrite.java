@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param retryKey the same for a write and the client's retry of it
  * @param replaces the memory that the write corrects, if it does
+ * @param whole whether it is all of its document, and so replaces any text that it does not merely extend
  */
 public record GrantedWrite(
         WriteGrant grant,
@@ -27,7 +28,8 @@ public record GrantedWrite(
         String retryKey,
         int bytes,
         ConversationTurns turns,
-        @Nullable ForgottenMemory replaces) {
+        @Nullable ForgottenMemory replaces,
+        boolean whole) {
 
     /** The position is the draft's place in its request, which may hold the same text twice. */
     public static GrantedWrite of(
@@ -49,13 +51,24 @@ public record GrantedWrite(
         WriteDraft allowed =
                 maySteer ? draft : draft.withOptions(draft.options().withContext(null));
         return new GrantedWrite(
-                grant, allowed, fingerprint, retryKey, size(draft), ConversationTurns.of(draft, fingerprints), null);
+                grant,
+                allowed,
+                fingerprint,
+                retryKey,
+                size(draft),
+                ConversationTurns.of(draft, fingerprints),
+                null,
+                false);
     }
 
     /** Known by a key that its client chose, whatever token sends it again and whatever the guards then keep of it. */
     GrantedWrite knownBy(String keyFingerprint) {
         return new GrantedWrite(
-                grant, draft, fingerprint, PartEntry.CLIENT_KEY + keyFingerprint, bytes, turns, replaces);
+                grant, draft, fingerprint, PartEntry.CLIENT_KEY + keyFingerprint, bytes, turns, replaces, whole);
+    }
+
+    public GrantedWrite asWhole() {
+        return new GrantedWrite(grant, draft, fingerprint, retryKey, bytes, turns, replaces, true);
     }
 
     boolean hasClientKey() {
@@ -63,7 +76,7 @@ public record GrantedWrite(
     }
 
     GrantedWrite replacing(ForgottenMemory memory) {
-        return new GrantedWrite(grant, draft, fingerprint, retryKey + memory.idInStore(), bytes, turns, memory);
+        return new GrantedWrite(grant, draft, fingerprint, retryKey + memory.idInStore(), bytes, turns, memory, whole);
     }
 
     /** What it takes from the team's daily budget, at most. */

@@ -5,6 +5,7 @@ import dev.memgate.call.TextGuard;
 import dev.memgate.call.WriteThreads;
 import dev.memgate.input.InputText;
 import dev.memgate.ledger.DocumentEntry;
+import dev.memgate.ledger.ImportedDocuments;
 import dev.memgate.ledger.LedgerWriter;
 import dev.memgate.ledger.PartAuthor;
 import dev.memgate.ledger.Reviews;
@@ -53,7 +54,10 @@ public class NoteWriter {
 
     /** For text that was screened when it was sent for review, and must be shared exactly as it was approved. */
     public GrantedWrite asApproved(Call call, WriteGrant grant, WriteDraft note) {
-        return GrantedWrite.of(call, grant, note, 0, fingerprints);
+        GrantedWrite write = GrantedWrite.of(call, grant, note, 0, fingerprints);
+        return note.customId() != null && note.customId().startsWith(ImportedDocuments.CUSTOM_ID)
+                ? write.asWhole()
+                : write;
     }
 
     /** Locks the documents, and fails if the text of one has changed since it was read. */

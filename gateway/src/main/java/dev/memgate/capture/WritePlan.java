@@ -55,6 +55,9 @@ public final class WritePlan {
      * @param heldTurns the marks of the turns that the document holds, to which this adds
      */
     DocumentEntry append(DocumentEntry document, GrantedWrite write, Set<String> heldTurns) {
+        if (write.whole() && document.lastPart() > 0 && repeatedEnding(document, write) == 0) {
+            return rewrite(document, write);
+        }
         // A send that opens differently starts afresh, so that a client which sends only its new turns loses none of
         // them.
         if (document.lastPart() > 0 && write.turns().opensAnew(heldTurns)) {

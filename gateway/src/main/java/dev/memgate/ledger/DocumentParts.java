@@ -69,8 +69,9 @@ public class DocumentParts {
             return Mono.just(new HashMap<>());
         }
         return database.sql("""
-                        SELECT p.*, m.name, d.kind, d.member_id AS began_by FROM part p JOIN member m ON m.id = p.member_id
-                        JOIN document d ON d.id = p.document_id WHERE p.id = ANY(:ids)""")
+                        SELECT p.*, m.name, d.kind, d.member_id AS began_by, i.byline, i.written_at
+                        FROM part p JOIN member m ON m.id = p.member_id JOIN document d ON d.id = p.document_id
+                        LEFT JOIN imported_document i ON i.document_id = d.id AND p.number = 1 WHERE p.id = ANY(:ids)""")
                 .bind("ids", SqlParameters.texts(partIds))
                 .map(SignedPart::read)
                 .all()

@@ -71,11 +71,14 @@ public class KeptTexts {
     private Flux<KeptText> select(String versions, String condition, Object key) {
         return database.sql("""
                         SELECT p.*, m.name, d.kind, d.member_id AS began_by, v.text, v.successor_id IS NOT NULL AS superseded,
+                            v.number AS version, coalesce(v.byline, i.byline) AS byline, coalesce(v.written_at, i.written_at) AS written_at,
                             EXISTS (SELECT FROM current_version WHERE document_id = d.id AND number = v.number) AS current
-                        FROM %s v JOIN part p USING (document_id, number) JOIN document d ON d.id = v.document_id
+                        FROM %s v JOIN part p ON p.document_id = v.document_id AND p.number = greatest(v.number, 1)
+                        JOIN document d ON d.id = v.document_id LEFT JOIN imported_document i ON i.document_id = d.id AND v.number = 1
                         JOIN member m ON m.id = p.member_id WHERE %s""".formatted(versions, condition))
                 .bind("key", key)
                 .map(row -> new KeptText(
+                        SqlColumns.integer(row, "version"),
                         SignedPart.read(row),
                         SqlColumns.text(row, "text"),
                         SqlColumns.flag(row, "current"),

@@ -27,6 +27,9 @@ public class LedgerErasure implements ErasurePart {
     /** Queued text carries the old labels with it, so its part waits until that is delivered or discarded. */
     private static final String READY = "p.member_id = :member AND " + NAMED + " AND NOT " + QUEUED;
 
+    /** The byline of an imported text names a machine too, so all of it goes. */
+    private static final String IN_BYLINE = "SET byline = :standIn WHERE byline ~* :words";
+
     private final DatabaseClient database;
 
     /** The ids of some of the member's parts that stay and are ready to lose their labels. */
@@ -56,7 +59,11 @@ public class LedgerErasure implements ErasurePart {
 
     @Override
     public List<String> erasingName() {
-        return List.of("UPDATE flag " + IN_REASON, "UPDATE review " + IN_REASON);
+        return List.of(
+                "UPDATE flag " + IN_REASON,
+                "UPDATE review " + IN_REASON,
+                "UPDATE imported_document " + IN_BYLINE,
+                "UPDATE note_version " + IN_BYLINE);
     }
 
     /** A user tag hashes an email address, and leads to the same pool with any other hash. */

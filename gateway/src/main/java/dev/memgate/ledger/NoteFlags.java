@@ -8,6 +8,7 @@ import java.util.UUID;
 import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** The open flags on shared notes. A person has one on a note at most, so a second replaces their first. */
@@ -21,6 +22,8 @@ public class NoteFlags {
         WRONG,
         STALE
     }
+
+    public record Flag(String member, Kind kind, String reason) {}
 
     private final DatabaseClient database;
     private final Clock clock;
@@ -60,5 +63,13 @@ public class NoteFlags {
                 .bind("team", teamId)
                 .mapValue(String.class)
                 .one();
+    }
+
+    public Flux<Flag> on(String documentId) {
+        return database.sql(
+                        "SELECT m.name AS member, kind, reason FROM flag f JOIN member m ON m.id = member_id WHERE document_id = :id ORDER BY f.created_at")
+                .bind("id", documentId)
+                .mapProperties(Flag.class)
+                .all();
     }
 }

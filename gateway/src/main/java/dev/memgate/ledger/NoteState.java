@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param flags how many people's flags on it are open
  * @param rejected whether an owner has turned down this version, on a review side
  * @param rejection the reason that they gave
+ * @param importedFrom who first wrote it, as the file that it was imported from says
  */
 public record NoteState(
         @JsonIgnore String id,
@@ -18,4 +19,5 @@ public record NoteState(
         @Nullable String supersededBy,
         long flags,
         boolean rejected,
-        @Nullable String rejection) {}
+        @Nullable String rejection,
+        @Nullable String importedFrom) {}

@@ -75,7 +75,8 @@ public class NoteVersions {
                         .bind("standing", standing)
                         .bind("id", note.id())
                         .then())
-                .then(withinBudget);
+                .then(withinBudget)
+                .then(feed.announce(ChangeTopic.REMOVALS, note.sideId()));
     }
 
     /** Fails if something has superseded the note already. */

@@ -1,5 +1,7 @@
 package dev.memgate.pool;
 
+import dev.memgate.memory.CallError;
+import dev.memgate.memory.Problem;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -23,6 +25,11 @@ public record SharedPool(
         List<String> tags,
         boolean review,
         boolean published) {
+
+    /** Tags of these shapes lead to a team's project pool and user pool, which have no tag of their own. */
+    static final String ANY_REPOSITORY = "repo_any__0000000000000000";
+
+    static final String ANY_USER = "omp_user_0000000000000000";
 
     private static final String REPOSITORY = PoolName.repository("").label();
 
@@ -58,6 +65,16 @@ public record SharedPool(
                         .flatMap(Policy.Pin::listedTags)
                         .findFirst()
                         .orElse(label);
+    }
+
+    /** A tag whose writes go to the pool. It fails for a former pool, which has none. */
+    public static String leadingTag(Policy policy, String label) {
+        SharedPool pool = of(policy, label);
+        if (pool.former()) {
+            throw Problem.of(CallError.CONFLICT, "No tag writes to that pool, so it takes no new memories.");
+        }
+        String tag = tagFor(policy, label);
+        return !tag.equals(label) ? tag : pool.projectPool() ? ANY_REPOSITORY : ANY_USER;
     }
 
     private static boolean isOwnRepositoryPool(Policy policy, String label) {

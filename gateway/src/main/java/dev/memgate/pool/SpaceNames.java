@@ -25,11 +25,6 @@ import reactor.core.publisher.Mono;
 @RequiredArgsConstructor
 public class SpaceNames {
 
-    /** Tags of these shapes lead to a team's project pool and user pool, which have no tag of their own. */
-    private static final String ANY_REPOSITORY = "repo_any__0000000000000000";
-
-    private static final String ANY_USER = "omp_user_0000000000000000";
-
     /** Without a scheme, a user or a dotted host, text with a colon is more likely a tag than an ssh alias. */
     private static final Pattern REMOTE = Pattern.compile("[a-zA-Z][\\w+.-]*://|[^/:@]+@|[^/:.]+\\.[^/:]+:");
 
@@ -84,8 +79,8 @@ public class SpaceNames {
                     }
                     return Flux.concat(
                             pinned,
-                            teamWide(policy.projectPool(), ANY_REPOSITORY, team),
-                            teamWide(policy.userPool(), ANY_USER, team),
+                            teamWide(policy.projectPool(), SharedPool.ANY_REPOSITORY, team),
+                            teamWide(policy.userPool(), SharedPool.ANY_USER, team),
                             pools.ofMember(caller.homeTeamId(), caller.memberId())
                                     .map(PoolSide::pool)
                                     .distinct()

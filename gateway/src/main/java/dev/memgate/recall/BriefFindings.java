@@ -4,16 +4,19 @@ import dev.memgate.access.Authorships;
 import dev.memgate.access.GuardedPassage;
 import dev.memgate.call.Call;
 import dev.memgate.call.TextGuard;
+import dev.memgate.ledger.ImportedOrigin;
 import dev.memgate.ledger.PartAuthor;
 import dev.memgate.ledger.SignedPart;
 import dev.memgate.memory.BriefFinding;
 import dev.memgate.memory.Passage;
 import dev.memgate.team.NameRules;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
@@ -58,7 +61,7 @@ class BriefFindings {
                 oneLine(newest.passage().text()),
                 oneLine(TextGuard.recalled(call, newest.found().passage().side().pool())),
                 oneLine(TextGuard.recalled(call, byline(newest.found()))),
-                newest.passage().createdAt(),
+                savedAt(newest),
                 timesSaved(alike));
     }
     /** A search has counted and dropped its copies already, while a list still has them. */
@@ -70,19 +73,30 @@ class BriefFindings {
         return passages.stream().mapToInt(GuardedPassage::timesSaved).reduce((int) listed, Math::max);
     }
 
+    private static Instant savedAt(Fact fact) {
+        return Optional.ofNullable(fact.found().write())
+                .map(SignedPart::origin)
+                .map(ImportedOrigin::writtenAt)
+                .orElse(fact.passage().createdAt());
+    }
+
     private static String byline(Authorships.Attributed found) {
         SignedPart write = found.write();
         if (write == null) {
             return "author unknown";
         }
         PartAuthor author = write.part().author();
-        return "%s by %s with %s on %s%s"
+        ImportedOrigin origin = write.origin();
+        String imported =
+                origin == null || origin.byline() == null ? "" : ", imported as written by " + origin.byline();
+        return "%s by %s with %s on %s%s%s"
                 .formatted(
                         NameRules.of(write.kind()),
                         write.member(),
                         author.cli(),
                         author.machine(),
-                        found.certain() ? "" : " (main source)");
+                        found.certain() ? "" : " (main source)",
+                        imported);
     }
 
     static String oneLine(String text) {

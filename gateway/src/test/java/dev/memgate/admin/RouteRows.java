@@ -24,6 +24,7 @@ import dev.memgate.testing.OldClient;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -216,6 +217,7 @@ final class RouteRows {
                 row("POST /api/teams/{team}/import", inTeam)
                         .query("tag=main")
                         .body(() -> Map.of("text", Agent.marker())),
+                row("DELETE /api/teams/{team}/imports/{id}", inTeam).id(UUID::randomUUID),
                 row("GET /api/me/repositories", SIGNED_IN),
                 row("PUT /api/me/teams/{team}/repositories", inTeam).body(() -> Map.of("repository", "unused")),
                 row("DELETE /api/me/teams/{team}/repositories", inTeam).query("repository=unused"),

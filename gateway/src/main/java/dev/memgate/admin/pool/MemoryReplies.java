@@ -3,6 +3,8 @@ package dev.memgate.admin.pool;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.memgate.access.GuardedPassage;
 import dev.memgate.input.InputText;
+import dev.memgate.ledger.ImportedOrigin;
+import dev.memgate.ledger.KeptText;
 import dev.memgate.ledger.NoteState;
 import dev.memgate.ledger.PartAuthor;
 import dev.memgate.ledger.PartEntry;
@@ -20,8 +22,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
+import lombok.With;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -56,7 +60,7 @@ class MemoryReplies {
             Instant createdAt,
             Instant updatedAt,
             int writeCount,
-            @Nullable Map<String, Object> metadata,
+            @With @Nullable Map<String, Object> metadata,
             Map<String, Integer> removals,
             @Nullable Write firstWrite,
             List<Write> writes) {}
@@ -72,6 +76,24 @@ class MemoryReplies {
         static Write of(PartEntry part, @Nullable String member) {
             return new Write(
                     part.author(), member, part.bytes(), part.createdAt(), NameRules.of(part.state()), part.reason());
+        }
+    }
+
+    /** The origin is set for a text that was imported. */
+    record Version(
+            int version,
+            String text,
+            boolean superseded,
+            Write write,
+            @Nullable ImportedOrigin origin) {
+
+        static Version of(KeptText kept) {
+            return new Version(
+                    kept.version(),
+                    kept.text(),
+                    kept.superseded(),
+                    Write.of(kept.write().part(), kept.write().member()),
+                    kept.write().origin());
         }
     }
 
@@ -114,6 +136,16 @@ class MemoryReplies {
 
     Mono<List<Memory>> whole(List<PoolBrowser.Entry> entries) {
         return memories(entries, Integer.MAX_VALUE, MAX_WRITES);
+    }
+
+    /** With teammates' metadata too, which their agents can read anyway, and which filtered searches need after an import. */
+    Mono<List<Memory>> exported(List<PoolBrowser.Entry> entries) {
+        return whole(entries)
+                .map(memories -> IntStream.range(0, entries.size())
+                        .mapToObj(i -> memories.get(i)
+                                .withMetadata(
+                                        entries.get(i).document().metadata().values()))
+                        .toList());
     }
 
     private Mono<List<Memory>> memories(List<PoolBrowser.Entry> entries, int length, int writes) {

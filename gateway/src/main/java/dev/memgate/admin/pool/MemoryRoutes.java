@@ -7,29 +7,23 @@ import dev.memgate.admin.Allowed;
 import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.ConsoleCalls;
 import dev.memgate.admin.PageRequest;
-import dev.memgate.admin.StreamedReplies;
 import dev.memgate.call.Call;
 import dev.memgate.call.CallResult;
 import dev.memgate.edit.DocumentDeletions;
 import dev.memgate.input.InputText;
-import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
-import dev.memgate.limit.BudgetWait;
 import dev.memgate.memory.Page;
 import dev.memgate.recall.PoolBrowser;
 import dev.memgate.recall.PoolBrowser.Shelf;
 import dev.memgate.report.PoolHealth;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Memory text, for the people in a team: its shared sides, and each person's own private ones. */
@@ -39,7 +33,6 @@ class MemoryRoutes {
 
     private static final int MAX_QUERY_LENGTH = 4000;
     private static final int MAX_LABEL_LENGTH = 600;
-    private static final int EXPORT_PAGE = 50;
 
     record Found(MemoryReplies.Memory memory) {}
 
@@ -49,8 +42,6 @@ class MemoryRoutes {
     record Hits(List<MemoryReplies.Hit> hits) {}
 
     record Answered(@JsonUnwrapped Object body, boolean partial, boolean stale) {}
-
-    record ExportLine(@JsonUnwrapped MemoryReplies.Memory memory, boolean complete) {}
 
     private final ConsoleCalls calls;
     private final PoolBrowser browser;
@@ -114,34 +105,6 @@ class MemoryRoutes {
                         .byId(asMember, null, List.of(id(call)))
                         .map(removals -> removals.get(0).orThrow()),
                 deleted -> call.noContent());
-    }
-
-    @GetMapping(name = "document.export", path = "/api/me/teams/{team}/export")
-    @Allowed(TEAM_MEMBER)
-    Mono<Void> exportOwn(ApiCall call) {
-        return export(call, new Shelf.Own(null), "my-memories.jsonl");
-    }
-
-    @GetMapping(name = "document.export", path = "/api/teams/{team}/pools/{pool}/export")
-    @Allowed(TEAM_MEMBER)
-    Mono<Void> exportShared(ApiCall call) {
-        return pools.label(call).flatMap(pool -> export(call, new Shelf.Shared(pool), "pool.jsonl"));
-    }
-
-    private Mono<Void> export(ApiCall call, Shelf shelf, String fileName) {
-        var offset = new AtomicInteger();
-        Flux<String> lines = Mono.defer(
-                        () -> calls.step(call, asMember -> browser.export(asMember, shelf, offset.get(), EXPORT_PAGE)))
-                .retryWhen(BudgetWait.RETRY)
-                .doOnNext(page -> offset.addAndGet(EXPORT_PAGE))
-                .flatMap(page -> replies.whole(page.value().items())
-                        .map(memories -> memories.stream()
-                                .map(memory ->
-                                        Json.MAPPER.writeValueAsString(new ExportLine(memory, !page.partial())) + "\n")
-                                .collect(Collectors.joining())))
-                .repeat()
-                .takeUntil(String::isEmpty);
-        return StreamedReplies.file(call, StreamedReplies.JSON_LINES, fileName, lines);
     }
 
     private Mono<Void> list(ApiCall call, PageRequest paging, Function<Call, Mono<Page<PoolBrowser.Entry>>> page) {

@@ -58,9 +58,7 @@ class NoteRoutes {
 
     record Preview(String text, Map<String, Integer> removals, String visibility, List<SimilarNotes.Similar> similar) {}
 
-    record Version(int version, String text, boolean superseded, MemoryReplies.Write write) {}
-
-    record History(int version, List<Version> earlier) {}
+    record History(int version, List<MemoryReplies.Version> earlier) {}
 
     private final ConsoleCalls calls;
     private final PoolRoutes pools;
@@ -124,13 +122,7 @@ class NoteRoutes {
                 found -> call.reply(new History(
                         found.value().version(),
                         found.value().earlier().stream()
-                                .map(kept -> new Version(
-                                        kept.version(),
-                                        kept.text(),
-                                        kept.superseded(),
-                                        MemoryReplies.Write.of(
-                                                kept.write().part(),
-                                                kept.write().member())))
+                                .map(MemoryReplies.Version::of)
                                 .toList())));
     }
 
@@ -192,7 +184,7 @@ class NoteRoutes {
         if (!body.has(key)) {
             throw Problem.invalid(key, "is required");
         }
-        return body.integer(key, 0, Integer.MAX_VALUE, 0);
+        return body.integer(key, Integer.MIN_VALUE, Integer.MAX_VALUE, 0);
     }
 
     private static String id(ApiCall call) {

@@ -7,6 +7,7 @@ import dev.memgate.curation.NoteEdits;
 import dev.memgate.curation.NoteFlagging;
 import dev.memgate.curation.NoteSaving;
 import dev.memgate.input.JsonFields;
+import dev.memgate.ledger.ImportedOrigin;
 import dev.memgate.ledger.KeptText;
 import dev.memgate.ledger.NoteFlags;
 import dev.memgate.ledger.PartEntry;
@@ -17,6 +18,7 @@ import dev.memgate.team.NameRules;
 import java.util.List;
 import java.util.Map;
 import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -25,7 +27,14 @@ import reactor.core.publisher.Mono;
 @RequiredArgsConstructor
 class CurationTools {
 
-    private record Version(int version, String text, String author, String cli, String machine, String writtenAt) {}
+    private record Version(
+            int version,
+            String text,
+            String author,
+            String cli,
+            String machine,
+            String writtenAt,
+            @Nullable ImportedOrigin importedFrom) {}
 
     private record History(String id, int version, List<Version> earlier) {}
 
@@ -42,7 +51,10 @@ class CurationTools {
         return (fields.has("content")
                         ? edits.edit(call, id(fields, "id"), fields.text("content", NoteEdits.MAX_LENGTH), version)
                         : edits.restore(
-                                call, id(fields, "id"), fields.integer("restore", 1, Integer.MAX_VALUE, 1), version))
+                                call,
+                                id(fields, "id"),
+                                fields.integer("restore", Integer.MIN_VALUE, Integer.MAX_VALUE, 1),
+                                version))
                 .map(saved -> WriteTools.saved(call, saved, List.of()));
     }
 
@@ -86,7 +98,8 @@ class CurationTools {
                 TextGuard.recalled(call, kept.write().member()),
                 TextGuard.recalled(call, part.author().cli()),
                 TextGuard.recalled(call, part.author().machine()),
-                SharedReplyShapes.time(part.createdAt()));
+                SharedReplyShapes.time(part.createdAt()),
+                kept.write().origin());
     }
 
     private static String id(JsonFields fields, String key) {
