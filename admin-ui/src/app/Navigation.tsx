@@ -9,6 +9,7 @@ import {
   Inbox,
   Laptop,
   MonitorCheck,
+  Scale,
   ScrollText,
   Send,
   ShieldAlert,
@@ -90,6 +91,7 @@ export function Navigation({ onNavigate }: { onNavigate: () => void }) {
       {link("Teams", Boxes, "/teams")}
       {me.seesAll && link("People", UserCog, "/people")}
       {me.seesAll && link("Fleet", MonitorCheck, "/fleet")}
+      {me.seesAll && link("Legal holds", Scale, "/holds")}
       {me.overseesAny && link("Audit", ScrollText, me.seesAll || !oversees ? "/audit" : auditPath({ team }))}
     </>
   );

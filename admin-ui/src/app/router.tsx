@@ -25,6 +25,7 @@ import { TesterPage } from "@/features/pools/TesterPage";
 import { UnpinnedPage } from "@/features/pools/UnpinnedPage";
 import { MatrixPage } from "@/features/sources/MatrixPage";
 import { TokensPage } from "@/features/sources/TokensPage";
+import { HoldsPage } from "@/features/teams/HoldsPage";
 import { InvitationsPage } from "@/features/teams/InvitationsPage";
 import { JobRulesPage } from "@/features/teams/JobRulesPage";
 import { MappingsPage, MembersPage } from "@/features/teams/MembersPage";
@@ -77,7 +78,10 @@ const ofTeam: RouteObject[] = [
 const all: RouteObject[] = [
   { index: true, Component: Home },
   { element: <Only to="overseer" />, children: pages({ overview: OverviewPage, audit: AuditPage }) },
-  { element: <Only to="adminOrAuditor" />, children: pages({ people: PeoplePage, fleet: FleetPage }) },
+  {
+    element: <Only to="adminOrAuditor" />,
+    children: pages({ people: PeoplePage, fleet: FleetPage, holds: HoldsPage }),
+  },
   { path: "teams/:team", element: <Only to="teamMember" />, children: ofTeam },
   ...pages({
     teams: TeamsPage,

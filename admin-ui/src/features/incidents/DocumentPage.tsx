@@ -76,7 +76,7 @@ function Actions({ document: { id, shared, member, deletedAt, quarantineIds } }:
   const { isAdmin } = useMe();
   return (
     <>
-      {!deletedAt && (shared || isAdmin) && (
+      {(isAdmin || (shared && !deletedAt)) && (
         <Action
           label="Read text"
           title="Read this document"
@@ -118,6 +118,7 @@ function Actions({ document: { id, shared, member, deletedAt, quarantineIds } }:
 function Parts({ reading }: { reading: Reading }) {
   return (
     <Stack gap="xs">
+      {reading.parts.length === 0 && <Notice>None of its text is kept.</Notice>}
       {!reading.complete && <Notice tone="warning">This is not the whole document.</Notice>}
       {reading.parts.map(({ partId, text, write }) => (
         <div key={partId}>

@@ -6,6 +6,7 @@ import type { Policy, Team } from "@/api/schema";
 import { Notice } from "@/ui/tones";
 import { changesBetween } from "./changes";
 import { PolicyFrame } from "./PolicyFrame";
+import { RetentionSection } from "./RetentionSection";
 import { Review } from "./Review";
 import { GuardsSection, LimitsSection, PinsSection, PoolsSection } from "./sections";
 import { SharingSection } from "./SharingSection";
@@ -36,6 +37,7 @@ function Editor({ current, isEditable }: { current: Team; isEditable: boolean })
           <PoolsSection {...section} />
           <PinsSection {...section} />
           <SharingSection {...section} />
+          <RetentionSection {...section} />
           <GuardsSection {...section} />
           <LimitsSection {...section} />
         </Stack>

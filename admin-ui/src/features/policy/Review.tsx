@@ -9,6 +9,7 @@ import { Facts, Mono, Muted } from "@/ui/text";
 import { Notice } from "@/ui/tones";
 import { Changes } from "./changes";
 import { savePolicy, usePreview } from "./queries";
+import { Expiring } from "./RetentionSection";
 
 interface Props {
   label: string;
@@ -29,13 +30,21 @@ export function Review({ label, look, current, policy }: Props) {
       run={() => savePolicy(current.name, policy, current.policyVersion)}
     >
       <Changes before={current.policy} after={policy} />
-      {policy.captures === "shared" && current.policy.captures === "private" && (
+      {policy.captures === "shared" && current.policy.captures !== "shared" && (
         <Notice tone="warning">
           From now on, members' transcripts in a shared pool can be read by the whole team.
         </Notice>
       )}
       {policy.guards.secrets === "allow" && current.policy.guards.secrets !== "allow" && (
         <Notice tone="warning">From now on, secrets in what agents save are stored as they are.</Notice>
+      )}
+      {policy.captures === "none" && current.policy.captures !== "none" && (
+        <Notice tone="warning">
+          From now on, no transcript is kept. Those that are stored stay until they expire.
+        </Notice>
+      )}
+      {(policy.retention.transcripts ?? policy.retention.notes) !== null && (
+        <Expiring team={current.name} policy={policy} />
       )}
       <Title order={3} fz="sm">
         Who gains or loses a pool

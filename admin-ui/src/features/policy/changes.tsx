@@ -3,7 +3,15 @@ import type { Policy } from "@/api/schema";
 import { Mono } from "@/ui/text";
 
 /** A policy as one line for each fact, in the words of the teams file. */
-function lines({ pins, publish, subscribe, limits, guards: { patterns, skip, ...guards }, ...settings }: Policy) {
+function lines({
+  pins,
+  publish,
+  subscribe,
+  retention,
+  limits,
+  guards: { patterns, skip, ...guards },
+  ...settings
+}: Policy) {
   const plain = (prefix: string, values: Record<string, string | number | boolean | null>) =>
     Object.entries(values).map(([key, value]) => `${prefix}${key}: ${String(value ?? "none")}`);
   return new Set([
@@ -16,6 +24,7 @@ function lines({ pins, publish, subscribe, limits, guards: { patterns, skip, ...
       ...remotes.map((remote) => `pins.${pool}.remotes: ${remote}`),
       ...tags.map((tag) => `pins.${pool}.tags: ${tag}`),
     ]),
+    ...plain("retention.", { transcripts: retention.transcripts ?? "for ever", notes: retention.notes ?? "for ever" }),
     ...plain("limits.", limits),
     ...plain("guards.", guards),
     ...patterns.map(({ name, pattern }) => `guards.patterns.${name}: ${pattern}`),

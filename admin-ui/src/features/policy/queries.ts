@@ -22,6 +22,13 @@ export const usePreview = (team: string, policy: Policy) =>
     (page) => page.moves,
   );
 
+export const useExpiring = (team: string, policy: Policy) =>
+  useQuery({
+    queryKey: ["policy expiry", team, policy],
+    queryFn: () => body(api.POST("/api/teams/{team}/policy/preview", { params: { path: { team } }, body: { policy } })),
+    select: (preview) => preview.expiring,
+  });
+
 /** Refused if somebody else has saved a policy since the given version. */
 export const savePolicy = (team: string, policy: Policy, ifPolicyVersion: number) =>
   api.PUT("/api/teams/{team}", { params: { path: { team } }, body: { policy, ifPolicyVersion } });

@@ -49,6 +49,7 @@ export function PoolsSection({ policy, isEditable, change }: Props) {
           data={[
             { value: "private", label: "Private: to the member's own side" },
             { value: "shared", label: "Shared: the whole team can read them" },
+            { value: "none", label: "None: no transcript is kept, in any pool" },
           ]}
           value={policy.captures}
           onChange={(event) => change({ captures: event.currentTarget.value as Policy["captures"] })}
@@ -65,6 +66,12 @@ export function PoolsSection({ policy, isEditable, change }: Props) {
           description="The guards cannot look inside a file."
           checked={policy.fileUploads}
           onChange={(event) => change({ fileUploads: event.currentTarget.checked })}
+        />
+        <Switch
+          label="Allow content that is only a URL"
+          description="Supermemory fetches the page, which the guards never see."
+          checked={policy.urlContent === "allow"}
+          onChange={(event) => change({ urlContent: event.currentTarget.checked ? "allow" : "refuse" })}
         />
       </SimpleGrid>
     </Panel>

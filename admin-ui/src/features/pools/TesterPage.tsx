@@ -15,6 +15,7 @@ import { useResolution } from "./queries";
 const SIDES = {
   shared: <Status tone="info">Shared with the team</Status>,
   private: <Status>Private to the member</Status>,
+  none: <Status>Not kept</Status>,
   refused: <Status tone="bad">Refused: readers do not write here</Status>,
 };
 

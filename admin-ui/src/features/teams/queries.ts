@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, body } from "@/api/client";
 import { everyPage, usePages } from "@/api/paging";
-import type { Erasure, JobRuleInput, OrganisationRole, Role, TokenAccess } from "@/api/schema";
+import type { Erasure, Hold, JobRuleInput, OrganisationRole, Role, TokenAccess } from "@/api/schema";
 
 export const useTeams = () =>
   usePages(
@@ -104,3 +104,28 @@ export const addJobRule = (team: string, name: string, rule: JobRuleInput) =>
 
 export const removeJobRule = (team: string, id: string) =>
   api.DELETE("/api/teams/{team}/job-rules/{id}", { params: { path: { team, id } } });
+
+export const useHolds = () =>
+  usePages(
+    ["holds"],
+    (cursor) => api.GET("/api/holds", { params: { query: { cursor } } }),
+    (page) => page.holds,
+  );
+
+export const usePreserved = () =>
+  usePages(
+    ["preserved documents"],
+    (cursor) => api.GET("/api/holds/documents", { params: { query: { cursor } } }),
+    (page) => page.documents,
+  );
+
+export const holdTeam = (team: string, reason: string) =>
+  api.PUT("/api/teams/{team}/hold", { params: { path: { team } }, body: { reason } });
+
+export const holdPerson = (id: string, reason: string) =>
+  api.PUT("/api/people/{id}/hold", { params: { path: { id } }, body: { reason } });
+
+export const liftHold = ({ team, personId }: Hold) =>
+  team === null
+    ? api.DELETE("/api/people/{id}/hold", { params: { path: { id: personId ?? "" } } })
+    : api.DELETE("/api/teams/{team}/hold", { params: { path: { team } } });

@@ -245,7 +245,53 @@ paths:
       parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
       requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {policy: {$ref: '#/components/schemas/PolicyInput'}}}}}}
       responses:
-        '200': {description: OK, content: {application/json: {schema: {type: object, required: [moves, next, policy], properties: {moves: {type: array, items: {$ref: '#/components/schemas/PoolMove'}}, next: {type: [string, 'null']}, policy: {$ref: '#/components/schemas/Policy'}}}}}}
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [moves, next, policy, expiring], properties: {expiring: {description: How many documents are past the policy's retention, type: object, required: [transcripts, notes], properties: {transcripts: {type: integer}, notes: {type: integer}}}, moves: {type: array, items: {$ref: '#/components/schemas/PoolMove'}}, next: {type: [string, 'null']}, policy: {$ref: '#/components/schemas/Policy'}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/holds:
+    get:
+      operationId: listHolds
+      summary: Legal holds, the newest first
+      parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [holds, next], properties: {holds: {type: array, items: {$ref: '#/components/schemas/Hold'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/holds/documents:
+    get:
+      operationId: listPreservedDocuments
+      summary: Documents of which a hold keeps deleted or replaced text
+      parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [documents, next], properties: {documents: {type: array, items: {$ref: '#/components/schemas/PreservedDocument'}}, next: {type: [string, 'null']}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/teams/{team}/hold:
+    parameters: [{$ref: '#/components/parameters/team'}]
+    put:
+      operationId: holdTeam
+      summary: Places a legal hold, or changes its reason
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [reason], properties: {reason: {type: string}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Hold'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: liftHoldOnTeam
+      summary: Lifts it. What only it had kept is then deleted
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/people/{id}/hold:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    put:
+      operationId: holdPerson
+      summary: Places a legal hold, or changes its reason
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [reason], properties: {reason: {type: string}}}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Hold'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: liftHoldOnPerson
+      summary: Lifts it. What only it had kept is then deleted
+      responses:
+        '204': {description: Done}
         default: {$ref: '#/components/responses/Problem'}
   /api/teams/{team}/pins:
     parameters: [{$ref: '#/components/parameters/team'}]
@@ -1067,17 +1113,19 @@ components:
     Policy:
       description: Replies hold every key
       type: object
-      required: [userPool, projectPool, captures, store, fileUploads, sharedWrites, publish, subscribe, pins, limits, guards]
+      required: [userPool, projectPool, captures, store, fileUploads, sharedWrites, publish, subscribe, retention, urlContent, pins, limits, guards]
       properties:
         userPool: {type: [string, 'null']}
         projectPool: {type: [string, 'null']}
-        captures: {enum: [private, shared]}
+        captures: {enum: [private, shared, none]}
         store: {type: string}
         fileUploads: {type: boolean}
         sharedWrites: {enum: [open, review]}
         publish: {type: array, items: {type: string}}
         subscribe: {type: array, items: {type: string}}
         pins: {type: array, items: {$ref: '#/components/schemas/Pin'}}
+        retention: {$ref: '#/components/schemas/Retention'}
+        urlContent: {enum: [allow, refuse]}
         limits: {$ref: '#/components/schemas/Limits'}
         guards: {$ref: '#/components/schemas/Guards'}
     PolicyInput:
@@ -1086,13 +1134,15 @@ components:
       properties:
         userPool: {type: [string, 'null']}
         projectPool: {type: [string, 'null']}
-        captures: {enum: [private, shared]}
+        captures: {enum: [private, shared, none]}
         store: {type: string}
         fileUploads: {type: boolean}
         sharedWrites: {enum: [open, review]}
         publish: {type: array, items: {type: string}}
         subscribe: {type: array, items: {type: string}}
         pins: {type: array, items: {}}
+        retention: {}
+        urlContent: {enum: [allow, refuse]}
         limits: {}
         guards: {}
     Pin:
@@ -1129,6 +1179,32 @@ components:
       properties:
         name: {type: string}
         pattern: {type: string}
+    Retention:
+      description: How long after its last write a document is deleted, such as 90d. Null means for ever
+      type: object
+      required: [transcripts, notes]
+      properties:
+        transcripts: {type: [string, 'null']}
+        notes: {type: [string, 'null']}
+    Hold:
+      description: A legal hold on a team, or else on a person
+      type: object
+      required: [team, personId, person, reason, createdAt]
+      properties:
+        team: {type: [string, 'null']}
+        personId: {type: [string, 'null'], format: uuid}
+        person: {type: [string, 'null']}
+        reason: {type: string}
+        createdAt: {type: string, format: date-time}
+    PreservedDocument:
+      type: object
+      required: [id, team, member, shared, deletedAt]
+      properties:
+        id: {type: string}
+        team: {type: string}
+        member: {type: string}
+        shared: {type: boolean}
+        deletedAt: {type: [string, 'null'], format: date-time}
     PolicyVersion:
       type: object
       required: [version, policy, changedBy, changedAt]
@@ -1488,7 +1564,7 @@ components:
         pool: {type: string}
         shared: {type: boolean}
         notes: {enum: [shared, private, refused], description: The side that a note goes to}
-        transcripts: {enum: [shared, private]}
+        transcripts: {enum: [shared, private, none]}
         reads: {type: array, items: {$ref: '#/components/schemas/PoolRule'}, description: Every pool that a recall covers}
     PoolRule:
       type: object

@@ -64,7 +64,7 @@ class ArchitectureTest {
             List.of("access"),
             List.of("recall", "capture", "account"),
             List.of("edit"),
-            List.of("curation"),
+            List.of("curation", "retention"),
             List.of("incident", "transfer"),
             List.of("personal"),
             List.of("agent", "admin", "operations", "demo"));

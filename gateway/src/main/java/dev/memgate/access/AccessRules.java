@@ -204,6 +204,22 @@ public final class AccessRules {
         return side.isShared() || by.admin() ? Verdict.GRANTED : Verdict.PRIVATE_PURGE;
     }
 
+    /** Whether new text for a document is kept. All that is sent under a transcript's custom id is more of that transcript. */
+    public static Verdict keep(Policy policy, WriteKind document, WriteKind write) {
+        boolean transcript = document == WriteKind.TRANSCRIPT || write == WriteKind.TRANSCRIPT;
+        return transcript && !policy.keeping().transcripts() ? Verdict.NOT_KEPT : Verdict.GRANTED;
+    }
+
+    /** A purge, an erasure and the discarding of a dead letter promise that text is gone. Under a legal hold no role may do them. */
+    static Verdict destroy(boolean held) {
+        return held ? Verdict.UNDER_HOLD : Verdict.GRANTED;
+    }
+
+    /** Text that only a hold has preserved is deleted for everybody but an admin, who needs the right to read its side too. */
+    public static Verdict readPreserved(Investigator by) {
+        return by.admin() ? Verdict.GRANTED : Verdict.HIDDEN;
+    }
+
     public static Verdict liftQuarantine(Investigator by, boolean imposedByAdmin) {
         return by.admin() || !imposedByAdmin ? Verdict.GRANTED : Verdict.ADMINS_QUARANTINE;
     }

@@ -41,6 +41,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
@@ -75,8 +76,11 @@ public class GuardedReader {
     public Mono<List<GuardedPassage>> search(ReadGrant grant, SearchRequest search) {
         return withheld(grant).flatMap(before -> {
             SearchRequest asked = search.withLimit(before.hitsToAskFor(search));
-            return sift(
-                    grant, ask(grant, before, asked, store -> hits(store, grant.side(), asked)), PassageSieve::hits);
+            Mono<List<SearchHit>> answer = ask(grant, before, asked, store -> hits(store, grant.side(), asked));
+            return grant.request() instanceof Investigation investigation
+                            && !AccessRules.readPreserved(investigation.by()).isGranted()
+                    ? sift(grant, answer, () -> withheldTexts.preserved(grant.side()), PassageSieve::hits)
+                    : sift(grant, answer, PassageSieve::hits);
         });
     }
 
@@ -124,6 +128,13 @@ public class GuardedReader {
     public Flux<KeptText> versions(FoundDocument note) {
         AccessRules.readEarlierText(note.grant().isSubscribed()).require();
         return keptTexts.versions(note.id()).map(kept -> reveal(note.grant(), kept));
+    }
+
+    /** The kept versions of a document under a legal hold, deleted ones too. */
+    public Flux<KeptText> preservedVersions(ReadGrant grant, String documentId) {
+        boolean granted = grant.request() instanceof Investigation investigation
+                && AccessRules.readPreserved(investigation.by()).isGranted();
+        return granted ? keptTexts.all(List.of(documentId)).map(kept -> reveal(grant, kept)) : Flux.empty();
     }
 
     /** By id, the text of those of the documents that are superseded, which no store holds any more. */
@@ -287,9 +298,18 @@ public class GuardedReader {
 
     /** What is withheld is looked up after the answer has come, so that a quarantine imposed meanwhile holds. */
     private <T, R> Mono<R> sift(ReadGrant grant, Mono<T> answer, BiFunction<PassageSieve, T, R> sieve) {
+        return sift(grant, answer, () -> withheld(grant), sieve);
+    }
+
+    private <T, R> Mono<R> sift(
+            ReadGrant grant,
+            Mono<T> answer,
+            Supplier<Mono<WithheldText>> toWithhold,
+            BiFunction<PassageSieve, T, R> sieve) {
         return answer.flatMap(value -> traces.step(
                 "guards",
-                withheld(grant)
+                toWithhold
+                        .get()
                         .flatMap(grant.request()::toShow)
                         .map(withheld -> sieve.apply(new PassageSieve(grant, withheld), value))));
     }

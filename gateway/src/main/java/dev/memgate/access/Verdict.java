@@ -39,6 +39,10 @@ public enum Verdict {
     NEEDS_PRIVATE_LOOK(
             CallError.FORBIDDEN, "That is private. Only an admin can read it, with a reason that its author is shown."),
     PRIVATE_PURGE(CallError.FORBIDDEN, "Nothing was purged: some of those are private, which only an admin may purge."),
+    NOT_KEPT(CallError.CONFLICT, "Your team keeps no transcripts, so nothing was changed."),
+    UNDER_HOLD(
+            CallError.CONFLICT,
+            "A legal hold covers that, so nothing was deleted. A quarantine or a suspension still works."),
     ADMINS_QUARANTINE(CallError.FORBIDDEN, "An admin imposed that quarantine, so only an admin may lift it.");
 
     private final CallError error;

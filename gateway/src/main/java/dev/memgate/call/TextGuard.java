@@ -1,5 +1,6 @@
 package dev.memgate.call;
 
+import dev.memgate.guard.LoneUrl;
 import dev.memgate.guard.TextInspection;
 import dev.memgate.guard.names.SecretsInNames;
 import dev.memgate.input.InputText;
@@ -7,6 +8,7 @@ import dev.memgate.ledger.TextFingerprints;
 import dev.memgate.memory.IngestOptions;
 import dev.memgate.memory.Metadata;
 import dev.memgate.memory.MetadataFilter;
+import dev.memgate.memory.Problem;
 import dev.memgate.memory.ProvenanceStamp;
 import dev.memgate.memory.UploadedFile;
 import dev.memgate.memory.WriteDraft;
@@ -43,6 +45,11 @@ public class TextGuard {
         IngestOptions options = options(inspection, draft.options());
         UploadedFile upload = draft.upload() == null ? null : inspection.upload(draft.upload());
         inspection.refuseSecrets();
+        if (!call.policy().keeping().urlContent() && LoneUrl.is(content)) {
+            throw Problem.invalid(
+                    "content",
+                    "is only a URL, which your team's policy refuses. Add a few words, or send the page's text");
+        }
 
         Map<String, Integer> removals = new TreeMap<>(inspection.removals());
         if (stripped.count() > 0) {

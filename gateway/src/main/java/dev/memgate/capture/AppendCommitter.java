@@ -2,6 +2,7 @@ package dev.memgate.capture;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.memgate.access.AccessRules;
 import dev.memgate.access.WritableSides;
 import dev.memgate.call.AuditedCommits;
 import dev.memgate.call.Call;
@@ -9,6 +10,7 @@ import dev.memgate.call.WriteThreads;
 import dev.memgate.database.GroupCommit;
 import dev.memgate.ledger.DocumentEntry;
 import dev.memgate.ledger.LedgerWriter;
+import dev.memgate.ledger.TextFingerprints;
 import dev.memgate.memory.Document;
 import dev.memgate.memory.Visibility;
 import dev.memgate.memory.WriteAcknowledgement;
@@ -60,6 +62,7 @@ class AppendCommitter {
     private final WritableSides sides;
     private final WritePlans plans;
     private final AuditedCommits commits;
+    private final TextFingerprints fingerprints;
     private final Clock clock;
     private final GroupCommit<Submission> groups = new GroupCommit<>(MAX_GROUP, this::storeTogether);
 
@@ -120,16 +123,21 @@ class AppendCommitter {
         Instant now = clock.instant();
         WritePlan plan = plans.begin(call, now);
         submission.acknowledgements().clear();
-        for (GrantedWrite write : submission.writes()) {
-            WriteDraft draft = write.draft();
+        for (GrantedWrite sent : submission.writes()) {
+            WriteDraft draft = sent.draft();
             var customId =
-                    new CustomId(call.caller().memberId(), write.grant().side().id(), draft.customId());
+                    new CustomId(call.caller().memberId(), sent.grant().side().id(), draft.customId());
             DocumentEntry before =
                     draft.customId() == null ? null : known.documents().get(customId);
             before = before != null
                     ? before
-                    : DocumentEntry.begin(
-                            call.caller().memberId(), write.grant().side(), draft, now);
+                    : DocumentEntry.begin(call.caller().memberId(), sent.grant().side(), draft, now);
+            // The empty entry stays, or an unmarked write under the same custom id would pass for a note, and be
+            // shared.
+            GrantedWrite write = AccessRules.keep(call.policy(), before.kind(), draft.kind())
+                            .isGranted()
+                    ? sent
+                    : GrantedWrite.of(call, sent.grant(), draft.withNothingKept("captures_none"), 0, fingerprints);
             String sessionId = SessionClaims.sessionOf(write);
             DocumentEntry session = sessionId == null
                     ? null

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.memgate.call.Call;
 import dev.memgate.call.TextGuard;
+import dev.memgate.guard.LoneUrl;
 import dev.memgate.input.InputText;
 import dev.memgate.ledger.DocumentEntry;
 import dev.memgate.ledger.ForgottenMemory;
@@ -120,6 +121,9 @@ public final class WritePlan {
         WriteDraft draft = write.draft();
         boolean isFile = draft.upload() != null;
         List<String> pieces = isFile ? List.of("") : TextSlices.of(text);
+        if (!call.policy().keeping().urlContent()) {
+            pieces = pieces.stream().map(LoneUrl::defused).toList();
+        }
         DocumentEntry after = document.after(draft, write.fingerprint(), pieces.size(), now);
         for (int i = 0; i < pieces.size(); i++) {
             var part = new PartEntry(

@@ -1,5 +1,6 @@
 package dev.memgate.edit;
 
+import dev.memgate.access.AccessRules;
 import dev.memgate.access.ChangeGrants;
 import dev.memgate.access.DocumentFinder;
 import dev.memgate.access.FoundDocument;
@@ -112,6 +113,9 @@ public class DocumentPatches {
     private Mono<Void> admit(Call call, DocumentEntry document, WriteDraft draft, boolean newContent) {
         if (draft.customId() != null && !draft.customId().equals(document.customId())) {
             return Mono.error(Problem.inField(CallError.UNSUPPORTED, "customId", "cannot be changed"));
+        }
+        if (newContent) {
+            AccessRules.keep(call.policy(), document.kind(), draft.kind()).require();
         }
         long each = newContent
                 ? 0

@@ -1,5 +1,6 @@
 package dev.memgate.incident;
 
+import dev.memgate.access.AccessRules;
 import dev.memgate.access.GuardedReader;
 import dev.memgate.access.Investigation;
 import dev.memgate.access.Investigations;
@@ -9,19 +10,23 @@ import dev.memgate.access.ReadGrant;
 import dev.memgate.access.TextSpan;
 import dev.memgate.audit.StatedReason;
 import dev.memgate.ledger.DocumentHistory;
+import dev.memgate.ledger.KeptText;
 import dev.memgate.ledger.PartBatches;
 import dev.memgate.ledger.PartEntry;
+import dev.memgate.ledger.PartState;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.pool.Pools;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Shows an investigator the text of one document part by part, quarantined or not. */
+/** Shows an investigator the text of one document part by part, quarantined or not. An admin is also shown what a legal hold preserves. */
 @Component
 @RequiredArgsConstructor
 public class DocumentReadings {
@@ -65,7 +70,13 @@ public class DocumentReadings {
             Investigator by,
             DocumentHistory history,
             BiFunction<Investigation, List<PoolSide>, Mono<List<ReadGrant>>> open) {
-        List<List<PartEntry>> batches = PartBatches.of(history.liveParts());
+        boolean withPreserved = history.held() && AccessRules.readPreserved(by).isGranted();
+        List<List<PartEntry>> batches = PartBatches.of(
+                withPreserved
+                        ? history.parts().stream()
+                                .filter(part -> part.state() != PartState.DELETED)
+                                .toList()
+                        : history.liveParts());
         List<PartEntry> parts =
                 batches.stream().limit(MAX_BATCHES).flatMap(List::stream).toList();
         return investigations.run(
@@ -73,8 +84,21 @@ public class DocumentReadings {
                 "document.read",
                 investigation -> pools.find(history.document().sideId())
                         .flatMap(side -> open.apply(investigation, List.of(side)))
-                        .flatMap(grants -> pieces(investigation, grants.get(0), parts))
+                        .flatMap(grants -> pieces(investigation, grants.get(0), parts)
+                                .flatMap(stored -> withPreserved
+                                        ? withVersions(grants.get(0), history, stored)
+                                        : Mono.just(stored)))
                         .map(pieces -> new Reading(pieces, batches.size() <= MAX_BATCHES)));
+    }
+
+    /** Adds the earlier versions of a note that only the ledger has. */
+    private Mono<List<Piece>> withVersions(ReadGrant grant, DocumentHistory history, List<Piece> stored) {
+        return reader.preservedVersions(grant, history.id())
+                .filter(kept -> stored.stream().noneMatch(piece -> piece.part().number() == kept.version()))
+                .sort(Comparator.comparingInt(KeptText::version))
+                .map(kept -> new Piece(kept.write().part(), kept.text()))
+                .concatWith(Flux.fromIterable(stored))
+                .collectSortedList(Comparator.comparingInt(piece -> piece.part().number()));
     }
 
     private Mono<List<Piece>> pieces(Investigation investigation, ReadGrant grant, List<PartEntry> parts) {

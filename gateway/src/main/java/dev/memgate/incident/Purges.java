@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.memgate.access.ChangeGrants;
+import dev.memgate.access.HoldChecks;
 import dev.memgate.access.Investigator;
 import dev.memgate.audit.StatedReason;
 import dev.memgate.database.AfterTransaction;
@@ -57,6 +58,7 @@ public class Purges {
     private final DocumentHistories histories;
     private final LedgerWriter ledger;
     private final Outbox outbox;
+    private final HoldChecks holds;
     private final ChangeFeed feed;
     private final Clock clock;
 
@@ -109,6 +111,7 @@ public class Purges {
                 .flatMap(undeleted -> histories
                         .find(documentIds)
                         .flatMap(found -> remove(by, found, documentIds.size()))
+                        .then(holds.forDestroying(documentIds))
                         .then(ledger.markDeleted(undeleted, clock.instant())))
                 .then(insert(id, by, documentIds, reason))
                 .thenReturn(id);

@@ -29,6 +29,7 @@ public class DocumentHistories {
                 (SELECT max(removed_at) FROM part WHERE document_id = d.id AND d.deleted_at IS NOT NULL
                     HAVING bool_and(state = 'DELETED')) AS removed_at,
                 ARRAY(SELECT DISTINCT quarantine_id FROM quarantined_document WHERE document_id = d.id) AS quarantines,
+                EXISTS (SELECT FROM held_document WHERE id = d.id) AS held,
                 ARRAY(SELECT id FROM part p WHERE document_id = d.id AND state = 'FAILED'
                     AND NOT EXISTS (SELECT FROM outbox WHERE document_id = d.id AND target = p.id)) AS discarded
             FROM document d
@@ -94,7 +95,8 @@ public class DocumentHistories {
                         row.get("deleted_at", Instant.class),
                         row.get("removed_at", Instant.class),
                         List.of(requireNonNull(row.get("quarantines", UUID[].class))),
-                        List.of(requireNonNull(row.get("discarded", String[].class)))))
+                        List.of(requireNonNull(row.get("discarded", String[].class))),
+                        SqlColumns.flag(row, "held")))
                 .all()
                 .collectMap(DocumentHistory::id, history -> history, LinkedHashMap::new)
                 .delayUntil(this::addParts)

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param removedAt when its store confirmed that the last of a deleted document was gone
  * @param quarantines those in force that cover it
  * @param discardedParts the ids of those that failed, and whose dead letters were discarded
+ * @param held whether a legal hold covers it
  */
 public record DocumentHistory(
         DocumentEntry document,
@@ -20,7 +21,8 @@ public record DocumentHistory(
         @Nullable Instant deletedAt,
         @Nullable Instant removedAt,
         List<UUID> quarantines,
-        List<String> discardedParts) {
+        List<String> discardedParts,
+        boolean held) {
 
     public String id() {
         return document.id();

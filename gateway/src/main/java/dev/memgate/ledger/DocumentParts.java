@@ -77,4 +77,12 @@ public class DocumentParts {
                 .all()
                 .collectMap(signed -> signed.part().id());
     }
+
+    /** Deleted ones too. */
+    public Flux<PartEntry> byId(Collection<String> partIds) {
+        return database.sql("SELECT * FROM part WHERE id = ANY(:ids) ORDER BY document_id, number")
+                .bind("ids", SqlParameters.texts(partIds))
+                .map(PartEntry::read)
+                .all();
+    }
 }

@@ -48,9 +48,9 @@ public class KeptTexts {
         return bySide.get(side.id());
     }
 
-    /** For a sweep, which must see what is in quarantine too. */
+    /** For an investigation, which must see what is in quarantine or under a legal hold too. */
     public Flux<KeptText> all(Collection<String> documentIds) {
-        return select("note_version", "v.document_id = ANY(:key)", SqlParameters.texts(documentIds));
+        return select("any_version", "v.document_id = ANY(:key)", SqlParameters.texts(documentIds));
     }
 
     private long version(Long side) {

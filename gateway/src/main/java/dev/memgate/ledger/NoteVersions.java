@@ -115,4 +115,11 @@ public class NoteVersions {
                 .map(rows -> rows > 0)
                 .delayUntil(ended -> feed.announce(ChangeTopic.REMOVALS, decided.sideId()));
     }
+
+    /** Drops the versions that only a legal hold kept, once none covers them. */
+    public Mono<Void> dropReleased() {
+        return database.sql(
+                        "DELETE FROM held_version v WHERE NOT EXISTS (SELECT FROM held_document WHERE id = v.document_id)")
+                .then();
+    }
 }

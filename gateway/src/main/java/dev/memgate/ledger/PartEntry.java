@@ -57,7 +57,8 @@ public record PartEntry(
 
     /** Whether the outbox may hold its text. */
     public boolean mayBeQueued() {
-        return state == PartState.ACCEPTED || state == PartState.FAILED;
+        // A legal hold leaves the queued text of a deleted part where it is.
+        return state == PartState.ACCEPTED || state == PartState.FAILED || state == PartState.DELETING;
     }
 
     /** The id of the part that a passage came from. Null where its store does not say. */

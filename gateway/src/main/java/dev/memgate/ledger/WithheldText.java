@@ -10,7 +10,7 @@ import java.util.Set;
 /**
  * What must not come out of one side, although its store or a cache may still hold it.
  *
- * @param documents those in quarantine, and those purged but not yet seen to be gone
+ * @param documents those in quarantine, those deleted under a legal hold, and those purged but not yet seen to be gone
  * @param parts those that were deleted, replaced or superseded
  * @param partlyForgotten parts of which a memory was forgotten, and whose chunks would bring it back
  * @param unattributed whether to withhold text that names no part, since it may stem from a withheld one

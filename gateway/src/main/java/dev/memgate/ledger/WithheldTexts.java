@@ -40,6 +40,9 @@ public class WithheldTexts {
             UNION ALL
             SELECT DISTINCT 'DOCUMENT', document_id, CAST(NULL AS timestamptz) FROM withheld_document WHERE side_id = :side
             UNION ALL
+            SELECT DISTINCT 'DOCUMENT', d.id, CAST(NULL AS timestamptz) FROM held_removal r JOIN document d ON d.id = r.document_id
+            WHERE r.side_id = :side AND d.deleted_at IS NOT NULL
+            UNION ALL
             SELECT old.kind, old.id, NULL FROM replacement_progress r, LATERAL (
                 SELECT 'PART' AS kind, id FROM part
                 WHERE r.memory_id IS NULL AND document_id = r.document_id AND number < r.first_part
@@ -128,5 +131,15 @@ public class WithheldTexts {
 
     private static Set<String> ids(List<Row> rows, Kind kind) {
         return rows.stream().filter(row -> row.kind() == kind).map(Row::id).collect(Collectors.toUnmodifiableSet());
+    }
+
+    /** Only what a legal hold alone keeps in the side's store. It is not cached. */
+    public Mono<WithheldText> preserved(PoolSide side) {
+        return database.sql("SELECT target FROM held_removal WHERE side_id = :side")
+                .bind("side", side.id())
+                .mapValue(String.class)
+                .all()
+                .collect(Collectors.toSet())
+                .map(ids -> new WithheldText(Set.of(), ids, ids, Set.of(), !ids.isEmpty(), Instant.MIN));
     }
 }

@@ -48,4 +48,10 @@ public record WriteDraft(
     public long labelLength() {
         return metadata.length() + options.group().length();
     }
+
+    /** Only the names by which later writes to the same document are known. */
+    public WriteDraft withNothingKept(String reason) {
+        return new WriteDraft(
+                tag, customId, "", Metadata.EMPTY, IngestOptions.NONE, null, kind, cumulative, Map.of(reason, 1));
+    }
 }

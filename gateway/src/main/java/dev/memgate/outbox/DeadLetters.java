@@ -77,13 +77,16 @@ public class DeadLetters {
                         : delete.then().then(receipts.delivered(List.of(change.target()), now)));
     }
 
-    /** Erases the queued copy. The receipt goes on saying that the part failed. Needs a transaction. */
-    public Mono<Void> discard(UUID teamId, long id) {
-        return take("DELETE FROM outbox", teamId, id)
-                .filter(change ->
-                        change.operation() == OutboxOperation.REMOVE || change.operation() == OutboxOperation.FORGET)
-                .flatMap(change -> Mono.error(Problem.of(
-                        CallError.CONFLICT, "A delete cannot be discarded, since the store still holds the text.")));
+    /** Erases the queued copy. The receipt goes on saying that the part failed. Needs a transaction.
+     * Gives the id of the document that has lost text by it, if one has. */
+    public Mono<String> discard(UUID teamId, long id) {
+        return take("DELETE FROM outbox", teamId, id).mapNotNull(change -> {
+            if (change.operation() == OutboxOperation.REMOVE || change.operation() == OutboxOperation.FORGET) {
+                throw Problem.of(
+                        CallError.CONFLICT, "A delete cannot be discarded, since the store still holds the text.");
+            }
+            return change.operation().carriesText() && change.bytes() > 0 ? change.documentId() : null;
+        });
     }
 
     /** Files a part that its store took and did not process, with a copy of its text while the store still has one. */

@@ -11,6 +11,7 @@ import dev.memgate.ledger.PartEntry;
 import dev.memgate.ledger.PartReceipts;
 import dev.memgate.memory.IngestOptions;
 import dev.memgate.memory.UploadedFile;
+import dev.memgate.pool.Policy;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.pool.WriteGrant;
 import dev.memgate.store.OutgoingPart;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
@@ -45,6 +47,7 @@ public class Outbox {
     private static final int LARGE_TEXT = 64 * 1024;
 
     private static final int ROWS_AT_ONCE = 100;
+    private static final int MAX_OWN_REMOVALS = 500;
 
     public record Addition(WriteGrant grant, OutgoingPart part) {}
 
@@ -57,6 +60,7 @@ public class Outbox {
     private final DatabaseClient database;
     private final OutboxPayloads payloads;
     private final PartReceipts receipts;
+    private final HeldRemovals held;
     private final ChangeFeed feed;
     private final DeliveryLoop deliveryLoop;
     private final Stores stores;
@@ -94,9 +98,32 @@ public class Outbox {
 
     /**
      * Deletes parts. Text that is still queued is dropped, so no replay can bring it back, and the store is asked
-     * only about parts that may have reached it.
-     */
+     * only about parts that may have reached it. Parts under a legal hold are only hidden. */
     public Mono<Void> remove(WriteGrant grant, List<PartEntry> parts) {
+        if (parts.isEmpty()) {
+            return Mono.empty();
+        }
+        return held.putOffParts(parts.stream().map(PartEntry::id).toList())
+                .flatMap(kept -> removeNow(
+                                grant,
+                                parts.stream()
+                                        .filter(part -> !kept.contains(part.id()))
+                                        .toList())
+                        .then(kept.isEmpty() ? Mono.empty() : receipts.deleting(kept)));
+    }
+
+    /** How many more removals the gateway's own work may queue for a team, so that it never fills the backlog that captures need. Empty if none. */
+    public Mono<Integer> roomForRemovals(UUID teamId, Policy.Limits limits) {
+        return database.sql(
+                        "SELECT count(*)::integer FROM outbox WHERE team_id = :team AND operation IN ('REMOVE', 'FORGET') AND dead_reason IS NULL")
+                .bind("team", teamId)
+                .mapValue(Integer.class)
+                .one()
+                .map(queued -> Math.min(MAX_OWN_REMOVALS, (limits.backlog() + 1) / 2) - queued)
+                .filter(room -> room > 0);
+    }
+
+    private Mono<Void> removeNow(WriteGrant grant, List<PartEntry> parts) {
         if (parts.isEmpty()) {
             return Mono.empty();
         }
@@ -121,7 +148,15 @@ public class Outbox {
                 });
     }
 
+    /** Under a legal hold the store is told only later. */
     public Mono<Void> forget(WriteGrant grant, List<String> memoryIds) {
+        return held.putOffMemories(grant.side(), memoryIds)
+                .flatMap(kept -> forgetNow(
+                        grant,
+                        memoryIds.stream().filter(id -> !kept.contains(id)).toList()));
+    }
+
+    private Mono<Void> forgetNow(WriteGrant grant, List<String> memoryIds) {
         return database.sql("""
                         INSERT INTO outbox (team_id, side_id, operation, target, batch, created_at, due_at)
                         SELECT :team, :side, 'FORGET', id, 0, :now, :now FROM unnest(:ids) id""")

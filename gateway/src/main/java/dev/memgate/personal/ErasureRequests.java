@@ -1,5 +1,6 @@
 package dev.memgate.personal;
 
+import dev.memgate.access.HoldChecks;
 import dev.memgate.ledger.LedgerErasure;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
@@ -45,6 +46,7 @@ public class ErasureRequests {
     private final DatabaseClient database;
     private final Members members;
     private final IdentifierEraser identifiers;
+    private final HoldChecks holds;
     private final Clock clock;
 
     /** How far an erasure has come. The documents that remain are those that a store has yet to delete or relabel. */
@@ -67,6 +69,7 @@ public class ErasureRequests {
         // One at a time, or two admins could each erase the other.
         return database.sql("SELECT pg_advisory_xact_lock(hashtextextended('erasure requests', 0))")
                 .then()
+                .then(holds.forErasing(personId))
                 .then(members.find(personId))
                 .filter(person -> !person.isErased())
                 .flatMap(person -> check(person).then(identifiers.removeProfile(personId)))

@@ -1,5 +1,6 @@
 package dev.memgate.personal;
 
+import dev.memgate.access.HoldChecks;
 import dev.memgate.access.Investigator;
 import dev.memgate.audit.AuditActor;
 import dev.memgate.audit.AuditEvent;
@@ -59,7 +60,8 @@ class ErasureRunner implements JobOwner {
     }
 
     Mono<Void> turn() {
-        return database.sql("SELECT member_id FROM erasure WHERE finished_at IS NULL AND due_at <= :now")
+        return database.sql("SELECT member_id FROM erasure e WHERE finished_at IS NULL AND due_at <= :now AND NOT "
+                        + HoldChecks.coversPerson("e.member_id"))
                 .bind("now", clock.instant())
                 .mapValue(UUID.class)
                 .all()

@@ -87,6 +87,8 @@ public class PersonalDataExport {
                     SELECT t.name AS team, lower(kind) AS kind, document_id AS "documentId", reason,
                            created_by AS "createdBy", l.created_at AS "createdAt"
                     FROM private_look l JOIN team t ON t.id = team_id WHERE member_id = :id ORDER BY l.created_at"""),
+            Map.entry("legalHold", """
+                    SELECT reason, created_at AS "createdAt" FROM legal_hold WHERE member_id = :id"""),
             Map.entry("quarantine", """
                     SELECT id, document_id AS "documentId", token_id AS "tokenId", reason, created_by AS "createdBy",
                            created_at AS "createdAt", lifted_at AS "liftedAt"

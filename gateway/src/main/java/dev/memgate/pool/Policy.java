@@ -1,6 +1,8 @@
 package dev.memgate.pool;
 
 import dev.memgate.guard.GuardPolicy;
+import dev.memgate.memory.WriteKind;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -23,7 +25,8 @@ public record Policy(
         List<Pin> pins,
         Limits limits,
         GuardPolicy guards,
-        Sharing sharing) {
+        Sharing sharing,
+        Keeping keeping) {
 
     static final String PIN_ENTRY = "pin:";
     static final String SUBSCRIPTION_ENTRY = "subscribe:";
@@ -58,6 +61,22 @@ public record Policy(
      * @param subscribe other teams' pools, each as team/pool
      */
     public record Sharing(boolean review, List<String> publish, List<String> subscribe) {}
+
+    /**
+     * What the team keeps, and for how long after a document's last write. A null time means for ever.
+     *
+     * @param transcripts false if transcripts are acknowledged and not kept
+     * @param urlContent whether content that is only a URL is taken
+     */
+    public record Keeping(
+            boolean transcripts,
+            @Nullable Duration transcriptsFor,
+            @Nullable Duration notesFor,
+            boolean urlContent) {
+        public @Nullable Duration timeFor(WriteKind kind) {
+            return kind == WriteKind.TRANSCRIPT ? transcriptsFor : notesFor;
+        }
+    }
 
     /** Whether a member's writes to the shared pool with this label wait for an owner. Of two pins that disagree, review wins. */
     public boolean reviews(String label) {
@@ -101,5 +120,10 @@ public record Policy(
                         pins.stream().flatMap(Pin::listedTags).map(tag -> PIN_ENTRY + tag),
                         sharing.subscribe().stream().map(name -> SUBSCRIPTION_ENTRY + name))
                 .collect(Collectors.toSet());
+    }
+
+    /** The policy's word for what becomes of transcripts: private, shared or none. */
+    public String captures() {
+        return !keeping.transcripts() ? KeepingFormat.NO_CAPTURES : sharedCaptures ? "shared" : "private";
     }
 }

@@ -28,9 +28,11 @@ public final class PolicyFormat {
     private static final int MAX_REMOTE_LENGTH = 1_000;
     private static final int MAX_LIMIT = 1_000_000_000;
     private static final String PERSONAL_TAG = "is a personal tag, which no pin applies to; userPool shares user tags";
-    private static final Map<String, Boolean> CAPTURES = Map.of("private", false, "shared", true);
+    private static final Map<String, String> CAPTURES =
+            Map.of("private", "private", "shared", "shared", KeepingFormat.NO_CAPTURES, KeepingFormat.NO_CAPTURES);
 
-    private static final List<String> NEWER_KEYS = List.of(SharingFormat.SHARED_WRITES, "publish", "subscribe");
+    private static final List<String> NEWER_KEYS = List.of(
+            SharingFormat.SHARED_WRITES, "publish", "subscribe", KeepingFormat.RETENTION, KeepingFormat.URL_CONTENT);
 
     /** What a team has when its policy says nothing. */
     public static final Policy DEFAULT = readStored(Json.object());
@@ -64,17 +66,21 @@ public final class PolicyFormat {
                 "guards",
                 SharingFormat.SHARED_WRITES,
                 "publish",
-                "subscribe");
+                "subscribe",
+                KeepingFormat.RETENTION,
+                KeepingFormat.URL_CONTENT);
+        String captures = fields.choice("captures", CAPTURES, "private");
         return new Policy(
                 optionalPool(fields, "userPool"),
                 optionalPool(fields, "projectPool"),
-                fields.choice("captures", CAPTURES, false),
+                captures.equals("shared"),
                 fields.has("store") ? NameRules.fold(fields.text("store", MAX_NAME_LENGTH)) : StoreNames.DEFAULT,
                 fields.flag("fileUploads", false),
                 pins(fields),
                 limits(fields.object("limits")),
                 GuardPolicy.read(fields.object("guards")),
-                SharingFormat.read(fields));
+                SharingFormat.read(fields),
+                KeepingFormat.read(fields, captures));
     }
 
     private static @Nullable String optionalPool(JsonFields fields, String key) {
@@ -178,7 +184,7 @@ public final class PolicyFormat {
         ObjectNode json = Json.object()
                 .put("userPool", policy.userPool())
                 .put("projectPool", policy.projectPool())
-                .put("captures", policy.sharedCaptures() ? "shared" : "private")
+                .put("captures", policy.captures())
                 .put("store", policy.store())
                 .put("fileUploads", policy.fileUploads());
         ArrayNode pins = json.putArray("pins");
@@ -191,6 +197,7 @@ public final class PolicyFormat {
         json.set("limits", Json.MAPPER.valueToTree(policy.limits()));
         json.set("guards", policy.guards().toJson());
         SharingFormat.write(policy.sharing(), json);
+        KeepingFormat.write(policy.keeping(), json);
         return json;
     }
 

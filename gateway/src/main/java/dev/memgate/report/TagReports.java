@@ -98,7 +98,7 @@ public class TagReports {
         TagResolution written = reads.get(0);
         boolean shared = written.pool().isShared();
         String notes = !shared ? "private" : role == Role.READER ? "refused" : "shared";
-        String transcripts = notes.equals("shared") && policy.sharedCaptures() ? "shared" : "private";
+        String transcripts = policy.sharedCaptures() && !notes.equals("shared") ? "private" : policy.captures();
         List<PoolRule> rules = reads.stream()
                 .map(read -> new PoolRule(read.pool().label(), read.rule()))
                 .toList();

@@ -188,6 +188,22 @@ class AccessRulesTest {
                         investigator(facts.get(0)), facts.get(1).equals("admin"))));
     }
 
+    @Test
+    void holdsAndCapturesThatAreNotKept() {
+        check("Under a hold", List.of(YES_NO), facts -> List.of(AccessRules.destroy(yes(facts.get(0)))));
+        check(
+                "Investigator | Read what",
+                List.of(INVESTIGATORS),
+                facts -> List.of(AccessRules.readPreserved(investigator(facts.get(0)))));
+        check(
+                "Captures | The document",
+                List.of(List.of("private", "shared", "none"), KINDS, KINDS),
+                facts -> List.of(AccessRules.keep(
+                        policy(facts.get(0), "open"),
+                        WriteKind.valueOf(facts.get(1).toUpperCase(Locale.ROOT)),
+                        WriteKind.valueOf(facts.get(2).toUpperCase(Locale.ROOT)))));
+    }
+
     private static void check(String heading, List<List<String>> columns, Function<List<String>, List<?>> rules) {
         List<List<String>> table = table(heading);
         Set<List<String>> decided = new HashSet<>();

@@ -94,6 +94,12 @@ final class RouteRows {
                 row("PUT /api/people/{id}/suspension", ADMINS).id(() -> bystander),
                 row("DELETE /api/people/{id}/suspension", ADMINS).id(() -> bystander),
                 row("GET /api/people/{id}/handover", with(ADMINS, AUDITOR)).id(() -> bystander),
+                row("GET /api/holds", with(ADMINS, AUDITOR)),
+                row("GET /api/holds/documents", with(ADMINS, AUDITOR)),
+                row("PUT /api/people/{id}/hold", ADMINS).id(() -> bystander).body(() -> Map.of("reason", REASON)),
+                row("DELETE /api/people/{id}/hold", ADMINS).id(() -> bystander),
+                row("PUT /api/teams/{team}/hold", ADMINS).body(() -> Map.of("reason", REASON)),
+                row("DELETE /api/teams/{team}/hold", ADMINS),
                 row("GET /api/people/{id}/export", ADMINS).id(() -> bystander),
                 row("PUT /api/people/{id}/erasure", ADMINS).id(this::leaver).body(() -> ERASURE),
                 row("GET /api/people/{id}/erasure", with(ADMINS, AUDITOR)).id(this::erased));

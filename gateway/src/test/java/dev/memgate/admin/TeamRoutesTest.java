@@ -30,6 +30,8 @@ class TeamRoutesTest {
         assertThat(made.path("name").asString()).isEqualTo(name.toLowerCase(Locale.ROOT));
         assertThat(made.path("policy")).isEqualTo(Json.MAPPER.readTree("""
                 {"userPool": null, "projectPool": null, "captures": "private", "store": "default", "fileUploads": false,
+                 "sharedWrites": "open", "publish": [], "subscribe": [],
+                 "urlContent": "allow", "retention": {"transcripts": null, "notes": null},
                  "pins": [], "limits": {"recallPerMinute": 600, "recallBurst": 100, "teamRecallPerMinute": 12000,
                  "writeMegabytesPerDay": 500, "backlog": 100000},
                  "guards": {"secrets": "redact", "patterns": [], "privateSpans": true, "injectedBlocks": true,

@@ -45,6 +45,27 @@ class MoveTest {
     }
 
     @Test
+    void whatALegalHoldPreservesMovesTooAndStaysHidden() {
+        Agent ana = Agent.of(gateway, team.member("ana"));
+        String deleted = ana.delivered(ana.save(TAG, "Deleted " + word));
+        gateway.admin().put(team.path() + "/hold", Map.of("reason", "Case 12")).expect(200);
+        ana.http().delete("/v3/documents/" + deleted).expect(204);
+        assertThat(ana.everything(TAG, word)).doesNotContain("Deleted");
+
+        gateway.admin()
+                .post(team.path() + "/moves", Map.of("pool", "repository:" + TAG))
+                .expect(200);
+        Agent.eventually(() -> assertThat(upstream.documentsContaining(word)).hasSize(1));
+        assertThat(ana.everything(TAG, word)).doesNotContain("Deleted");
+        assertThat(gateway.admin().get("/api/documents/" + deleted + "/text").text())
+                .contains("Deleted " + word);
+
+        gateway.admin().delete(team.path() + "/hold").expect(204);
+        Agent.eventually(() -> assertThat(upstream.documentsContaining(word)).isEmpty());
+        Agent.eventually(() -> assertThat(held()).isEmpty());
+    }
+
+    @Test
     void aMoveSurvivesAnOutageAndARestartKeepsSidesApartAndRevivesNothing() {
         String anaToken = team.member("ana").token().secret();
         String bobToken = team.member("bob").token().secret();

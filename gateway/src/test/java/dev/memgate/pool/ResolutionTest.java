@@ -28,7 +28,8 @@ class ResolutionTest {
                     null)),
             PolicyFormat.DEFAULT.limits(),
             PolicyFormat.DEFAULT.guards(),
-            PolicyFormat.DEFAULT.sharing());
+            PolicyFormat.DEFAULT.sharing(),
+            PolicyFormat.DEFAULT.keeping());
 
     @ParameterizedTest
     @CsvSource(textBlock = """

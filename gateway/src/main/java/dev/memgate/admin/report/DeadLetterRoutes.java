@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.memgate.access.HoldChecks;
 import dev.memgate.admin.Allowed;
 import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.AuditedChange;
@@ -14,6 +15,7 @@ import dev.memgate.admin.PageRequest;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
 import dev.memgate.outbox.DeadLetters;
+import java.util.List;
 import java.util.regex.Pattern;
 import lombok.RequiredArgsConstructor;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -38,6 +40,7 @@ class DeadLetterRoutes {
             @JsonUnwrapped @JsonIgnoreProperties("id") DeadLetters.Letter letter) {}
 
     private final DeadLetters deadLetters;
+    private final HoldChecks holds;
 
     @GetMapping(name = "dead-letter.list", path = "/api/teams/{team}/dead-letters")
     @Allowed({ADMIN, AUDITOR, TEAM_OWNER})
@@ -66,7 +69,12 @@ class DeadLetterRoutes {
     @Allowed({ADMIN, TEAM_OWNER})
     Mono<Void> discard(ApiCall call) {
         long id = id(call);
-        return call.change(deadLetters.discard(call.team().id(), id).thenReturn(id), AuditedChange::of)
+        return call.change(
+                        deadLetters
+                                .discard(call.team().id(), id)
+                                .flatMap(document -> holds.forDestroying(List.of(document)))
+                                .thenReturn(id),
+                        AuditedChange::of)
                 .then(call.noContent());
     }
 

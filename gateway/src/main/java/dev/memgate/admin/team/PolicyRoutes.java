@@ -23,6 +23,7 @@ import dev.memgate.pool.TeamPolicy;
 import dev.memgate.report.CallTally;
 import dev.memgate.report.TagReports;
 import dev.memgate.report.TeamDirectory;
+import dev.memgate.retention.ExpiredDocuments;
 import dev.memgate.store.UpstreamNames;
 import dev.memgate.team.Member;
 import dev.memgate.team.NameRules;
@@ -48,6 +49,7 @@ class PolicyRoutes {
     private final Policies policies;
     private final PolicyHistory history;
     private final TagReports tagReports;
+    private final ExpiredDocuments expired;
     private final CallTally tally;
     private final Roles roles;
     private final StoreNames stores;
@@ -76,6 +78,9 @@ class PolicyRoutes {
                 .flatMap(after -> inForce(call)
                         .flatMap(before ->
                                 paging.page("moves", paging.within(tagReports.moves(call.team(), before, after))))
+                        .zipWhen(
+                                page -> expired.count(call.team().id(), after),
+                                (page, counts) -> page.putPOJO("expiring", counts))
                         .flatMap(page -> call.reply(page.set("policy", PolicyFormat.write(after)))));
     }
 

@@ -17,18 +17,23 @@ import reactor.core.publisher.Mono;
 @RequiredArgsConstructor
 public final class MovedParts {
 
+    /** Whether {@code part t} goes to the new store. One that a legal hold preserves does, although it is deleted. */
+    private static final String MOVES =
+            "(t.state NOT IN ('DELETING', 'DELETED') OR EXISTS (SELECT FROM held_removal WHERE side_id = t.side_id AND target = t.id))";
+
     private final DatabaseClient database;
 
     /** The ids of the oldest parts that have not been queued for the new store. */
     public Flux<String> waiting(PoolSide side, int limit) {
-        return ids(side, "NOT l.queued AND t.state NOT IN ('DELETING', 'DELETED')", limit);
+        return ids(side, "NOT l.queued AND " + MOVES, limit);
     }
 
-    /** The ids of parts that the new store has processed, or that have been deleted. */
+    /** The ids of parts that the new store has processed, or that have been deleted, unless a legal hold preserves some of their text. */
     public Flux<String> spare(PoolSide side, int limit) {
         return ids(
                 side,
-                "(t.state IN ('DELETING', 'DELETED') OR (l.queued AND t.state IN ('PROCESSED', 'EMPTY')))",
+                "(t.state IN ('DELETING', 'DELETED') OR (l.queued AND t.state IN ('PROCESSED', 'EMPTY')))"
+                        + " AND NOT EXISTS (SELECT FROM held_removal WHERE side_id = t.side_id AND (target = t.id OR document_id IS NULL))",
                 limit);
     }
 
@@ -40,11 +45,11 @@ public final class MovedParts {
         return database.sql("""
                         UPDATE local_part l SET queued = true FROM part t
                         WHERE l.side_id = :side AND l.id = :id AND NOT l.queued
-                          AND t.id = l.id AND t.state NOT IN ('DELETING', 'DELETED')
+                          AND t.id = l.id AND %s
                         RETURNING l.metadata::text AS metadata, t.created_at, t.search_only,
                             (SELECT coalesce(string_agg(content, '' ORDER BY position), '') FROM local_chunk c
                              WHERE part_seq = l.seq AND NOT forgotten AND NOT EXISTS (
-                                 SELECT FROM forgotten_memory WHERE side_id = :side AND memory_id = c.id)) AS content""")
+                                 SELECT FROM forgotten_memory WHERE side_id = :side AND memory_id = c.id)) AS content""".formatted(MOVES))
                 .bind("side", side.id())
                 .bind("id", partId)
                 .map(row -> {

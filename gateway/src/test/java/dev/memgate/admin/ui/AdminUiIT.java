@@ -104,6 +104,16 @@ class AdminUiIT {
 
     @Test
     @EnabledIf(value = "hasBrowser", disabledReason = NO_BROWSER)
+    void anAdminSetsRetentionUnderAHold() {
+        assertThat(inBrowser(
+                        "admin-ui-retention.js",
+                        linkIn(gateway.run("admin-link").output())))
+                .map(JsonNode::asString)
+                .containsExactly("hold", "read what it preserves", "retention", "lift");
+    }
+
+    @Test
+    @EnabledIf(value = "hasBrowser", disabledReason = NO_BROWSER)
     void everyPageShowsMarkupAsTextAndPassesAxe() {
         JsonNode result =
                 inBrowser("admin-ui-pages.js", linkIn(gateway.run("admin-link").output()));
@@ -116,7 +126,7 @@ class AdminUiIT {
                 .map(JsonNode::asString)
                 .filteredOn(page -> !page.endsWith("dialog"))
                 .as("every route of router.tsx that has a page")
-                .hasSize(38);
+                .hasSize(39);
     }
 
     @Test
