@@ -3,6 +3,9 @@
 CREATE TABLE note_version (
     document_id   text    NOT NULL REFERENCES document,
     number        integer NOT NULL,
+    -- The part with which the text starts, so that a quarantine of any token that wrote in it can hide it.
+    -- Null for a version from before an import.
+    first_number  integer,
     side_id       bigint  NOT NULL REFERENCES side,
     text          text    NOT NULL,
     standing      boolean NOT NULL DEFAULT false,

@@ -20,11 +20,13 @@ import reactor.core.publisher.Mono;
 @RequiredArgsConstructor
 public class KeptTexts {
 
-    /** What a quarantine of its document, or of the token that wrote it, does not hide. */
+    /** What a quarantine of its document, or of a token that wrote in it, does not hide. */
     private static final String VISIBLE = """
             NOT EXISTS (SELECT FROM quarantined_document WHERE document_id = d.id) AND NOT EXISTS (
-                SELECT FROM quarantine q WHERE q.token_id = p.token_id AND q.lifted_at IS NULL AND (q.by_admin OR q.team_id = d.team_id)
-                    AND p.created_at >= coalesce(q.since, '-infinity') AND p.created_at < coalesce(q.until, 'infinity'))""";
+                SELECT FROM part w JOIN quarantine q USING (token_id)
+                WHERE w.document_id = d.id AND w.number BETWEEN coalesce(v.first_number, p.number) AND p.number
+                AND q.lifted_at IS NULL AND (q.by_admin OR q.team_id = d.team_id)
+                    AND w.created_at >= coalesce(q.since, '-infinity') AND w.created_at < coalesce(q.until, 'infinity'))""";
 
     private final DatabaseClient database;
     private final ChangeFeed feed;

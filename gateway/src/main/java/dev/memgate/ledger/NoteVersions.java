@@ -45,8 +45,11 @@ public class NoteVersions {
         return database.sql("""
                         WITH dropped AS (DELETE FROM note_version WHERE document_id = :id AND number IN (
                             SELECT number FROM note_version WHERE document_id = :id ORDER BY number DESC OFFSET %d))
-                        INSERT INTO note_version (document_id, number, side_id, text)
-                        SELECT id, :number, side_id, :text FROM document WHERE id = :id AND deleted_at IS NULL FOR SHARE
+                        INSERT INTO note_version (document_id, number, first_number, side_id, text)
+                        SELECT id, :number, least(:number, (SELECT min(number) FROM part
+                            WHERE document_id = :id AND state NOT IN ('DELETING', 'DELETED')
+                                AND part.id NOT IN (SELECT id FROM part_set_aside WHERE document_id = :id))), side_id, :text
+                        FROM document WHERE id = :id AND deleted_at IS NULL FOR SHARE
                         ON CONFLICT DO NOTHING""".formatted(MAX_VERSIONS - 1))
                 .bind("id", documentId)
                 .bind("number", number)

@@ -8,6 +8,7 @@ import static dev.memgate.testing.McpCalls.data;
 import static dev.memgate.testing.McpCalls.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.memgate.testing.Admin;
 import dev.memgate.testing.Agent;
 import dev.memgate.testing.FakeUpstream;
 import dev.memgate.testing.Fault;
@@ -249,5 +250,30 @@ class NoteEditsTest {
                                 .get("/api/audit/events?team=" + scene.team.name() + "&document=" + id)
                                 .text())
                 .doesNotContain(transcript);
+    }
+
+    @Test
+    void aTokensQuarantineHidesEveryVersionThatHoldsItsText() {
+        scene.policy(Map.of("store", "local"));
+        Admin.TestMember dee = scene.team.member("dee");
+        String id = Agent.of(scene.gateway, dee).append(REPOSITORY, "note", scene.text("poisoned"));
+        Agent.of(scene.gateway, dee).append(REPOSITORY, "note", "from her other laptop");
+        data(scene.bo, "edit_memory", Map.of("id", id, "content", scene.text("clean")));
+        data(scene.bo, "edit_memory", Map.of("id", id, "content", scene.text("cleaner")));
+        eventually(() -> assertThat(
+                        scene.gateway.sql("SELECT 1 FROM part WHERE document_id = ? AND state = 'DELETED'", id))
+                .hasSize(3));
+        Object token = scene.gateway
+                .sql("SELECT token_id FROM part WHERE document_id = ? AND number = 1", id)
+                .get(0)
+                .get("token_id");
+
+        scene.owner
+                .post("/api/quarantines", Map.of("tokenId", String.valueOf(token), "reason", "A drill"))
+                .expect(200);
+
+        assertThat(data(scene.cy, "get_history", Map.of("id", id)).findValuesAsString("text"))
+                .containsExactly(scene.text("clean"));
+        refusal(scene.bo, "edit_memory", Map.of("id", id, "restore", 2));
     }
 }
