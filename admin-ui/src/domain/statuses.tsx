@@ -8,7 +8,7 @@ export const DELIVERY: Record<DeliveryState, { tone: Tone; meaning: string }> = 
   processed: { tone: "good", meaning: "Stored, and ready to be recalled" },
   empty: { tone: "warning", meaning: "Stored and searchable, but the store drew no memories from it" },
   failed: { tone: "bad", meaning: "It could not be delivered" },
-  deleting: { tone: "neutral", meaning: "Hidden, and being deleted from the store" },
+  deleting: { tone: "neutral", meaning: "Hidden, and deleted from the store once no legal hold covers it" },
   deleted: { tone: "neutral", meaning: "Deleted" },
 };
 

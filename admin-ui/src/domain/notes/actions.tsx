@@ -105,7 +105,8 @@ export function DeleteMemory({
       }}
     >
       <Text size="sm">
-        Agents stop recalling it at once, and its whole document and history are deleted. This cannot be undone.
+        Agents stop recalling it at once, and its whole document and history are deleted, unless a legal hold keeps them
+        for admins. This cannot be undone.
       </Text>
     </Action>
   );

@@ -14,7 +14,7 @@ export function RetentionSection({ policy, change }: { policy: Policy; change: (
   return (
     <Panel
       title="Retention"
-      description="A document is deleted for good this long after its last write. Write a time such as 90d or 12h."
+      description="A document is deleted for good this long after its last write, unless a legal hold covers it. Write a time such as 90d or 12h."
     >
       <SimpleGrid cols={{ base: 1, sm: 2 }}>
         {KINDS.map(([kind, label, description]) => (

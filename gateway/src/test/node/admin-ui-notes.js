@@ -1,20 +1,13 @@
 // An owner and a member look after a pool in their browsers. After each step, a second member's agent shows what it recalls.
 import assert from "node:assert/strict";
-import { agent, button, confirm, eventually, origin, submit, withConsole } from "./admin-ui.js";
+import { agent, apiOf, button, confirm, eventually, origin, submit, withConsole } from "./admin-ui.js";
 
 const TEAM = "/teams/gardeners";
 const POOL = `${origin}/ui${TEAM}/pools/shared:beds`;
 const done = [];
 
 await withConsole(async (owner, errors) => {
-  const api = (method, path, body) =>
-    owner.evaluate(
-      async ([method, path, body]) => {
-        const { csrfToken } = await (await fetch("/api/me")).json();
-        return (await fetch(`/api${path}`, { method, headers: { "X-CSRF-Token": csrfToken }, body })).json();
-      },
-      [method, path, JSON.stringify(body)],
-    );
+  const api = apiOf(owner);
   const token = async (team, name) => {
     await api("PUT", `${team}/service-accounts/${name}`, {});
     return (await api("POST", `${team}/service-accounts/${name}/tokens`, { cli: "codex", machine: "shed" })).token;

@@ -1,19 +1,12 @@
 // An admin places a legal hold, reads what it preserves, sets a retention and lifts the hold, while an agent shows what is left.
 import assert from "node:assert/strict";
-import { agent, button, confirm, eventually, origin, submit, withConsole } from "./admin-ui.js";
+import { agent, apiOf, button, confirm, eventually, origin, submit, withConsole } from "./admin-ui.js";
 
 const TEAM = "/teams/archivists";
 const done = [];
 
 await withConsole(async (page) => {
-  const api = (method, path, body) =>
-    page.evaluate(
-      async ([method, path, body]) => {
-        const { csrfToken } = await (await fetch("/api/me")).json();
-        return (await fetch(`/api${path}`, { method, headers: { "X-CSRF-Token": csrfToken }, body })).json();
-      },
-      [method, path, JSON.stringify(body)],
-    );
+  const api = apiOf(page);
   await api("PUT", TEAM, { policy: { projectPool: "files", limits: { recallBurst: 10_000 } } });
   await api("PUT", `${TEAM}/service-accounts/bo`, {});
   const { token } = await api("POST", `${TEAM}/service-accounts/bo/tokens`, { cli: "codex", machine: "cellar" });

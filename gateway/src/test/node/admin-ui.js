@@ -29,6 +29,16 @@ export function withConsole(steps) {
   });
 }
 
+/** Calls the admin API as whoever is signed in on the page. */
+export const apiOf = (page) => (method, path, body) =>
+  page.evaluate(
+    async ([method, path, body]) => {
+      const { csrfToken } = await (await fetch("/api/me")).json();
+      return (await fetch(`/api${path}`, { method, headers: { "X-CSRF-Token": csrfToken }, body })).json();
+    },
+    [method, path, JSON.stringify(body)],
+  );
+
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 
 /** Presses a button, fills in the dialog that it opens by its labels, and submits it. */
