@@ -204,7 +204,11 @@ final class AccessModel {
                 .isTrue();
         document.transcript |= transcript;
         document.rejected = false;
-        add(document, write.text());
+        if (document.isReplacedBy(write)) {
+            document.rewrite(write.text(), Set.of());
+        } else {
+            add(document, write.text());
+        }
         return document;
     }
 

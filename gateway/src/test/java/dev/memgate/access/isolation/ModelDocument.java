@@ -86,6 +86,13 @@ final class ModelDocument {
         return isWhole() && !transcript && !patched && customId.isEmpty() && markers.size() == 1;
     }
 
+    /** An imported line is the whole of its document, so it replaces any text that it does not merely extend. */
+    boolean isReplacedBy(ModelWrite write) {
+        return write.origin() != ModelWrite.Origin.AGENT
+                && !texts.isEmpty()
+                && !write.text().startsWith(texts.get(texts.size() - 1));
+    }
+
     /** Whether a note under the same custom id counts as more of this one. */
     boolean isContinuedBy(ModelWrite note) {
         boolean saysProject = "project".equals(note.mark().metadata.get("sm_scope"));
