@@ -4,10 +4,10 @@ import type { LucideIcon } from "lucide-react";
 import { useRef, useState } from "react";
 import type { NotePreview } from "@/api/schema";
 import { Notice } from "@/ui/tones";
-import { WholeText } from "../memoryText";
-import { poolName } from "../pools";
-import { useRights } from "../session";
-import { describeRemovals } from "../statuses";
+import { WholeText } from "@/domain/memoryText";
+import { poolName } from "@/domain/pools";
+import { useRights } from "@/domain/session";
+import { describeRemovals } from "@/domain/statuses";
 import { announce } from "./outcomes";
 import { addNote, previewNote } from "./queries";
 

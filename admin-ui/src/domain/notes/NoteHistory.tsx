@@ -4,7 +4,7 @@ import { Action } from "@/ui/Action";
 import { Loaded } from "@/ui/states";
 import { Label, Time } from "@/ui/text";
 import { Status } from "@/ui/tones";
-import { WholeText } from "../memoryText";
+import { WholeText } from "@/domain/memoryText";
 import { announce } from "./outcomes";
 import { restoreNote, useHistory } from "./queries";
 import { TextDiff } from "./TextDiff";

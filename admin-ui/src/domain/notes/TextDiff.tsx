@@ -1,6 +1,6 @@
 import { diffWords } from "diff";
 import { useMemo } from "react";
-import classes from "../memories.module.css";
+import classes from "@/domain/memories.module.css";
 
 /** Past so many changed words the two texts are shown whole, since finding the fewest changes would freeze the page. */
 const MOST_EDITS = 500;

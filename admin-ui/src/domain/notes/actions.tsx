@@ -1,7 +1,7 @@
 import { Group, Radio, Text, Textarea } from "@mantine/core";
 import type { Memory } from "@/api/schema";
 import { Action } from "@/ui/Action";
-import { WholeText } from "../memoryText";
+import { WholeText } from "@/domain/memoryText";
 import { announce } from "./outcomes";
 import { addNote, deleteMemory, flagNote, setStanding } from "./queries";
 
@@ -100,7 +100,6 @@ export function DeleteMemory({
       done="The memory is deleted."
       run={async () => {
         await deleteMemory(team, id);
-        // Before everything on screen is fetched again, so that nothing asks for what is now gone.
         onDone?.();
       }}
     >

@@ -2,7 +2,7 @@ import { notifications } from "@mantine/notifications";
 import type { Memory, Written } from "@/api/schema";
 import { count } from "@/ui/format";
 import { Status } from "@/ui/tones";
-import { describeRemovals } from "../statuses";
+import { describeRemovals } from "@/domain/statuses";
 
 export const isInReview = (memory: Memory) => memory.pool.startsWith("review:");
 

@@ -4,15 +4,20 @@ import { everyPage } from "@/api/paging";
 
 const at = (team: string, id: string) => ({ params: { path: { team, id } } });
 
+/** Every change has all on screen fetched again, which can come before the drawer of a deleted memory has closed. */
+const deleted = new Set<string>();
+
 export const useMemory = (team: string, id: string) =>
   useQuery({
     queryKey: ["memory", team, id],
+    enabled: () => !deleted.has(id),
     queryFn: () => body(api.GET("/api/teams/{team}/memories/{id}", at(team, id))),
   });
 
 export const useHistory = (team: string, id: string) =>
   useQuery({
     queryKey: ["history", team, id],
+    enabled: () => !deleted.has(id),
     queryFn: () => body(api.GET("/api/teams/{team}/memories/{id}/history", at(team, id))),
   });
 
@@ -56,7 +61,8 @@ export const setStanding = (team: string, id: string, standing: boolean) =>
     ? api.PUT("/api/teams/{team}/memories/{id}/standing", at(team, id))
     : api.DELETE("/api/teams/{team}/memories/{id}/standing", at(team, id));
 
-export const deleteMemory = (team: string, id: string) => api.DELETE("/api/teams/{team}/memories/{id}", at(team, id));
+export const deleteMemory = (team: string, id: string) =>
+  api.DELETE("/api/teams/{team}/memories/{id}", at(team, id)).then(() => deleted.add(id));
 
 export const useSubscriptions = (team: string) =>
   useQuery({
