@@ -431,6 +431,19 @@
                   <skip>${skipUi}</skip>
                 </configuration>
               </execution>
+              <execution>
+                <id>test-ui</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>npm</executable>
+                  <commandlineArgs>run --silent test</commandlineArgs>
+                  <workingDirectory>../admin-ui</workingDirectory>
+                  <skip>${skipUi}</skip>
+                </configuration>
+              </execution>
             </executions>
           </plugin>
         </plugins>

@@ -1,14 +1,32 @@
 import createClient from "openapi-fetch";
 import type { paths, Problem } from "./schema";
 
+/** A message that begins with a path, such as "policy.pins[0].pool", begins with "Pin 1, pool" instead. */
+function inWords(message: string, field = "") {
+  if (!/^[A-Za-z]+[.[]|^[a-z]+[A-Z]/.test(field) || !message.startsWith(field)) {
+    return message;
+  }
+  const words = field
+    .replace(/^policy\./, "")
+    .replace(/s?\[(\d+)\]/g, (_, index: string) => ` ${Number(index) + 1}`)
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .replaceAll(".", ", ")
+    .toLowerCase();
+  return words.charAt(0).toUpperCase() + words.slice(1) + message.slice(field.length);
+}
+
 /** A call that failed, in the gateway's own words. The status is 0 when nothing answered. */
 export class ApiError extends Error {
   constructor(
     readonly status: number,
-    { error = `The gateway answered with status ${status}.`, details, requestId }: Partial<Problem>,
+    { error = `The gateway answered with status ${status}.`, details, requestId, field }: Partial<Problem>,
   ) {
     // The advice that goes with a 4xx is for the author of a script, and only an operator needs the request's id.
-    super([error, ...(status >= 500 ? [details, requestId && `Request ${requestId}.`] : [])].join(" ").trim());
+    super(
+      [inWords(error, field), ...(status >= 500 ? [details, requestId && `Request ${requestId}.`] : [])]
+        .join(" ")
+        .trim(),
+    );
   }
 }
 

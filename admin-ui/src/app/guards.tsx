@@ -1,6 +1,9 @@
 import { Button } from "@mantine/core";
 import { CircleAlert, Compass, Lock } from "lucide-react";
-import { Link, Navigate, Outlet } from "react-router";
+import { Link, Navigate, Outlet, useLocation } from "react-router";
+import { ApiError } from "@/api/client";
+import { useTeamPolicy } from "@/domain/directory";
+import { teamPath } from "@/domain/paths";
 import { useMe, useTeam } from "@/domain/session";
 import { Page } from "@/ui/Page";
 import { Panel } from "@/ui/Panel";
@@ -43,6 +46,22 @@ export function Only({ to }: { to: keyof typeof AUDIENCES }) {
       </Panel>
     </Page>
   );
+}
+
+/** Leads to a team's one address, whatever letter case was typed, and shows no page of a team that does not exist. */
+export function KnownTeam() {
+  const { team, sees } = useTeam();
+  const { pathname, search } = useLocation();
+  const folded = team.toLowerCase();
+  if (team !== folded) {
+    return <Navigate to={pathname.replace(/^\/teams\/[^/]+/i, () => teamPath(folded)) + search} replace />;
+  }
+  return sees ? <IfItExists team={team} /> : <Outlet />;
+}
+
+function IfItExists({ team }: { team: string }) {
+  const { error } = useTeamPolicy(team);
+  return error instanceof ApiError && error.status === 404 ? <NotFound /> : <Outlet />;
 }
 
 export function NotFound() {

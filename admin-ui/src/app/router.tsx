@@ -32,7 +32,7 @@ import { MappingsPage, MembersPage } from "@/features/teams/MembersPage";
 import { PeoplePage } from "@/features/teams/PeoplePage";
 import { TeamsPage } from "@/features/teams/TeamsPage";
 import { Frame } from "./Frame";
-import { Crash, Home, NotFound, Only, TeamHome } from "./guards";
+import { Crash, Home, KnownTeam, NotFound, Only, TeamHome } from "./guards";
 
 const pages = (byPath: Record<string, ComponentType>): RouteObject[] =>
   Object.entries(byPath).map(([path, Component]) => ({ path, Component }));
@@ -82,7 +82,7 @@ const all: RouteObject[] = [
     element: <Only to="adminOrAuditor" />,
     children: pages({ people: PeoplePage, fleet: FleetPage, holds: HoldsPage }),
   },
-  { path: "teams/:team", element: <Only to="teamMember" />, children: ofTeam },
+  { path: "teams/:team", Component: KnownTeam, children: [{ element: <Only to="teamMember" />, children: ofTeam }] },
   ...pages({
     teams: TeamsPage,
     me: MachinesPage,

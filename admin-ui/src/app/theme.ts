@@ -38,7 +38,10 @@ export const theme = createTheme({
     ],
   },
   components: {
-    Modal: { defaultProps: { closeButtonProps: { "aria-label": "Close" }, overlayProps: { backgroundOpacity: 0.45 } } },
+    Modal: {
+      styles: { content: { overflowWrap: "anywhere" } },
+      defaultProps: { closeButtonProps: { "aria-label": "Close" }, overlayProps: { backgroundOpacity: 0.45 } },
+    },
     Drawer: { defaultProps: { closeButtonProps: { "aria-label": "Close" }, overlayProps: { backgroundOpacity: 0.3 } } },
     Notification: { defaultProps: { closeButtonProps: { "aria-label": "Dismiss" }, withBorder: true } },
     Combobox: { defaultProps: { shadow: "md" } },

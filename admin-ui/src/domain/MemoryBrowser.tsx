@@ -4,10 +4,11 @@ import { Search, SearchX } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { Hit, Memory, Provenance } from "@/api/schema";
 import { useFilters } from "@/ui/filters";
+import { count } from "@/ui/format";
 import { Panel } from "@/ui/Panel";
 import { Empty, Loaded } from "@/ui/states";
 import { Paged } from "@/ui/Table";
-import { Label, Time } from "@/ui/text";
+import { Label, Muted, Time } from "@/ui/text";
 import { Notice } from "@/ui/tones";
 import { MemoryDrawer } from "./MemoryDrawer";
 import { Excerpt, Excerpts, MainSource } from "./memoryText";
@@ -28,7 +29,7 @@ interface Props {
   pool?: string;
   isPrivate?: boolean;
   list: UseInfiniteQueryResult<Memory[]>;
-  search: (query: string) => Promise<{ hits: Hit[]; partial: boolean; stale: boolean }>;
+  search: (query: string) => Promise<{ hits: Hit[]; unsearchedPools: number; partial: boolean; stale: boolean }>;
   empty: ReactNode;
   /** Stands above the list, and not above a search's hits. */
   heading?: ReactNode;
@@ -54,9 +55,18 @@ export function MemoryBrowser({ team, pool, isPrivate, list, search, empty, head
   );
   return (
     <>
-      <SearchBox onSearch={setQuery} />
+      <SearchBox
+        onSearch={(words) =>
+          words !== "" && words === query ? void found.refetch({ cancelRefetch: false }) : setQuery(words)
+        }
+      />
       {query && found.data?.partial && (
-        <Notice tone="warning">A store did not answer, so some hits may be missing.</Notice>
+        <Notice tone="warning">
+          Some hits may be missing.{" "}
+          {found.data.unsearchedPools > 0
+            ? `The search left out ${count(found.data.unsearchedPools, "pool")} that you wrote to least recently. Choose a pool to search it.`
+            : "A store did not answer, or some text was held back."}
+        </Notice>
       )}
       {query && found.data?.stale && (
         <Notice tone="warning">The store did not answer. These hits are from earlier.</Notice>
@@ -101,7 +111,7 @@ export function MemoryBrowser({ team, pool, isPrivate, list, search, empty, head
                   {memories.map((memory) => (
                     <Excerpt
                       key={memory.id}
-                      text={memory.text}
+                      text={memory.text ?? memory.title ?? <Muted>There is no preview. Open Details to read it.</Muted>}
                       facts={
                         <>
                           {inPool(memory.pool)}

@@ -3,6 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { api, body } from "@/api/client";
 import { everyPage } from "@/api/paging";
 import { ChoiceFilter } from "@/ui/filters";
+import { nameInFull } from "./people";
 import { useMe } from "./session";
 
 export const ROLES = [
@@ -48,9 +49,9 @@ export function TeamFilter({ none }: { none: string }) {
   );
 }
 
-export const personChoice = ({ id, name, email }: { id: string; name: string; email: string | null }) => ({
-  value: id,
-  label: email ? `${name} (${email})` : name,
+export const personChoice = (person: { id: string; name: string; email: string | null }) => ({
+  value: person.id,
+  label: nameInFull(person),
 });
 
 export function MemberSelect({ team, ...select }: { team: string } & SelectProps) {

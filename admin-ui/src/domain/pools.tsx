@@ -14,6 +14,22 @@ export const RULES: Record<number, string> = {
   8: "Nobody has pinned this tag, so it means a private pool of the member's.",
 };
 
+const RULE_NAMES: Record<number, string> = {
+  1: "as the default",
+  2: "as a user tag",
+  3: "as a personal tag",
+  4: "by a pin",
+  5: "by a link to a repository",
+  6: "as a repository tag",
+  7: "as a path tag",
+  8: "as an unpinned tag",
+};
+
+/** Why a tag leads to a pool, in a few words. */
+export function RuleName({ rule }: { rule: number }) {
+  return <span title={RULES[rule]}>{RULE_NAMES[rule] ?? `by rule ${rule}`}</span>;
+}
+
 /** A pool's name without the prefix that gives its kind. */
 export function poolName(pool: string) {
   return pool === "private:user" ? "User pool" : pool.replace(/^(review:)?(shared|repository|private:tag):/, "");

@@ -1,8 +1,9 @@
 import { Group, Text, TextInput } from "@mantine/core";
-import type { UseInfiniteQueryResult } from "@tanstack/react-query";
+import { useQuery, type UseInfiniteQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
 import { api, body } from "@/api/client";
+import { everyPage } from "@/api/paging";
 import type { Token } from "@/api/schema";
 import { Action } from "@/ui/Action";
 import { count, instant, moment } from "@/ui/format";
@@ -42,7 +43,35 @@ export function RevokeToken({ token, label = "Revoke" }: { token: TokenName; lab
   );
 }
 
-export function QuarantineToken({ team, token, label }: { team: string; token: TokenName; label?: string }) {
+function useQuarantinesOf(team: string, tokenId: string) {
+  return (
+    useQuery({
+      queryKey: ["all quarantines", team],
+      queryFn: () =>
+        everyPage((cursor) =>
+          api.GET("/api/teams/{team}/quarantines", { params: { path: { team }, query: { cursor, limit: 500 } } }),
+        ),
+      select: (pages) =>
+        pages.flatMap((page) => page.quarantines).filter((one) => one.tokenId === tokenId && !one.liftedAt),
+    }).data ?? []
+  );
+}
+
+/** Marks a token whose writes are quarantined, and offers to quarantine them unless all of them are. */
+export function QuarantineToken(props: { team: string; token: TokenName; label?: string }) {
+  const inForce = useQuarantinesOf(props.team, props.token.id);
+  if (inForce.some(({ since, until }) => !since && !until)) {
+    return <Status tone="warning">Writes quarantined</Status>;
+  }
+  return (
+    <>
+      {inForce.length > 0 && <Status tone="warning">Some writes quarantined</Status>}
+      <ImposeQuarantine {...props} />
+    </>
+  );
+}
+
+function ImposeQuarantine({ team, token, label }: { team: string; token: TokenName; label?: string }) {
   const navigate = useNavigate();
   return (
     <Action

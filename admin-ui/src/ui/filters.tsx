@@ -39,6 +39,9 @@ export function FilterBar({ many, children }: { many?: boolean; children: ReactN
   );
 }
 
+/** The room for a label inside its field, which grows with the reader's text size. */
+export const prefixWidth = (label: string) => `${1.5 + 0.44 * label.length}rem`;
+
 interface TextProps {
   name: string;
   label: string;
@@ -60,7 +63,7 @@ export function TextFilter({ name, label, placeholder, prefixed }: TextProps) {
       label={placeholder && label}
       placeholder={prefixed ? "any" : (placeholder ?? label)}
       leftSection={prefixed ? label : <Search size={14} />}
-      leftSectionWidth={prefixed ? 24 + 7 * label.length : undefined}
+      leftSectionWidth={prefixed ? prefixWidth(label) : undefined}
       leftSectionPointerEvents="none"
       value={typed ?? applied}
       onChange={({ currentTarget: { value } }) => {

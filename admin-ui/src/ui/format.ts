@@ -9,6 +9,9 @@ const UNITS = [
   ["minute", 60],
 ] as const;
 
+/** How much of an id is shown where there is no room for all of it. */
+export const SHORT_ID = 8;
+
 export const number = (value: number) => whole.format(value);
 
 export const shortNumber = (value: number) => compact.format(value);
@@ -37,8 +40,22 @@ export function sentence(code: string) {
 /** The value of a datetime-local field as an RFC 3339 time. */
 export const instant = (local: string) => (local ? new Date(local).toISOString() : undefined);
 
-/** The date in UTC that many days back, which stays the same all day. */
-export const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10);
+/** The date in the reader's zone, as a date field holds it. */
+export const localDate = (time: Date) =>
+  new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+
+/** The date that many days back, which stays the same all day. */
+export const daysAgo = (days: number) => localDate(new Date(Date.now() - days * 86_400_000));
+
+/** When a date, or one some days later, begins in the reader's zone. Anything else is left for the gateway to judge. */
+export function startOfDay(date: string | undefined, daysLater = 0) {
+  const start = new Date(`${date ?? ""}T00:00`);
+  if (!/^\d{4}-\d\d-\d\d$/.test(date ?? "") || Number.isNaN(start.getTime())) {
+    return date;
+  }
+  start.setDate(start.getDate() + daysLater);
+  return start.toISOString();
+}
 
 /** "Ana, Bo and 3 more". */
 export const someOf = (names: string[], total: number) =>

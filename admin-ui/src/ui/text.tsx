@@ -2,7 +2,7 @@ import { ActionIcon, Anchor, CopyButton, Text } from "@mantine/core";
 import { Check, Copy } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { Link } from "react-router";
-import { fromNow, moment } from "./format";
+import { fromNow, moment, SHORT_ID } from "./format";
 import classes from "./widgets.module.css";
 
 /** A name that somebody else chose: on one line, cut short if long, and unable to reorder the text around it. */
@@ -90,7 +90,7 @@ export function Snippet({ label, children }: { label: string; children: string }
 export function ShortId({ id, to }: { id: string; to: string }) {
   return (
     <Anchor component={Link} to={to} title={id} ff="monospace" fz={13} underline="always">
-      {id.slice(0, 8)}
+      {id.slice(0, SHORT_ID)}
     </Anchor>
   );
 }

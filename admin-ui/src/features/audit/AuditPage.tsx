@@ -7,7 +7,7 @@ import { PoolLabel } from "@/domain/pools";
 import { useMe } from "@/domain/session";
 import { Outcome } from "@/domain/statuses";
 import { withFilters } from "@/ui/filters";
-import { count } from "@/ui/format";
+import { count, SHORT_ID } from "@/ui/format";
 import { Page } from "@/ui/Page";
 import { Panel } from "@/ui/Panel";
 import { Empty } from "@/ui/states";
@@ -44,7 +44,12 @@ export function AuditPage() {
               </Button>
             </Menu.Target>
             <Menu.Dropdown>
-              <Menu.Item component="a" download href={withFilters("/api/audit/events.csv", filters)}>
+              <Menu.Item
+                component="a"
+                download
+                disabled={events.isError}
+                href={events.isError ? undefined : withFilters("/api/audit/events.csv", filters)}
+              >
                 These events, as CSV
               </Menu.Item>
               {me.seesAll && (
@@ -83,6 +88,8 @@ export function AuditPage() {
           empty={
             <Empty icon={SearchX} title="No events match">
               A filter matches the whole value, in any letter case.
+              {[filters.document, filters.tokenId].some((id) => id?.length === SHORT_ID) &&
+                " Lists show only the start of an id: follow its link to get all of it."}
             </Empty>
           }
           columns={[

@@ -3,7 +3,8 @@ import { useState } from "react";
 import { TeamFilter } from "@/domain/directory";
 import type { AuditFilters } from "@/domain/paths";
 import { useMe } from "@/domain/session";
-import { FilterBar, TextFilter, useFilters } from "@/ui/filters";
+import { FilterBar, prefixWidth, TextFilter, useFilters } from "@/ui/filters";
+import { startOfDay } from "@/ui/format";
 
 const ALWAYS = [
   ["member", "Member"],
@@ -22,15 +23,21 @@ const FURTHER = [
 ] as const;
 
 const DATES = [
-  ["since", "Since (UTC)"],
-  ["until", "Before (UTC)"],
+  ["since", "From"],
+  ["until", "To"],
 ] as const;
 
 const NAMES = ["team", "sourceMismatch", ...[...ALWAYS, ...FURTHER, ...DATES].map(([name]) => name)] as const;
 
 export function useEventFilters(): AuditFilters {
-  const [{ sourceMismatch, ...filters }] = useFilters(...NAMES);
-  return { ...filters, sourceMismatch: sourceMismatch === "true" || undefined };
+  const [{ sourceMismatch, since, until, ...filters }] = useFilters(...NAMES);
+  // The days are the reader's, as the table's times are, and both ends count.
+  return {
+    ...filters,
+    since: startOfDay(since),
+    until: startOfDay(until, 1),
+    sourceMismatch: sourceMismatch === "true" || undefined,
+  };
 }
 
 export function EventFilters() {
@@ -56,9 +63,8 @@ export function EventFilters() {
                 key={name}
                 type="date"
                 aria-label={label}
-                title={label}
-                leftSection={label.split(" ")[0]}
-                leftSectionWidth={58}
+                leftSection={label}
+                leftSectionWidth={prefixWidth(label)}
                 leftSectionPointerEvents="none"
                 value={filters[name]?.slice(0, 10) ?? ""}
                 onChange={(event) => set({ [name]: event.currentTarget.value })}

@@ -17,6 +17,7 @@ import { Empty, Loaded } from "@/ui/states";
 import { LongTable } from "@/ui/Table";
 import { Detail, Facts, Label, Mono, ShortId, Time } from "@/ui/text";
 import { Notice, Status } from "@/ui/tones";
+import { DocumentState } from "./parts";
 import { StartPurge } from "./purges";
 import { quarantineDocument, readPrivate, readShared, useDocument, useExposure } from "./queries";
 
@@ -29,11 +30,7 @@ export function DocumentPage() {
     <Page
       title="Document"
       badges={
-        found?.deletedAt ? (
-          <Status>Deleted</Status>
-        ) : (
-          found?.quarantineIds[0] && <Status tone="warning">Quarantined</Status>
-        )
+        found && <DocumentState deleted={found.deletedAt !== null} quarantined={found.quarantineIds.length > 0} />
       }
       description={<Mono>{id}</Mono>}
       parent={{ label: "Incidents", to: teamPath(team, "incidents") }}
@@ -173,7 +170,11 @@ function Writes({ document }: { document: Document }) {
             cell: (write) =>
               write.cli !== "console" && (
                 <Group gap={6} justify="flex-end" wrap="nowrap">
-                  <RevokeToken label="Revoke token" token={{ ...write, id: write.tokenId }} />
+                  {write.tokenRevoked ? (
+                    <Status>Token revoked</Status>
+                  ) : (
+                    <RevokeToken label="Revoke token" token={{ ...write, id: write.tokenId }} />
+                  )}
                   <QuarantineToken label="Quarantine writes" team={team} token={{ ...write, id: write.tokenId }} />
                 </Group>
               ),

@@ -1,5 +1,5 @@
 import { Button, Group, NativeSelect, TextInput } from "@mantine/core";
-import { useMutation } from "@tanstack/react-query";
+
 import { Footprints, SearchX } from "lucide-react";
 import { useState } from "react";
 import { Link, useNavigate } from "react-router";
@@ -11,19 +11,16 @@ import { useTeam } from "@/domain/session";
 import { Panel } from "@/ui/Panel";
 import { Empty, Loading } from "@/ui/states";
 import { Label, Muted, Time } from "@/ui/text";
-import { Notice, Status } from "@/ui/tones";
-import { IncidentsFrame } from "./parts";
-import { trace } from "./queries";
+import { Notice } from "@/ui/tones";
+import { DocumentState, IncidentsFrame } from "./parts";
+import { useTrace } from "./queries";
 
 export function TracePage() {
   const { team, manages } = useTeam();
   const navigate = useNavigate();
-  const [by, setBy] = useState(manages ? "text" : "id");
-  const [typed, setTyped] = useState("");
-  const tracing = useMutation({
-    meta: { changesNothing: true },
-    mutationFn: () => trace(team, by === "text" ? { text: typed } : { id: typed }),
-  });
+  const { asked, ask, tracing } = useTrace(team);
+  const [by, setBy] = useState(asked?.by ?? (manages ? "text" : "id"));
+  const [typed, setTyped] = useState(asked?.typed ?? "");
   return (
     <IncidentsFrame>
       <form
@@ -32,7 +29,7 @@ export function TracePage() {
           event.preventDefault();
           // An auditor reads no text, so goes straight to what the ledger knows.
           if (manages) {
-            tracing.mutate();
+            ask({ by, typed });
           } else {
             void navigate(documentPath(team, typed.trim()));
           }
@@ -59,15 +56,15 @@ export function TracePage() {
             value={typed}
             onChange={(event) => setTyped(event.currentTarget.value)}
           />
-          <Button type="submit" loading={tracing.isPending}>
+          <Button type="submit" loading={tracing.isFetching}>
             Trace
           </Button>
         </Group>
       </form>
       {tracing.isError && <Notice tone="bad">{tracing.error.message}</Notice>}
-      {tracing.isPending && <Loading />}
-      {tracing.data && <Matches trace={tracing.data} />}
-      {tracing.isIdle && (
+      {tracing.isLoading && <Loading />}
+      {tracing.isSuccess && <Matches trace={tracing.data} />}
+      {!asked && (
         <Panel flush>
           <Empty icon={Footprints} title="Where did a memory come from?">
             {manages
@@ -115,7 +112,12 @@ export function Matches({ trace: { matches, unsearched } }: { trace: Trace }) {
                     ) : (
                       "The store names no document for this"
                     )}
-                    {document?.quarantineIds[0] && <Status tone="warning">Quarantined</Status>}
+                    {document && (
+                      <DocumentState
+                        deleted={document.deletedAt !== null}
+                        quarantined={document.quarantineIds.length > 0}
+                      />
+                    )}
                   </>
                 }
                 actions={

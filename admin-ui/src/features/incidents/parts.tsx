@@ -1,11 +1,14 @@
 import { Group, Progress } from "@mantine/core";
 import type { ReactNode } from "react";
+import type { ListedDocument } from "@/api/schema";
 import { documentPath, teamPath } from "@/domain/paths";
+import { PoolLabel } from "@/domain/pools";
 import { useTeam } from "@/domain/session";
 import { number } from "@/ui/format";
 import { Page } from "@/ui/Page";
 import { LongTable } from "@/ui/Table";
-import { Detail, Label, Time } from "@/ui/text";
+import { Detail, Label, ShortId, Time } from "@/ui/text";
+import { Status } from "@/ui/tones";
 
 export function IncidentsFrame({ actions, children }: { actions?: ReactNode; children: ReactNode }) {
   const { team } = useTeam();
@@ -68,23 +71,37 @@ export function Meter({
   );
 }
 
-export function DocumentList({ label, ids, empty }: { label: string; ids: string[]; empty?: ReactNode }) {
+export function DocumentState({ deleted, quarantined }: { deleted: boolean; quarantined: boolean }) {
+  return deleted ? <Status>Deleted</Status> : quarantined && <Status tone="warning">Quarantined</Status>;
+}
+
+export function DocumentList({
+  label,
+  documents,
+  empty,
+}: {
+  label: string;
+  documents: ListedDocument[];
+  empty?: ReactNode;
+}) {
   const { team } = useTeam();
   return (
     <LongTable
       label={label}
-      rows={ids}
-      rowKey={(id) => id}
+      rows={documents}
+      rowKey={({ id }) => id}
       empty={empty}
       columns={[
         {
           title: "Document",
-          cell: (id) => (
-            <Label mono to={documentPath(team, id)}>
-              {id}
-            </Label>
+          cell: ({ id, deleted }) => (
+            <>
+              <ShortId id={id} to={documentPath(team, id)} /> <DocumentState deleted={deleted} quarantined={false} />
+            </>
           ),
         },
+        { title: "Pool", cell: ({ pool, shared }) => <PoolLabel pool={pool} shared={shared} /> },
+        { title: "Written by", cell: ({ member, createdAt }) => <Who name={member} at={createdAt} /> },
       ]}
     />
   );

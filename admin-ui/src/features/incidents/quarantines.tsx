@@ -45,7 +45,7 @@ export function QuarantinesPage() {
             manages && {
               title: "Actions",
               kind: "actions",
-              cell: (quarantine) => !quarantine.liftedAt && <Restore quarantine={quarantine} />,
+              cell: (quarantine) => isInForce(quarantine) && <Restore quarantine={quarantine} />,
             },
           ]}
         />
@@ -66,7 +66,8 @@ export function QuarantinePage() {
       parent={{ label: "Quarantines", to: teamPath(team, "incidents", "quarantines") }}
       actions={
         manages &&
-        query.data?.liftedAt === null && (
+        query.data &&
+        isInForce(query.data) && (
           <>
             <Restore quarantine={query.data} look="secondary" />
             {ids.length > 0 && <StartPurge target={{ quarantineId: id }} total={ids.length} />}
@@ -90,7 +91,11 @@ export function QuarantinePage() {
               />
             </Panel>
             <Panel flush title={count(ids.length, "document")}>
-              <DocumentList label="Documents" ids={ids} empty={<Empty title="It covers no document" />} />
+              <DocumentList
+                label="Documents"
+                documents={quarantine.documents ?? []}
+                empty={<Empty title="It hides no document now" />}
+              />
             </Panel>
           </>
         )}
@@ -99,8 +104,13 @@ export function QuarantinePage() {
   );
 }
 
+const isInForce = ({ liftedAt, documentDeleted }: Quarantine) => !liftedAt && !documentDeleted;
+
 function State({ quarantine }: { quarantine: Quarantine }) {
-  return quarantine.liftedAt ? <Status>Restored</Status> : <Status tone="warning">In force</Status>;
+  if (isInForce(quarantine)) {
+    return <Status tone="warning">In force</Status>;
+  }
+  return <Status>{quarantine.liftedAt ? "Restored" : "Document deleted"}</Status>;
 }
 
 function Covers({ quarantine: { documentId, tokenId } }: { quarantine: Quarantine }) {

@@ -1,4 +1,6 @@
-import { useQuery } from "@tanstack/react-query";
+import { skipToken, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { queries } from "@/api/cache";
 import { api, body } from "@/api/client";
 import { usePages } from "@/api/paging";
 import type { Reading, Trace } from "@/api/schema";
@@ -7,8 +9,41 @@ const byId = (id: string) => ({ params: { path: { id } } });
 const inTeam = (team: string) => ({ params: { path: { team } } });
 const pageOf = (team: string, cursor?: string) => ({ params: { path: { team }, query: { cursor } } });
 
-export const trace = (team: string, what: { text: string } | { id: string }) =>
-  body(api.POST("/api/teams/{team}/traces", { ...inTeam(team), body: what }));
+interface Question {
+  by: string;
+  typed: string;
+}
+
+/** By team. Kept in memory only, so that Back finds the trace again while the browser's history holds no sentence. */
+const lastAsked = new Map<string, Question>();
+
+export function useTrace(team: string) {
+  const [asked, setAsked] = useState(lastAsked.get(team));
+  const tracing = useQuery({
+    queryKey: ["trace", team, asked],
+    queryFn: asked
+      ? () =>
+          body(
+            api.POST("/api/teams/{team}/traces", {
+              ...inTeam(team),
+              body: asked.by === "text" ? { text: asked.typed } : { id: asked.typed },
+            }),
+          )
+      : skipToken,
+    // A trace is audited, so coming back repeats it only after a change.
+    staleTime: Infinity,
+  });
+  const ask = (question: Question) => {
+    lastAsked.set(team, question);
+    setAsked(question);
+    if (question.by === asked?.by && question.typed === asked.typed) {
+      void tracing.refetch({ cancelRefetch: false });
+    } else {
+      void queries.invalidateQueries({ queryKey: ["trace", team], refetchType: "none" });
+    }
+  };
+  return { asked, ask, tracing };
+}
 
 export const useDocument = (id: string) =>
   useQuery({ queryKey: ["document", id], queryFn: () => body(api.GET("/api/documents/{id}", byId(id))) });

@@ -99,14 +99,21 @@ export function SweepPage() {
   const { team, manages } = useTeam();
   const { id = "" } = useParams();
   const query = useSweep(id);
-  const found = query.data?.found ?? [];
-  const unread = query.data?.unread ?? [];
+  const among = (ids?: string[] | null) => {
+    const wanted = new Set(ids);
+    return query.data?.documents?.filter((document) => wanted.has(document.id)) ?? [];
+  };
+  const found = among(query.data?.found);
+  const unread = among(query.data?.unread);
+  const unpurged = found.filter(({ purged }) => !purged).map((document) => document.id);
   return (
     <Page
       title="Sweep"
       badges={query.data && state(query.data)}
       parent={{ label: "Sweeps", to: teamPath(team, "incidents", "sweeps") }}
-      actions={manages && found.length > 0 && <StartPurge target={{ documentIds: found }} total={found.length} />}
+      actions={
+        manages && unpurged.length > 0 && <StartPurge target={{ documentIds: unpurged }} total={unpurged.length} />
+      }
     >
       <Loaded query={query}>
         {(sweep) => (
@@ -134,7 +141,7 @@ export function SweepPage() {
               <Panel flush title={`Found in ${count(found.length, "document")}`}>
                 <DocumentList
                   label="Found"
-                  ids={found}
+                  documents={found}
                   empty={<Empty icon={CircleCheck} title="The value is in none of the documents checked" />}
                 />
               </Panel>
@@ -145,7 +152,7 @@ export function SweepPage() {
                 title={`${count(unread.length, "document")} could not be read`}
                 description="The value may be in these too."
               >
-                <DocumentList label="Unread" ids={unread} />
+                <DocumentList label="Unread" documents={unread} />
               </Panel>
             )}
           </>

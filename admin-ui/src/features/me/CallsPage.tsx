@@ -4,7 +4,7 @@ import { useState } from "react";
 import { Link } from "react-router";
 import type { AgentCall } from "@/api/schema";
 import { EventFacts } from "@/domain/EventFacts";
-import { PoolLabel, RULES } from "@/domain/pools";
+import { PoolLabel, RuleName } from "@/domain/pools";
 import { useMe } from "@/domain/session";
 import { DELIVERY, DeliveryStatus, describeRemovals, Outcome } from "@/domain/statuses";
 import { ChoiceFilter, FilterBar, useFilters } from "@/ui/filters";
@@ -134,7 +134,7 @@ function Where({ call: { event } }: { call: AgentCall }) {
       )}
       {use.rule !== undefined && (
         <Detail>
-          <span title={RULES[use.rule]}>Rule {use.rule}</span>, for <Label>{use.tag}</Label>
+          <Label>{use.tag}</Label>, <RuleName rule={use.rule} />
         </Detail>
       )}
     </>
@@ -143,7 +143,11 @@ function Where({ call: { event } }: { call: AgentCall }) {
 
 function Result({ call: { event, removals, deliveries } }: { call: AgentCall }) {
   if (event.outcome !== "ok") {
-    return <Outcome outcome={event.outcome} />;
+    return (
+      <>
+        <Outcome outcome={event.outcome} /> <bdi>{event.details?.refusal}</bdi>
+      </>
+    );
   }
   const removed = describeRemovals(removals);
   const returned = event.returned?.length ?? 0;
@@ -181,7 +185,7 @@ function Result({ call: { event, removals, deliveries } }: { call: AgentCall }) 
       {refused.length > 0 && <Detail>Partly refused: {refused.map(sentence).join(", ")}</Detail>}
       {event.details?.retries && <Detail>A repeat of an earlier call, so it was stored once</Detail>}
       {event.details?.stale && <Detail>The store did not answer, so this came from the cache</Detail>}
-      {event.details?.partial && <Detail>One store did not answer in time</Detail>}
+      {event.details?.partial && <Detail>Part of the answer was left out</Detail>}
     </Stack>
   );
 }

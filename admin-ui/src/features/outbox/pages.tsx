@@ -7,6 +7,7 @@ import { documentPath, teamPath } from "@/domain/paths";
 import { PoolLabel } from "@/domain/pools";
 import { useTeam } from "@/domain/session";
 import { DELIVERY, DeliveryStatus } from "@/domain/statuses";
+import { describeFailing } from "@/domain/upstreams";
 import { Action } from "@/ui/Action";
 import { ChoiceFilter, FilterBar, useFilters } from "@/ui/filters";
 import { bytes, fromNow, number, sentence } from "@/ui/format";
@@ -16,6 +17,7 @@ import { Stat } from "@/ui/Stat";
 import { Empty, Loaded } from "@/ui/states";
 import { PagedTable } from "@/ui/Table";
 import { Detail, Label, ShortId, Time } from "@/ui/text";
+import { Notice } from "@/ui/tones";
 import { discard, retry, useDeadLetters, useOutbox, useReceipts } from "./queries";
 
 const STATES = Object.keys(DELIVERY) as DeliveryState[];
@@ -32,20 +34,30 @@ function OutboxFrame({ children }: { children: ReactNode }) {
       ]}
     >
       <Loaded query={useOutbox(team)}>
-        {({ queued, oldestQueuedAt, deadLetters }) => (
-          <SimpleGrid cols={2}>
-            <Stat
-              label="Backlog"
-              value={number(queued)}
-              note={oldestQueuedAt ? `The oldest was queued ${fromNow(oldestQueuedAt)}` : "Nothing is waiting"}
-            />
-            <Stat
-              label="Dead letters"
-              value={number(deadLetters)}
-              tone={deadLetters > 0 ? "bad" : undefined}
-              note="Changes that failed for good"
-            />
-          </SimpleGrid>
+        {({ queued, oldestQueuedAt, deadLetters, upstreams = [] }) => (
+          <>
+            <SimpleGrid cols={2}>
+              <Stat
+                label="Backlog"
+                value={number(queued)}
+                note={oldestQueuedAt ? `The oldest was queued ${fromNow(oldestQueuedAt)}` : "Nothing is waiting"}
+              />
+              <Stat
+                label="Dead letters"
+                value={number(deadLetters)}
+                tone={deadLetters > 0 ? "bad" : undefined}
+                note="Changes that failed for good"
+              />
+            </SimpleGrid>
+            {queued > 0 &&
+              upstreams
+                .filter(({ failing }) => failing.length > 0)
+                .map((upstream) => (
+                  <Notice key={upstream.name} tone="warning">
+                    {describeFailing(upstream)} Changes that wait for it are kept and tried again.
+                  </Notice>
+                ))}
+          </>
         )}
       </Loaded>
       {children}
@@ -153,7 +165,7 @@ function LetterActions({ team, letter }: { team: string; letter: DeadLetter }) {
       <Action
         label="Retry"
         title="Try this change again?"
-        done="It is queued again."
+        done="It is queued, and not yet delivered. If it fails again, it returns to this list."
         run={() => retry(team, letter.id)}
       >
         <Text size="sm">

@@ -1,16 +1,24 @@
 import { Anchor, Group, Stack, Text } from "@mantine/core";
 import { CircleCheck } from "lucide-react";
 import { Link } from "react-router";
-import type { Attention } from "@/api/schema";
+import type { Attention, Overview, Upstream } from "@/api/schema";
 import { teamPath } from "@/domain/paths";
+import { describeFailing } from "@/domain/upstreams";
 import { count } from "@/ui/format";
 import { Panel } from "@/ui/Panel";
 import { Empty } from "@/ui/states";
 import { Label } from "@/ui/text";
 import { TONE_ICONS, type Tone } from "@/ui/tones";
 
-const KINDS: Record<Attention["kind"], { tone: Tone; text: (times: number) => string; page?: string }> = {
-  breaker_open: { tone: "bad", text: () => "The upstream is failing, so its breaker is open" },
+const KINDS: Record<
+  Attention["kind"],
+  { tone: Tone; text: (times: number, upstream?: Upstream) => string; page?: string }
+> = {
+  upstream_failing: { tone: "bad", text: (_, upstream) => (upstream ? describeFailing(upstream) : "") },
+  breaker_open: {
+    tone: "bad",
+    text: () => "Calls are paused after repeated failures, and will be tried again shortly",
+  },
   budget_low: { tone: "warning", text: () => "The upstream's budget is nearly spent" },
   dead_letters: {
     tone: "bad",
@@ -35,7 +43,7 @@ const KINDS: Record<Attention["kind"], { tone: Tone; text: (times: number) => st
   unpinned_tags: { tone: "info", text: (n) => `${count(n, "tag")} in use but not pinned`, page: "pools/unpinned" },
 };
 
-export function AttentionPanel({ attention }: { attention: Attention[] }) {
+export function AttentionPanel({ overview: { attention, upstreams } }: { overview: Overview }) {
   return (
     <Panel title="Needs attention">
       {attention.length === 0 && <Empty icon={CircleCheck} title="Nothing needs attention" />}
@@ -52,7 +60,10 @@ export function AttentionPanel({ attention }: { attention: Attention[] }) {
                     {text(times)}
                   </Anchor>
                 ) : (
-                  text(times)
+                  text(
+                    times,
+                    upstreams.find(({ name }) => name === upstream),
+                  )
                 )}
               </Text>
               <Text size="sm" c="dimmed">

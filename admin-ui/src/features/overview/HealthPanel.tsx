@@ -45,6 +45,7 @@ function UpstreamHealth({ upstream }: { upstream: Upstream }) {
         <Text size="sm" fw={500} mr="auto">
           {upstream.name}
         </Text>
+        {upstream.failing.length > 0 && <Status tone="bad">Failing</Status>}
         <Status tone={BREAKERS[upstream.readBreaker]}>Read breaker {upstream.readBreaker.replace("_", " ")}</Status>
         <Status tone={BREAKERS[upstream.writeBreaker]}>Write breaker {upstream.writeBreaker.replace("_", " ")}</Status>
       </Group>

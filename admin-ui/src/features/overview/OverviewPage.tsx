@@ -51,7 +51,7 @@ export function OverviewPage() {
               </>
             )}
             <SimpleGrid cols={{ base: 1, lg: 2 }}>
-              <AttentionPanel attention={overview.attention} />
+              <AttentionPanel overview={overview} />
               <HealthPanel overview={overview} />
             </SimpleGrid>
           </>
@@ -68,7 +68,7 @@ function Totals({ totals }: { totals: Activity }) {
   return (
     <SimpleGrid cols={{ base: 2, sm: 3, lg: 5 }}>
       <Stat label="Recalls" value={number(totals.recalls)} note="Searches and profiles" />
-      <Stat label="Captures" value={number(totals.captures)} note="Notes and transcripts" />
+      <Stat label="Captures" value={number(totals.captures)} note="Calls that sent something to save" />
       <Stat label="Refusals" value={number(totals.refusals)} note={`Besides ${count(totals.failures, "failure")}`} />
       <Stat
         label="Recall latency"

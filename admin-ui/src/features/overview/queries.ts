@@ -7,6 +7,7 @@ export function useOverview(team: string | undefined, range: Overview["range"]) 
     queryKey: ["overview", team, range],
     queryFn: () => body(api.GET("/api/overview", { params: { query: { team, range } } })),
     placeholderData: keepPreviousData,
-    refetchInterval: ({ state }) => (state.data?.setup.memorySaved ? 30_000 : 5_000),
+    refetchInterval: ({ state: { data } }) =>
+      data?.setup.memorySaved && !data.attention.some(({ upstream }) => upstream) ? 30_000 : 5_000,
   });
 }

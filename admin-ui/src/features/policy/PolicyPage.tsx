@@ -12,17 +12,15 @@ import { GuardsSection, LimitsSection, PinsSection, PoolsSection } from "./secti
 import { SharingSection } from "./SharingSection";
 
 export function PolicyPage() {
-  return (
-    <PolicyFrame>
-      {(current, isEditable) => <Editor key={current.policyVersion} current={current} isEditable={isEditable} />}
-    </PolicyFrame>
-  );
+  return <PolicyFrame>{(current, isEditable) => <Editor current={current} isEditable={isEditable} />}</PolicyFrame>;
 }
 
 function Editor({ current, isEditable }: { current: Team; isEditable: boolean }) {
-  const [policy, setPolicy] = useState(current.policy);
+  // Only what was edited is kept, so it lies on top of a version that somebody else saves meanwhile.
+  const [edits, setEdits] = useState<Partial<Policy>>({});
+  const policy = { ...current.policy, ...edits };
   const isChanged = changesBetween(current.policy, policy).length > 0;
-  const section = { policy, isEditable, change: (part: Partial<Policy>) => setPolicy({ ...policy, ...part }) };
+  const section = { policy, isEditable, change: (part: Partial<Policy>) => setEdits({ ...edits, ...part }) };
   return (
     <>
       {!isEditable && (
@@ -48,10 +46,16 @@ function Editor({ current, isEditable }: { current: Team; isEditable: boolean })
             <Text size="sm" fw={500} mr="auto">
               Unsaved changes
             </Text>
-            <Button variant="default" onClick={() => setPolicy(current.policy)}>
+            <Button variant="default" onClick={() => setEdits({})}>
               Discard
             </Button>
-            <Review label="Review and save" look="primary" current={current} policy={policy} />
+            <Review
+              label="Review and save"
+              look="primary"
+              current={current}
+              policy={policy}
+              onSaved={() => setEdits({})}
+            />
           </Group>
           <LeaveWarning />
         </Paper>

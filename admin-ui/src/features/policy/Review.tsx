@@ -1,6 +1,6 @@
 import { Stack, Text, Title } from "@mantine/core";
 import type { Policy, PoolMove, Team } from "@/api/schema";
-import { PoolLabel } from "@/domain/pools";
+import { PoolLabel, RuleName } from "@/domain/pools";
 import { Action } from "@/ui/Action";
 import { someOf } from "@/ui/format";
 import { Panel } from "@/ui/Panel";
@@ -16,10 +16,11 @@ interface Props {
   look?: "primary";
   current: Team;
   policy: Policy;
+  onSaved?: () => void;
 }
 
 /** Shows what a policy would change, and for whom, before saving it. */
-export function Review({ label, look, current, policy }: Props) {
+export function Review({ label, look, current, policy, onSaved }: Props) {
   return (
     <Action
       label={label}
@@ -28,6 +29,7 @@ export function Review({ label, look, current, policy }: Props) {
       title="Review the changes"
       done="The policy is saved, and applies to the next call."
       run={() => savePolicy(current.name, policy, current.policyVersion)}
+      onDone={onSaved}
     >
       <Changes before={current.policy} after={policy} />
       {policy.captures === "shared" && current.policy.captures !== "shared" && (
@@ -90,7 +92,10 @@ function Move({ move }: { move: PoolMove }) {
           Tags: <Mono>{someOf(move.tags, move.tagCount)}</Mono>,
           Gain: (
             <>
-              <PoolLabel pool={move.to} /> <Muted>by rule {move.rule}</Muted>
+              <PoolLabel pool={move.to} />{" "}
+              <Muted>
+                <RuleName rule={move.rule} />
+              </Muted>
             </>
           ),
           Lose: !move.fromStillRead && from,

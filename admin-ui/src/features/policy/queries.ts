@@ -1,7 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { api, body } from "@/api/client";
+import { queries } from "@/api/cache";
+import { api, ApiError, body } from "@/api/client";
 import { usePages } from "@/api/paging";
-import type { Policy } from "@/api/schema";
+import type { Policy, Team } from "@/api/schema";
 
 export const useStores = (enabled: boolean) =>
   useQuery({ queryKey: ["stores"], queryFn: () => body(api.GET("/api/stores")), enabled });
@@ -29,6 +30,22 @@ export const useExpiring = (team: string, policy: Policy) =>
     select: (preview) => preview.expiring,
   });
 
-/** Refused if somebody else has saved a policy since the given version. */
-export const savePolicy = (team: string, policy: Policy, ifPolicyVersion: number) =>
-  api.PUT("/api/teams/{team}", { params: { path: { team } }, body: { policy, ifPolicyVersion } });
+/** Refused if somebody else has saved a policy since the given version. Either way the team is then read again. */
+export async function savePolicy(team: string, policy: Policy, ifPolicyVersion: number) {
+  const queryKey = ["team", team];
+  try {
+    await api
+      .PUT("/api/teams/{team}", { params: { path: { team } }, body: { policy, ifPolicyVersion } })
+      .finally(() => queries.invalidateQueries({ queryKey }));
+  } catch (error) {
+    const isOvertaken =
+      error instanceof ApiError &&
+      error.status === 409 &&
+      queries.getQueryData<Team>(queryKey)?.policyVersion !== ifPolicyVersion;
+    throw isOvertaken
+      ? new Error(
+          "Somebody else saved the policy first. The list above now shows what you would change in their version. Check it, then save again.",
+        )
+      : error;
+  }
+}

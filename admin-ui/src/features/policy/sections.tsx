@@ -103,7 +103,6 @@ export function PinsSection({ policy, isEditable, change }: Props) {
               flex="3 1 20rem"
               miw={0}
               label="Git remotes"
-              splitChars={[]}
               disabled={!isEditable}
               value={pin.remotes}
               onChange={(remotes) => edit({ remotes })}
@@ -112,7 +111,6 @@ export function PinsSection({ policy, isEditable, change }: Props) {
               flex="2 1 14rem"
               miw={0}
               label="Tags"
-              splitChars={[]}
               // Tags that differ only in letter case are different tags.
               isDuplicate={(tag, tags) => tags.includes(tag)}
               disabled={!isEditable}

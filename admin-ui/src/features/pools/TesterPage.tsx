@@ -2,7 +2,7 @@ import { Box, Group, Stack } from "@mantine/core";
 import { FlaskConical } from "lucide-react";
 import { MemberSelect } from "@/domain/directory";
 import { teamPath } from "@/domain/paths";
-import { PoolLabel, RULES } from "@/domain/pools";
+import { PoolLabel, RuleName, RULES } from "@/domain/pools";
 import { useMe, useTeam } from "@/domain/session";
 import { TextFilter, useFilters } from "@/ui/filters";
 import { Panel } from "@/ui/Panel";
@@ -73,7 +73,10 @@ function Result({ team, member, tag }: { team: string; member: string; tag?: str
                 <Stack gap={4}>
                   {resolution.reads.map(({ pool, rule }) => (
                     <div key={pool}>
-                      <PoolLabel pool={pool} /> <Muted>by rule {rule}</Muted>
+                      <PoolLabel pool={pool} />{" "}
+                      <Muted>
+                        <RuleName rule={rule} />
+                      </Muted>
                     </div>
                   ))}
                 </Stack>

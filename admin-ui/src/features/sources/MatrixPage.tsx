@@ -5,7 +5,7 @@ import { auditPath } from "@/domain/paths";
 import { PoolLabel } from "@/domain/pools";
 import { useTeam } from "@/domain/session";
 import { ChoiceFilter, FilterBar, TextFilter, useFilters } from "@/ui/filters";
-import { bytes, count, daysAgo, number } from "@/ui/format";
+import { bytes, count, daysAgo, number, startOfDay } from "@/ui/format";
 import { Panel } from "@/ui/Panel";
 import { Empty } from "@/ui/states";
 import { Paged, Table } from "@/ui/Table";
@@ -17,6 +17,20 @@ import { SourcesFrame } from "./SourcesFrame";
 const PERIODS = ["7", "30", "90"].map((days) => [days, `Last ${days} days`] as const);
 const POOLS_IN_A_CELL = 4;
 
+/** The actions that can store text. */
+const WRITES = [
+  "document.add",
+  "document.upload",
+  "document.update",
+  "document.import",
+  "document.copy",
+  "memory.add",
+  "memory.update",
+  "note.edit",
+  "note.restore",
+  "note.supersede",
+];
+
 export function MatrixPage() {
   const { team } = useTeam();
   const [{ q, days }] = useFilters("q", "days");
@@ -26,9 +40,13 @@ export function MatrixPage() {
       <FilterBar>
         <TextFilter name="q" label="Member or machine" />
         <ChoiceFilter name="days" label="Period" choices={PERIODS} fallback="30" />
+        <Detail>
+          A number counts the pieces of text that were stored, and one call can store several or none. It leads to the
+          calls that wrote to that pool.
+        </Detail>
       </FilterBar>
       <Panel flush>
-        <Paged query={useMachines(team, { q, since })}>
+        <Paged query={useMachines(team, { q, since: startOfDay(since) ?? since })}>
           {(machines) => {
             const cells = machines.flatMap((machine) => machine.cells);
             const most = cells.reduce((high, { writes }) => Math.max(high, writes), 1);
@@ -71,7 +89,15 @@ export function MatrixPage() {
 function Writes({ machine, cli, since, most }: { machine: Machine; cli: string; since: string; most: number }) {
   const { team } = useTeam();
   const cells = machine.cells.filter((cell) => cell.cli === cli).sort((one, other) => other.writes - one.writes);
-  const events = { team, member: machine.memberId, machine: machine.machine, cli, since };
+  const events = {
+    team,
+    member: machine.memberId,
+    machine: machine.machine,
+    cli,
+    since,
+    action: WRITES.join(),
+    outcome: "ok",
+  };
   return (
     <>
       {cells.slice(0, POOLS_IN_A_CELL).map(({ pool, shared, writes, bytes: size }) =>
@@ -83,7 +109,7 @@ function Writes({ machine, cli, since, most }: { machine: Machine; cli: string; 
             to={auditPath({ ...events, pool })}
             className={classes.cell}
             style={{ "--heat": Math.sqrt(writes / most) } as React.CSSProperties}
-            title={`${count(writes, "write")}, ${bytes(size)}`}
+            title={`${count(writes, "piece")}, ${bytes(size)}`}
           >
             <PoolLabel pool={pool} shared={shared} brief />
             <b>{number(writes)}</b>

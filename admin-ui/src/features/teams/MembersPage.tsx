@@ -1,5 +1,6 @@
 import { Group } from "@mantine/core";
 import { Network, Users } from "lucide-react";
+import { handleOf } from "@/domain/people";
 import { useTeam } from "@/domain/session";
 import { TeamsFileMark } from "@/domain/statuses";
 import { FilterBar, TextFilter, useFilters } from "@/ui/filters";
@@ -37,7 +38,7 @@ export function MembersPage() {
               cell: (member) => (
                 <>
                   <Label>{member.name}</Label> {member.suspended && <Status tone="bad">Suspended</Status>}
-                  <Detail>{member.email && <Label>{member.email}</Label>}</Detail>
+                  <Detail>{member.kind === "person" && <Label>{handleOf(member)}</Label>}</Detail>
                 </>
               ),
             },

@@ -2,6 +2,7 @@ import { Checkbox, Group, Text } from "@mantine/core";
 import { SearchX } from "lucide-react";
 import type { Person } from "@/api/schema";
 import { auditPath } from "@/domain/paths";
+import { nameInFull } from "@/domain/people";
 import { useMe } from "@/domain/session";
 import { Action } from "@/ui/Action";
 import { FilterBar, TextFilter, useFilters } from "@/ui/filters";
@@ -41,7 +42,9 @@ export function PeoplePage() {
               cell: (person) => (
                 <>
                   <Label to={auditPath({ member: person.id })}>{person.name}</Label>
-                  <Detail>{person.email && <Label>{person.email}</Label>}</Detail>
+                  <Detail>
+                    <Label mono={!person.email}>{person.email ?? person.id}</Label>
+                  </Detail>
                 </>
               ),
             },
@@ -115,7 +118,7 @@ function PersonActions({ person, isSelf }: { person: Person; isSelf: boolean }) 
       {person.suspended && (
         <Action
           label="Reinstate"
-          title={`Reinstate ${person.name}?`}
+          title={`Reinstate ${nameInFull(person)}?`}
           done="They are reinstated."
           run={() => reinstate(person.id)}
         >
@@ -125,7 +128,7 @@ function PersonActions({ person, isSelf }: { person: Person; isSelf: boolean }) 
       {!person.suspended && !isSelf && (
         <Action
           label="Suspend"
-          title={`Suspend ${person.name}?`}
+          title={`Suspend ${nameInFull(person)}?`}
           destructive
           done="They are suspended."
           run={(field) => handOver(person, field, () => suspend(person.id))}
@@ -137,7 +140,7 @@ function PersonActions({ person, isSelf }: { person: Person; isSelf: boolean }) 
       <Action
         label="Roles"
         verb="Save"
-        title={`Organisation roles of ${person.name}`}
+        title={`Organisation roles of ${nameInFull(person)}`}
         done="The roles are saved."
         run={(field) =>
           putOrganisationRoles(

@@ -2,6 +2,7 @@ import { Button, Group, Modal, Radio, Stack, Text, TextInput } from "@mantine/co
 import { useDisclosure } from "@mantine/hooks";
 import { Download } from "lucide-react";
 import type { Person } from "@/api/schema";
+import { handleOf, isHandleOf, nameInFull } from "@/domain/people";
 import { Action, ROW_BUTTON, type Fields } from "@/ui/Action";
 import { count } from "@/ui/format";
 import { Detail } from "@/ui/text";
@@ -16,7 +17,7 @@ export function ExportPerson({ person }: { person: Person }) {
       <Button {...ROW_BUTTON} aria-haspopup="dialog" onClick={open}>
         Export
       </Button>
-      <Modal opened={opened} onClose={close} title={`Export the data of ${person.name}`} size={520}>
+      <Modal opened={opened} onClose={close} title={`Export the data of ${nameInFull(person)}`} size={520}>
         <Stack>
           <Text size="sm">
             The file has their profile, roles, machines, audit events, a record of each write, and their text in shared
@@ -48,13 +49,13 @@ export function ErasePerson({ person }: { person: Person }) {
     <Action
       label="Erase"
       verb="Erase for good"
-      title={`Erase ${person.name}?`}
+      title={`Erase ${nameInFull(person)}?`}
       destructive
       done="They are erased. Their memories are being deleted."
       run={(field) =>
-        comparable(field("name")) === comparable(person.name)
+        isHandleOf(person, field("handle"))
           ? handOver(person, field, () => submit(person, field))
-          : Promise.reject(new Error("That is not their name, so nothing was erased."))
+          : Promise.reject(new Error(`That is not ${handleOf(person)}, so nothing was erased.`))
       }
     >
       <Text size="sm">
@@ -68,7 +69,7 @@ export function ErasePerson({ person }: { person: Person }) {
       )}
       <HandoverFields person={person} />
       <Choices />
-      <TextInput name="name" label="Type their name to confirm" required autoComplete="off" />
+      <TextInput name="handle" label={`Type ${handleOf(person)} to confirm`} required autoComplete="off" />
     </Action>
   );
 }
@@ -132,10 +133,3 @@ function Choices({ deleted = false }: { deleted?: boolean }) {
 
 const submit = (person: Person, field: Fields) =>
   erase(person.id, field("reason"), field("shared") === "delete" ? "delete" : "keep");
-
-/** A name may hold characters that cannot be seen, and so cannot be typed. */
-const comparable = (name: string) =>
-  name
-    .normalize("NFKC")
-    .replace(/[\s\p{C}]/gu, "")
-    .toLowerCase();

@@ -94,7 +94,7 @@ paths:
       summary: "Searches one private pool, or the 10 last written to"
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [query], properties: {query: {type: string}, pool: {type: string}}}}}}
       responses:
-        '200': {description: OK, content: {application/json: {schema: {type: object, required: [hits, partial, stale], properties: {hits: {type: array, items: {$ref: '#/components/schemas/Hit'}}, partial: {type: boolean}, stale: {type: boolean}}}}}}
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [hits, unsearchedPools, partial, stale], properties: {unsearchedPools: {type: integer}, hits: {type: array, items: {$ref: '#/components/schemas/Hit'}}, partial: {type: boolean}, stale: {type: boolean}}}}}}
         default: {$ref: '#/components/responses/Problem'}
   /api/me/teams/{team}/export:
     parameters: [{$ref: '#/components/parameters/team'}]
@@ -505,7 +505,7 @@ paths:
       summary: Searches the shared side
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [query], properties: {query: {type: string}}}}}}
       responses:
-        '200': {description: OK, content: {application/json: {schema: {type: object, required: [hits, partial, stale], properties: {hits: {type: array, items: {$ref: '#/components/schemas/Hit'}}, partial: {type: boolean}, stale: {type: boolean}}}}}}
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [hits, unsearchedPools, partial, stale], properties: {unsearchedPools: {type: integer}, hits: {type: array, items: {$ref: '#/components/schemas/Hit'}}, partial: {type: boolean}, stale: {type: boolean}}}}}}
         default: {$ref: '#/components/responses/Problem'}
   /api/teams/{team}/memories/{id}:
     parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
@@ -1038,6 +1038,7 @@ components:
         name: {type: string}
         email: {type: [string, 'null']}
         suspended: {type: boolean}
+        signsInByLink: {type: boolean, description: "No identity provider knows them, so signing in again takes a one-time link"}
         csrfToken: {type: string}
         organisationRoles: {type: array, items: {$ref: '#/components/schemas/OrganisationRole'}}
         teams: {type: array, items: {$ref: '#/components/schemas/TeamRole'}}
@@ -1334,7 +1335,7 @@ components:
         upstreamReadsSaved: {type: integer}
     Upstream:
       type: object
-      required: [name, readBreaker, writeBreaker, budgetPerMinute, budgetUsed, alerts]
+      required: [name, readBreaker, writeBreaker, budgetPerMinute, budgetUsed, alerts, failing]
       properties:
         name: {type: string}
         readBreaker: {enum: [closed, open, half_open]}
@@ -1342,6 +1343,7 @@ components:
         budgetPerMinute: {type: integer}
         budgetUsed: {type: integer}
         alerts: {type: object, additionalProperties: {type: integer}, description: "Counts since start-up, such as key_rejected"}
+        failing: {type: array, items: {enum: [key_rejected, credits_spent, forbidden, timeout, connection, server_error, unreadable, wrong_url]}, description: Why its latest calls failed}
     Outbox:
       type: object
       required: [queued, oldestQueuedAt, deadLetters]
@@ -1349,11 +1351,12 @@ components:
         queued: {type: integer}
         oldestQueuedAt: {type: [string, 'null'], format: date-time}
         deadLetters: {type: integer}
+        upstreams: {type: array, items: {$ref: '#/components/schemas/Upstream'}, description: Left out in the overview}
     Attention:
       type: object
       required: [kind, team, upstream, count]
       properties:
-        kind: {enum: [breaker_open, budget_low, dead_letters, backlog_old, source_mismatches, tokens_expiring, unpinned_tags]}
+        kind: {enum: [upstream_failing, breaker_open, budget_low, dead_letters, backlog_old, source_mismatches, tokens_expiring, unpinned_tags]}
         team: {type: [string, 'null']}
         upstream: {type: [string, 'null']}
         count: {type: integer}
@@ -1773,8 +1776,9 @@ components:
         writes: {type: array, items: {$ref: '#/components/schemas/DocumentWrite'}}
     DocumentWrite:
       type: object
-      required: [partId, memberId, member, tokenId, cli, machine, source, requestId, state, createdAt]
+      required: [partId, memberId, member, tokenId, cli, machine, source, requestId, state, createdAt, tokenRevoked]
       properties:
+        tokenRevoked: {type: boolean}
         partId: {type: string}
         memberId: {type: string, format: uuid}
         member: {type: string}
@@ -1834,8 +1838,9 @@ components:
         text: {type: [string, 'null']}
     Quarantine:
       type: object
-      required: [id, reason, createdBy, createdAt, byAdmin, documentId, tokenId, since, until, liftedBy, liftedAt]
+      required: [id, reason, createdBy, createdAt, byAdmin, documentId, tokenId, since, until, liftedBy, liftedAt, documentDeleted]
       properties:
+        documentDeleted: {type: boolean, description: The one document that it covers has been deleted or purged since}
         byAdmin: {type: boolean, description: Only an admin may lift such a one}
         id: {type: string, format: uuid}
         reason: {type: string}
@@ -1848,6 +1853,18 @@ components:
         liftedBy: {type: [string, 'null']}
         liftedAt: {type: [string, 'null'], format: date-time}
         documentIds: {type: array, items: {type: string}, description: Only when asked for by id}
+        documents: {type: array, items: {$ref: '#/components/schemas/ListedDocument'}, description: Those of documentIds}
+    ListedDocument:
+      type: object
+      required: [id, pool, shared, member, createdAt, deleted, purged]
+      properties:
+        id: {type: string}
+        pool: {type: string}
+        shared: {type: boolean}
+        member: {type: string}
+        createdAt: {type: string, format: date-time}
+        deleted: {type: boolean}
+        purged: {type: boolean, description: A purge of it has begun}
     Purge:
       description: Lists leave out documents and mayRemain
       type: object
@@ -1895,6 +1912,7 @@ components:
         checked: {type: integer}
         found: {type: [array, 'null'], items: {type: string}}
         unread: {type: [array, 'null'], items: {type: string}}
+        documents: {type: array, items: {$ref: '#/components/schemas/ListedDocument'}, description: Those of found and unread}
     PrivateLook:
       type: object
       required: [id, reason, createdBy, createdAt, team, memberId, member, kind, documentId]

@@ -78,7 +78,15 @@ await withConsole(async (page, errors) => {
   await step("quarantine and restore", async () => {
     await confirm(button(page, "Quarantine"), { Reason: "Bad advice" });
     await boRecalls([]);
-    await go("Incidents");
+    await see("Token revoked");
+    await page.goto(`${origin}/ui/teams/Widgets/incidents`);
+    await page.getByLabel("Sentence").fill(AFTER);
+    await page.keyboard.press("Enter");
+    await page.getByRole("link", { name: "Investigate" }).first().click();
+    await see("Who wrote it");
+    await page.goBack();
+    await see("Quarantined", page.getByRole("list", { name: "Matches" }));
+    assert.equal(page.url(), `${origin}/ui/teams/widgets/incidents`);
     await follow("Quarantines");
     await confirm(button(row("Bad advice"), "Restore"));
     await see("Restored", row("Bad advice"));
@@ -100,8 +108,18 @@ await withConsole(async (page, errors) => {
     await button(page, "Review and save").click();
     await see("bo-bot", page.getByRole("dialog"));
     await boRecalls([AFTER]);
+    await page.evaluate(async () => {
+      const { csrfToken } = await (await fetch("/api/me")).json();
+      const { policy } = await (await fetch("/api/teams/widgets")).json();
+      const body = JSON.stringify({ policy: { ...policy, fileUploads: !policy.fileUploads } });
+      await fetch("/api/teams/widgets", { method: "PUT", headers: { "X-CSRF-Token": csrfToken }, body });
+    });
     await button(page, "Save policy").click();
-    await see("Version 3");
+    await see("Somebody else saved the policy first");
+    await eventually(() => assert.match(errors.shift(), /409/));
+    assert.doesNotMatch(await page.getByRole("dialog").innerText(), /fileUploads/);
+    await button(page, "Save policy").click();
+    await see("Version 4");
     await boRecalls([]);
     await follow("History");
     await confirm(button(page.getByRole("region", { name: "Version 2" }), "Restore"));
@@ -121,13 +139,15 @@ await withConsole(async (page, errors) => {
     await go("Sources");
     await row("build-07").getByRole("link", { name: `Shared ${TAG}` }).click();
     await page.waitForURL(/audit.*machine=build-07/);
-    await page.getByLabel("Action", { exact: true }).fill("document.add");
-    await page.waitForURL(/action=document\.add/);
+    await page.getByLabel("Pool", { exact: true }).fill(TAG);
+    const today = await page.evaluate(() => new Date().toLocaleDateString("sv"));
+    await page.getByLabel("To", { exact: true }).fill(today);
+    await page.waitForURL(/pool=handbook.*until=/);
     await button(page, "Export").click();
     const download = page.waitForEvent("download");
     await page.getByRole("menuitem", { name: "as CSV" }).click();
     const lines = (await (await (await download).createReadStream()).toArray()).join("").trim().split("\n");
-    assert.equal(lines.length, 2);
+    assert.equal(lines.length, 3, "a heading, and a write to each of the private and the shared pool of that name");
     assert.match(lines[1], /build-07/);
     await button(page, "Verify chain").click();
     await see("The chain is intact");
@@ -141,6 +161,9 @@ await withConsole(async (page, errors) => {
     await see("Found in 1 document");
     await confirm(button(page, "Purge"), { Reason: "A key leaked" });
     await page.waitForURL(/purges/);
+    await page.goBack();
+    await see("Deleted", page.getByRole("group", { name: "Found" }));
+    assert.equal(await button(page, "Purge").count(), 0);
     assert.doesNotMatch((await bo.recall(TAG, "key")).join(), /line of the key/);
   });
 
@@ -150,8 +173,14 @@ await withConsole(async (page, errors) => {
     const leaver = await page.context().browser().newPage();
     await leaver.goto(await page.getByRole("dialog").locator("pre").innerText());
     await leaver.getByRole("textbox").fill("Di Leaver");
-    await button(leaver, "Join").click();
+    await leaver.evaluate(() => {
+      const join = globalThis.document.querySelector("main button");
+      globalThis.addEventListener("submit", (event) => globalThis.sessionStorage.setItem("stopped", event.defaultPrevented));
+      join.click();
+      join.click();
+    });
     await leaver.waitForURL(`${origin}/ui/me`);
+    assert.equal(await leaver.evaluate(() => globalThis.sessionStorage.getItem("stopped")), "true", "a second click on Join");
     await page.goto(`${origin}/ui/people`);
 
     await button(row("Di Leaver"), "Export").click();
@@ -159,11 +188,12 @@ await withConsole(async (page, errors) => {
     await page.getByRole("link", { name: "Download" }).click();
     assert.match((await (await (await download).createReadStream()).toArray()).join(""), /"name":"Di Leaver"/);
 
-    const dialog = await submit(button(row("Di Leaver"), "Erase"), { Reason: "Left", "Type their name": "Di" });
+    const dialog = await submit(button(row("Di Leaver"), "Erase"), { Reason: "Left", "to confirm": "Di Leaver" });
     await see("nothing was erased", dialog);
     await button(dialog, "Cancel").click();
     await dialog.waitFor({ state: "detached" });
-    await confirm(button(row("Di Leaver"), "Erase"), { Reason: "Left", "Type their name": "Di Leaver" });
+    const [handle] = (await row("Di Leaver").innerText()).match(/[0-9a-f]{8}/);
+    await confirm(button(row("Di Leaver"), "Erase"), { Reason: "Left", "to confirm": handle });
     await row("Erased person").waitFor();
     await leaver.reload();
     await leaver.waitForURL(`${origin}/auth/**`);
@@ -179,6 +209,7 @@ await withConsole(async (page, errors) => {
     await button(page, "Done").click();
     await button(page, "Administrator").click();
     await page.getByRole("menuitem", { name: "Sign out" }).click();
+    await button(page.getByRole("dialog"), "Sign out").click();
     await page.waitForURL(`${origin}/auth/**`);
     await page.goto(invitation);
     await page.getByRole("textbox").fill("Cy");

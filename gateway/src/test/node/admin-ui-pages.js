@@ -26,14 +26,24 @@ async function fill(page) {
   const { url } = await api("POST", `${TEAM}/invitations`, {});
   await api("POST", `${TEAM}/invitations`, {});
   const guest = await page.context().browser().newPage();
+  await guest.goto(`${origin}/auth/sign-in`);
+  await checkServerPage(guest, "sign-in");
   await guest.goto(url);
+  await checkServerPage(guest, "invitation");
   await guest.getByRole("textbox").fill(markup("person"));
   await guest.keyboard.press("Enter");
   await guest.waitForURL(`${origin}/ui/**`, { waitUntil: "commit" });
   await guest.close();
 
   const query = new URLSearchParams({ callback: "http://localhost:19876/callback", client: "codex" });
+  const device = await fetch(`${origin}/auth/device/code`, { method: "POST", body: new URLSearchParams({ client_id: "codex" }) });
+  await page.goto((await device.json()).verification_uri_complete);
+  await checkServerPage(page, "device");
+  await button(page, "Continue").click();
+  await button(page, "Deny").waitFor();
+  await checkServerPage(page, "device consent");
   await page.goto(`${origin}/auth/connect?${query}`);
+  await checkServerPage(page, "consent");
   const form = await page.evaluate(() => Object.fromEntries(new FormData(globalThis.document.querySelector("main form"))));
   const cookie = (await page.context().cookies()).map(({ name, value }) => `${name}=${value}`).join("; ");
   const consent = await fetch(`${origin}/auth/connect`, {
@@ -75,14 +85,25 @@ async function inspect(page, name) {
   for (const [colorScheme, runOnly] of [["dark", ["color-contrast", "link-in-text-block"]], ["light"]]) {
     await page.emulateMedia({ colorScheme });
     await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor();
-    const found = await page.evaluate((options) => globalThis.axe.run(options), { runOnly, resultTypes: ["violations"] });
-    for (const { id, impact, nodes } of found.violations) {
-      if (impact === "serious" || impact === "critical") {
-        violations.push(`${name}, ${colorScheme}: ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
-      }
-    }
+    await runAxe(page, `${name}, ${colorScheme}`, runOnly);
   }
   visited.push(name);
+}
+
+async function runAxe(page, name, runOnly) {
+  const found = await page.evaluate((options) => globalThis.axe.run(options), { runOnly, resultTypes: ["violations"], preload: false });
+  for (const { id, impact, nodes } of found.violations) {
+    if (impact === "serious" || impact === "critical") {
+      violations.push(`${name}: ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+    }
+  }
+}
+
+/** For the pages that the gateway writes itself, each of which is a new document. */
+async function checkServerPage(page, name) {
+  await page.waitForLoadState();
+  await page.evaluate(axe.source);
+  await runAxe(page, name);
 }
 
 /** Moves as the Back button would, which is much quicker than loading the application again. */

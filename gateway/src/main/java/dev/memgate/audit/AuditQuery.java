@@ -10,13 +10,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * The events that have every one of some terms, within a time range.
  *
- * @param anyOf further terms, of which an event needs one unless there are none
+ * @param anyOf groups of further terms, of each of which an event needs one
  * @param since the first moment that counts
  * @param until the first moment that does not
  */
 public record AuditQuery(
         List<Map.Entry<AuditSearchTerm, String>> terms,
-        List<Map.Entry<AuditSearchTerm, String>> anyOf,
+        List<List<Map.Entry<AuditSearchTerm, String>>> anyOf,
         Instant since,
         Instant until) {
 
@@ -36,7 +36,17 @@ public record AuditQuery(
     public static AuditQuery ofToken(UUID tokenId) {
         String id = tokenId.toString();
         var either = List.of(Map.entry(AuditSearchTerm.TOKEN, id), Map.entry(AuditSearchTerm.DOCUMENT, id));
-        return new AuditQuery(List.of(), either, ALL.since, ALL.until);
+        return new AuditQuery(List.of(), List.of(either), ALL.since, ALL.until);
+    }
+
+    /** Narrows the query to events that have one of the values. */
+    public AuditQuery withAny(AuditSearchTerm term, List<String> values) {
+        if (values.size() == 1) {
+            return with(term, values.get(0));
+        }
+        var group = values.stream().map(value -> Map.entry(term, value)).toList();
+        return new AuditQuery(
+                terms, Stream.concat(anyOf.stream(), Stream.of(group)).toList(), since, until);
     }
 
     /** Narrows the time range by whichever ends are given. */

@@ -8,7 +8,9 @@ import io.r2dbc.spi.Readable;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import lombok.RequiredArgsConstructor;
@@ -55,8 +57,6 @@ public class AuditSearch {
 
     private static final String RANGE =
             "segment = :segment AND time >= :since AND (time, seq) < (:beforeTime, :beforeSeq)";
-    private static final String WITH_ALL = IN_SEGMENT.formatted(RANGE, "terms @> :terms");
-    private static final String WITH_ALL_AND_ANY = IN_SEGMENT.formatted(RANGE, "terms @> :terms AND terms && :anyOf");
 
     private final DatabaseClient database;
     private final ChainSegments segments;
@@ -128,9 +128,14 @@ public class AuditSearch {
     }
 
     private Flux<Found> inSegment(AuditQuery query, Place before, int limit) {
-        var statement = query.anyOf().isEmpty()
-                ? database.sql(WITH_ALL)
-                : database.sql(WITH_ALL_AND_ANY).bind("anyOf", AuditQuery.keys(query.anyOf()));
+        var condition = new StringBuilder("terms @> :terms");
+        Map<String, Long[]> groups = new HashMap<>();
+        for (var group : query.anyOf()) {
+            String name = "anyOf" + groups.size();
+            condition.append(" AND terms && :").append(name);
+            groups.put(name, AuditQuery.keys(group));
+        }
+        var statement = database.sql(IN_SEGMENT.formatted(RANGE, condition)).bindValues(groups);
         return statement
                 .bind("segment", before.segment())
                 .bind("since", query.since())

@@ -2,7 +2,9 @@ package dev.memgate.audit;
 
 import dev.memgate.secret.Sha256;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** What an event can be found by. All terms share one index, so that any mix of them is one lookup. */
 public enum AuditSearchTerm {
@@ -22,6 +24,30 @@ public enum AuditSearchTerm {
     OUTCOME,
     REQUEST,
     UNATTRIBUTED_SIDE;
+
+    private static final int MAX_ACTIONS = 20;
+
+    /** The values that somebody may mean by what they typed, since a table shows a pool without its kind, and a code as words. */
+    public List<String> meanings(String typed) {
+        String value = typed.strip();
+        return switch (this) {
+            case POOL ->
+                value.equalsIgnoreCase("user pool")
+                        ? List.of("private:user")
+                        : Stream.of(
+                                        "",
+                                        "shared:",
+                                        "repository:",
+                                        "private:tag:",
+                                        "review:shared:",
+                                        "review:repository:")
+                                .map(kind -> kind + value)
+                                .toList();
+            case OUTCOME -> List.of(value.replace(' ', '_'));
+            case ACTION -> List.of(value.split(",", MAX_ACTIONS));
+            default -> List.of(value);
+        };
+    }
 
     /** The index key: the first 64 bits of a SHA-256, blind to letter case and outer spaces. */
     long key(String value) {

@@ -208,7 +208,7 @@ public final class AuditDraft {
     }
 
     synchronized AuditEvent failure(Problem problem) {
-        return AuditEvent.of(origin, actor, action, problem.error().code(), List.of(), Map.of())
+        return AuditEvent.of(origin, actor, action, problem.error().code(), List.of(), RefusalReasons.details(problem))
                 .withPolicyVersion(policyVersion)
                 .withPools(List.copyOf(pools));
     }

@@ -1,17 +1,23 @@
 package dev.memgate.incident;
 
 import dev.memgate.audit.ExposureSearch;
+import dev.memgate.database.SqlParameters;
 import dev.memgate.input.InputText;
 import dev.memgate.ledger.DocumentEntry;
 import dev.memgate.ledger.DocumentHistories;
 import dev.memgate.ledger.DocumentHistory;
 import dev.memgate.pool.Pools;
 import dev.memgate.team.Members;
+import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
+import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -24,9 +30,11 @@ public class DocumentDossiers {
     private final Pools pools;
     private final Members members;
     private final ExposureSearch exposures;
+    private final DatabaseClient database;
 
     /** The names are those of its author and of whoever has rewritten it, by member id. */
-    public record Dossier(DocumentHistory history, String pool, boolean shared, Map<UUID, String> names) {
+    public record Dossier(
+            DocumentHistory history, String pool, boolean shared, Map<UUID, String> names, Set<UUID> revokedTokens) {
 
         public String id() {
             return history.id();
@@ -44,6 +52,29 @@ public class DocumentDossiers {
      * @param possible those who, while its store held it, were given text from its side that named no document
      */
     public record Exposure(List<ExposureSearch.Recipient> certain, List<ExposureSearch.Recipient> possible) {}
+
+    /** Enough to tell one document of a list from another. It counts as purged once a purge of it has begun. */
+    public record Listed(
+            String id,
+            String pool,
+            boolean shared,
+            String member,
+            Instant createdAt,
+            boolean deleted,
+            boolean purged) {}
+
+    /** Oldest first. */
+    public Mono<List<Listed>> list(Collection<String> ids) {
+        return database.sql("""
+        SELECT d.id, p.label AS pool, s.member_id IS NULL AS shared, m.name AS member, d.created_at,
+            d.deleted_at IS NOT NULL AS deleted, d.id IN (SELECT document_id FROM purged_document) AS purged
+        FROM document d JOIN side s ON s.id = d.side_id JOIN pool p ON p.id = s.pool_id JOIN member m ON m.id = d.member_id
+        WHERE d.id = ANY(:ids) ORDER BY d.sequence""")
+                .bind("ids", SqlParameters.texts(ids))
+                .mapProperties(Listed.class)
+                .all()
+                .collectList();
+    }
 
     public Mono<Dossier> find(String documentId) {
         return histories.find(InputText.repair(documentId).strip()).flatMap(this::of);
@@ -65,9 +96,16 @@ public class DocumentDossiers {
         Stream<UUID> writers = Stream.concat(
                 Stream.of(history.document().memberId()),
                 history.parts().stream().map(part -> part.author().memberId()));
-        return members.names(writers.distinct().toList())
-                .zipWith(
+        Mono<Set<UUID>> revoked = database.sql(
+                        "SELECT id FROM token WHERE revoked_at IS NOT NULL AND id IN (SELECT token_id FROM part WHERE document_id = :id)")
+                .bind("id", history.id())
+                .mapValue(UUID.class)
+                .all()
+                .collect(Collectors.toSet());
+        return Mono.zip(
+                        members.names(writers.distinct().toList()),
                         pools.find(history.document().sideId()),
-                        (names, side) -> new Dossier(history, side.pool(), side.isShared(), names));
+                        revoked)
+                .map(got -> new Dossier(history, got.getT2().pool(), got.getT2().isShared(), got.getT1(), got.getT3()));
     }
 }

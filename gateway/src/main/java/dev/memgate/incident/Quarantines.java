@@ -46,7 +46,11 @@ public class Quarantines {
             Instant createdAt,
             boolean byAdmin,
             @Nullable String liftedBy,
-            @Nullable Instant liftedAt) {}
+            @Nullable Instant liftedAt,
+            boolean documentDeleted) {}
+
+    private static final String COLUMNS =
+            "*, EXISTS (SELECT FROM document d WHERE d.id = document_id AND d.deleted_at IS NOT NULL) AS document_deleted";
 
     private final DatabaseClient database;
     private final ChangeFeed feed;
@@ -59,7 +63,7 @@ public class Quarantines {
                         VALUES (:team, :document, :token, :since, :until, :reason, :by, :now, :admin)
                         ON CONFLICT (coalesce(document_id, token_id::text), coalesce(since, '-infinity'), coalesce(until, 'infinity'), team_id)
                             WHERE lifted_at IS NULL DO UPDATE SET by_admin = quarantine.by_admin OR :admin
-                        RETURNING *""")
+                        RETURNING\s""" + COLUMNS)
                 .bind("team", by.team().id())
                 .bind("document", SqlParameters.nullable(subject.documentId(), String.class))
                 .bind("token", SqlParameters.nullable(subject.tokenId(), UUID.class))
@@ -89,7 +93,7 @@ public class Quarantines {
     }
 
     public Mono<Quarantine> find(UUID id) {
-        return database.sql("SELECT * FROM quarantine WHERE id = :id")
+        return database.sql("SELECT " + COLUMNS + " FROM quarantine WHERE id = :id")
                 .bind("id", id)
                 .mapProperties(Quarantine.class)
                 .one();
@@ -97,9 +101,9 @@ public class Quarantines {
 
     /** Those in force first, then the newest. */
     public Flux<Quarantine> ofTeam(UUID teamId, PageRange range) {
-        return database.sql(
-                        "SELECT * FROM quarantine WHERE team_id = :team ORDER BY lifted_at IS NOT NULL, created_at DESC, id"
-                                + range.sql())
+        return database.sql("SELECT " + COLUMNS
+                        + " FROM quarantine WHERE team_id = :team ORDER BY lifted_at IS NOT NULL, created_at DESC, id"
+                        + range.sql())
                 .bind("team", teamId)
                 .mapProperties(Quarantine.class)
                 .all();

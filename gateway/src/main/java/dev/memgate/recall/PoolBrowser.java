@@ -57,6 +57,9 @@ public class PoolBrowser {
     /** A search hit, with its text revealed. */
     public record Match(String text, boolean deletable, Authorships.Attributed found) {}
 
+    /** With how many sides were left out because there are too many. */
+    public record Matches(List<Match> matches, int unsearched) {}
+
     /** The sides that a call is about. */
     public sealed interface Shelf {
         record Shared(String pool) implements Shelf {}
@@ -118,16 +121,18 @@ public class PoolBrowser {
                 .map(entries -> entries.get(0));
     }
 
-    public Mono<List<Match>> search(Call call, Shelf shelf, String query) {
+    public Mono<Matches> search(Call call, Shelf shelf, String query) {
         var search =
                 SearchRequest.plain(guard.query(call, query), SearchRequest.Mode.HYBRID, HITS, 0, MetadataFilter.NONE);
         return grants(call, shelf)
-                .flatMap(grants -> worthSearching(call, grants))
-                .doOnNext(grants -> grants.forEach(grant -> call.audit().reached(grant.side())))
-                .flatMap(grants -> recall.best(call, grants, search))
-                .flatMap(authorships::of)
-                .flatMap(call::toShow)
-                .map(hits -> hits.stream().map(hit -> match(call, hit)).toList());
+                .flatMap(all -> worthSearching(call, all)
+                        .doOnNext(grants -> grants.forEach(grant -> call.audit().reached(grant.side())))
+                        .flatMap(grants -> recall.best(call, grants, search))
+                        .flatMap(authorships::of)
+                        .flatMap(call::toShow)
+                        .map(hits -> new Matches(
+                                hits.stream().map(hit -> match(call, hit)).toList(),
+                                Math.max(0, all.size() - SIDES_SEARCHED))));
     }
 
     private static Match match(Call call, Authorships.Attributed hit) {

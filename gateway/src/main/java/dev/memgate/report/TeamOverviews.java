@@ -75,6 +75,11 @@ public class TeamOverviews {
     private static Flux<Attention> ofUpstream(UpstreamStates.Upstream upstream) {
         boolean low = upstream.budgetUsed() * 100 >= upstream.budgetPerMinute() * LOW_BUDGET_PERCENT;
         return Flux.just(
+                new Attention(
+                        "upstream_failing",
+                        null,
+                        upstream.name(),
+                        upstream.failing().size()),
                 new Attention("breaker_open", null, upstream.name(), upstream.isCutOff() ? 1 : 0),
                 new Attention("budget_low", null, upstream.name(), low ? upstream.budgetUsed() : 0));
     }

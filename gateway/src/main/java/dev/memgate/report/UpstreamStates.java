@@ -16,25 +16,27 @@ import org.springframework.stereotype.Component;
 @RequiredArgsConstructor
 public class UpstreamStates {
 
-    /** The alerts are counted since start-up, and those never raised are left out. */
+    /** The alerts are counted since start-up, and those never raised are left out. {@code failing} says why its latest calls failed. */
     public record Upstream(
             String name,
             String readBreaker,
             String writeBreaker,
             long budgetPerMinute,
             long budgetUsed,
-            Map<String, Long> alerts) {
-
+            Map<String, Long> alerts,
+            List<String> failing) {
+        /** A breaker stays half open until calls come to try it, however well the upstream is. */
         boolean isCutOff() {
-            return !readBreaker.equals(CLOSED) || !writeBreaker.equals(CLOSED);
+            return readBreaker.equals(OPEN) || writeBreaker.equals(OPEN);
         }
     }
 
     private static final String CLOSED = "closed";
+    private static final String OPEN = "open";
 
     private final MeterRegistry meters;
 
-    List<Upstream> all() {
+    public List<Upstream> all() {
         return meters.find("memgate.upstream.budget.limit").gauges().stream()
                 .map(limit -> upstream(requireNonNull(limit.getId().getTag("upstream")), (long) limit.value()))
                 .sorted(Comparator.comparing(Upstream::name))
@@ -49,7 +51,13 @@ public class UpstreamStates {
         meters.find("memgate.upstream.alerts").tag("upstream", name).counters().stream()
                 .filter(alert -> alert.count() > 0)
                 .forEach(alert -> alerts.put(requireNonNull(alert.getId().getTag("alert")), (long) alert.count()));
-        return new Upstream(name, breaker(name + ".reads"), breaker(name + ".writes"), budget, (long) used, alerts);
+        List<String> failing = meters.find("memgate.upstream.failing").tag("upstream", name).gauges().stream()
+                .filter(cause -> cause.value() > 0)
+                .map(cause -> requireNonNull(cause.getId().getTag("cause")))
+                .sorted()
+                .toList();
+        return new Upstream(
+                name, breaker(name + ".reads"), breaker(name + ".writes"), budget, (long) used, alerts, failing);
     }
 
     private String breaker(String name) {

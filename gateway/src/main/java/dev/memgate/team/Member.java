@@ -42,4 +42,9 @@ public record Member(
     public boolean isActive() {
         return !suspended && !lapsed;
     }
+
+    /** No identity provider knows them, so after signing out they need a link from whoever runs the gateway. */
+    public boolean signsInByLink() {
+        return GATEWAY_ISSUER.equals(issuer);
+    }
 }

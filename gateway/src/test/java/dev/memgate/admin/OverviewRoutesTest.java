@@ -103,6 +103,22 @@ class OverviewRoutesTest {
                         "10m"))) {
             Admin.TestTeam troubled = Admin.of(gateway).team();
             Agent agent = Agent.of(gateway, troubled.member("ana"));
+            agent.delivered(agent.save(TAG, "A note"));
+            try (Fault rejection = upstream.inject(Fault.status(401))) {
+                agent.http().post("/v4/search", Map.of("containerTag", TAG, "q", Agent.marker()));
+                assertThat(gateway.admin().get("/api/overview").json().findValuesAsString("kind"))
+                        .containsExactly("upstream_failing");
+                assertThat(gateway.admin()
+                                .get(troubled.path() + "/outbox")
+                                .json()
+                                .at("/upstreams/0/failing"))
+                        .map(JsonNode::asString)
+                        .containsExactly("key_rejected");
+            }
+            agent.recall(TAG, Agent.marker());
+            assertThat(gateway.admin().get("/api/overview").json().path("attention"))
+                    .isEmpty();
+
             upstream.inject(Fault.refusesDocument().containing("Refused"));
             agent.save(TAG, "Refused");
             Agent.eventually(() -> assertThat(gateway.admin()
@@ -124,7 +140,8 @@ class OverviewRoutesTest {
                 assertThat(overview.at("/upstreams/0/budgetUsed").asInt()).isPositive();
                 assertThat(overview.at("/outbox/queued").asInt()).isOne();
                 assertThat(overview.findValuesAsString("kind"))
-                        .containsExactly("breaker_open", "dead_letters", "backlog_old", "tokens_expiring");
+                        .containsExactly(
+                                "upstream_failing", "breaker_open", "dead_letters", "backlog_old", "tokens_expiring");
             });
         }
     }

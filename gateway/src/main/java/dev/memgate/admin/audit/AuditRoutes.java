@@ -146,7 +146,8 @@ class AuditRoutes {
         AuditQuery query = start.between(since, until);
         for (Map.Entry<String, AuditSearchTerm> filter : FILTERS.entrySet()) {
             String value = filters.optionalText(filter.getKey(), MAX_FILTER_LENGTH);
-            query = value == null ? query : query.with(filter.getValue(), value);
+            AuditSearchTerm term = filter.getValue();
+            query = value == null ? query : query.withAny(term, term.meanings(value));
         }
         return filters.flag("sourceMismatch", false) ? query.with(AuditSearchTerm.SOURCE_MISMATCH, "true") : query;
     }

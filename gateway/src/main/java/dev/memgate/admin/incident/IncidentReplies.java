@@ -56,7 +56,8 @@ final class IncidentReplies {
             @JsonUnwrapped PartAuthor author,
             @Nullable String member,
             String state,
-            Instant createdAt) {
+            Instant createdAt,
+            boolean tokenRevoked) {
 
         static Write of(PartEntry part, DocumentDossiers.Dossier dossier) {
             return new Write(
@@ -64,7 +65,8 @@ final class IncidentReplies {
                     part.author(),
                     dossier.names().get(part.author().memberId()),
                     NameRules.of(part.state()),
-                    part.createdAt());
+                    part.createdAt(),
+                    dossier.revokedTokens().contains(part.author().tokenId()));
         }
     }
 

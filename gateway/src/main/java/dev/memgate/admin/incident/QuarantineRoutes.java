@@ -36,7 +36,8 @@ class QuarantineRoutes {
 
     private static final String NOUN = "quarantine";
 
-    record WithDocuments(@JsonUnwrapped Quarantine quarantine, List<String> documentIds) {}
+    record WithDocuments(
+            @JsonUnwrapped Quarantine quarantine, List<String> documentIds, List<DocumentDossiers.Listed> documents) {}
 
     private final Quarantines quarantines;
     private final DocumentDossiers dossiers;
@@ -71,7 +72,8 @@ class QuarantineRoutes {
         return find(call)
                 .flatMap(quarantine -> quarantines
                         .documents(quarantine.id(), call.is(ADMIN) || call.is(AUDITOR))
-                        .flatMap(ids -> call.reply(new WithDocuments(quarantine, ids))));
+                        .zipWhen(dossiers::list, (ids, listed) -> new WithDocuments(quarantine, ids, listed)))
+                .flatMap(call::reply);
     }
 
     @GetMapping(name = "quarantine.list", path = "/api/teams/{team}/quarantines")

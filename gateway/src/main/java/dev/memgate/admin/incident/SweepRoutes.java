@@ -12,11 +12,13 @@ import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.PageRequest;
 import dev.memgate.audit.StatedReason;
 import dev.memgate.guard.LeakedValue;
+import dev.memgate.incident.DocumentDossiers;
 import dev.memgate.incident.SweepRecords;
 import dev.memgate.incident.SweepRunner;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import java.util.List;
+import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -32,10 +34,12 @@ class SweepRoutes {
     record Report(
             @JsonUnwrapped SweepRecords.Sweep sweep,
             @Nullable List<String> found,
-            @Nullable List<String> unread) {}
+            @Nullable List<String> unread,
+            List<DocumentDossiers.Listed> documents) {}
 
     private final SweepRunner sweeper;
     private final SweepRecords sweeps;
+    private final DocumentDossiers dossiers;
 
     @PostMapping(name = "sweep.start", path = "/api/teams/{team}/sweeps")
     @Allowed({ADMIN, TEAM_OWNER})
@@ -54,14 +58,16 @@ class SweepRoutes {
                     }
                     return sweeper.start(by, value, includePrivate, reason);
                 })
-                .flatMap(sweep -> call.reply(report(call, sweep)));
+                .flatMap(sweep -> report(call, sweep))
+                .flatMap(call::reply);
     }
 
     @GetMapping(name = "sweep.get", path = "/api/sweeps/{id}")
     @Allowed({ADMIN, AUDITOR, ANY_OWNER})
     Mono<Void> get(ApiCall call) {
         return Investigators.visible(call, sweeps.find(call.id("sweep")), SweepRecords.Sweep::teamId, "sweep")
-                .flatMap(sweep -> call.reply(report(call, sweep)));
+                .flatMap(sweep -> report(call, sweep))
+                .flatMap(call::reply);
     }
 
     @GetMapping(name = "sweep.list", path = "/api/teams/{team}/sweeps")
@@ -72,9 +78,11 @@ class SweepRoutes {
     }
 
     /** What was found in private pools says something of their text, so it is for admins alone. */
-    private static Report report(ApiCall call, SweepRecords.Sweep sweep) {
+    private Mono<Report> report(ApiCall call, SweepRecords.Sweep sweep) {
         return sweep.includePrivate() && !call.is(ADMIN)
-                ? new Report(sweep, null, null)
-                : new Report(sweep, sweep.found(), sweep.unread());
+                ? Mono.just(new Report(sweep, null, null, List.of()))
+                : dossiers.list(Stream.concat(sweep.found().stream(), sweep.unread().stream())
+                                .toList())
+                        .map(listed -> new Report(sweep, sweep.found(), sweep.unread(), listed));
     }
 }

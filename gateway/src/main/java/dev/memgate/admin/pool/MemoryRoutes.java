@@ -39,7 +39,7 @@ class MemoryRoutes {
     record Listed(
             List<MemoryReplies.Memory> memories, @Nullable String next, long total) {}
 
-    record Hits(List<MemoryReplies.Hit> hits) {}
+    record Hits(List<MemoryReplies.Hit> hits, int unsearchedPools) {}
 
     record Answered(@JsonUnwrapped Object body, boolean partial, boolean stale) {}
 
@@ -125,9 +125,11 @@ class MemoryRoutes {
                 found -> reply(
                         call,
                         found,
-                        new Hits(found.value().stream()
-                                .map(MemoryReplies.Hit::of)
-                                .toList())));
+                        new Hits(
+                                found.value().matches().stream()
+                                        .map(MemoryReplies.Hit::of)
+                                        .toList(),
+                                found.value().unsearched())));
     }
 
     private static Shelf own(JsonFields fields) {

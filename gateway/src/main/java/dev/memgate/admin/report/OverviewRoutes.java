@@ -6,6 +6,7 @@ import static dev.memgate.admin.RouteAudience.AUDITOR;
 import static dev.memgate.admin.RouteAudience.TEAM_OWNER;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.memgate.admin.Allowed;
 import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.PageRequest;
@@ -18,6 +19,7 @@ import dev.memgate.report.ChartRange;
 import dev.memgate.report.DeliveryReports;
 import dev.memgate.report.MachineReports;
 import dev.memgate.report.TeamOverviews;
+import dev.memgate.report.UpstreamStates;
 import dev.memgate.team.NameRules;
 import dev.memgate.team.Team;
 import dev.memgate.team.Teams;
@@ -39,6 +41,11 @@ class OverviewRoutes {
     private static final Duration MACHINES_SINCE = Duration.ofDays(30);
     private static final Duration RECEIPTS_SINCE = Duration.ofDays(7);
 
+    /** The upstreams' states say why changes wait. */
+    private record OutboxState(
+            @JsonUnwrapped DeliveryReports.Backlog backlog, List<UpstreamStates.Upstream> upstreams) {}
+
+    private final UpstreamStates upstreams;
     private final TeamOverviews overviews;
     private final MachineReports machines;
     private final DeliveryReports deliveries;
@@ -79,7 +86,8 @@ class OverviewRoutes {
         Team team = call.team();
         return deliveries
                 .backlogs(List.of(team))
-                .flatMap(found -> call.reply(found.getOrDefault(team.id(), DeliveryReports.Backlog.EMPTY)));
+                .flatMap(found -> call.reply(new OutboxState(
+                        found.getOrDefault(team.id(), DeliveryReports.Backlog.EMPTY), upstreams.all())));
     }
 
     /** New receipts arrive while somebody pages, so the cursor is a part's id and not an offset. */

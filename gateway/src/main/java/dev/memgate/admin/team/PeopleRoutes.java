@@ -51,6 +51,7 @@ class PeopleRoutes {
             String name,
             @Nullable String email,
             boolean suspended,
+            boolean signsInByLink,
             @Nullable String csrfToken) {}
 
     private record TeamRole(@JsonUnwrapped Team team, String role) {}
@@ -70,7 +71,14 @@ class PeopleRoutes {
         String csrf = person == null ? null : sessions.csrfToken(call.exchange());
         Object who = person == null
                 ? new AdminToken("adminToken")
-                : new SignedIn(person.id(), "person", person.name(), person.email(), person.suspended(), csrf);
+                : new SignedIn(
+                        person.id(),
+                        "person",
+                        person.name(),
+                        person.email(),
+                        person.suspended(),
+                        person.signsInByLink(),
+                        csrf);
         return call.reply(new Me(
                 who,
                 heldRoles.organisationRoles().stream().map(NameRules::of).toList(),

@@ -37,7 +37,7 @@ import reactor.core.publisher.Mono;
 public class PageServer {
 
     private static final String POLICY =
-            "default-src 'none'; style-src 'self'; base-uri 'none'; frame-ancestors 'none'; form-action 'self' ";
+            "default-src 'none'; script-src %s; style-src 'self'; base-uri 'none'; frame-ancestors 'none'; form-action 'self' %s";
     private static final MediaType HTML = new MediaType(MediaType.TEXT_HTML, UTF_8);
 
     private final BrowserSessions sessions;
@@ -95,7 +95,16 @@ public class PageServer {
         }
         String advice = wait == null ? error.advice() : "Try again in %d min.".formatted(wait.toMinutes() + 1);
         var model = Map.of(
-                "message", problem.message(), "advice", advice, "code", error.code(), "requestId", origin.requestId());
+                "message",
+                problem.message(),
+                "advice",
+                advice,
+                "code",
+                error.code(),
+                "requestId",
+                origin.requestId(),
+                "wrongDeviceCode",
+                error == IdentityError.DEVICE_CODE_UNKNOWN);
         BrowserReply page = BrowserReply.of("error", model).withStatus(error.status());
         if (visitor == null) {
             audit.countUnauthenticated(origin, error.code());
@@ -111,7 +120,9 @@ public class PageServer {
         response.setRawStatusCode(page.status());
         HttpHeaders headers = response.getHeaders();
         headers.setCacheControl("no-store");
-        headers.set("Content-Security-Policy", (POLICY + page.formTarget()).strip());
+        headers.set(
+                "Content-Security-Policy",
+                POLICY.formatted(templates.scriptSource(), page.formTarget()).strip());
         headers.set("Referrer-Policy", "no-referrer");
         headers.set("X-Content-Type-Options", "nosniff");
         headers.set("X-Frame-Options", "DENY");
@@ -120,6 +131,8 @@ public class PageServer {
             return response.setComplete();
         }
         var model = new HashMap<String, Object>(page.model());
+        model.put("script", templates.script());
+        model.put("signsInByLink", visitor != null && visitor.signsInByLink());
         model.put("visitor", visitor == null ? "" : visitor.name());
         // A refused cross-site POST comes without the cookie. Giving it a new one would sign its owner out.
         model.put("csrf", visitor == null && page.status() >= 400 ? "" : sessions.csrfToken(exchange));

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.samskivert.mustache.Mustache;
 import com.samskivert.mustache.Template;
+import dev.memgate.secret.Sha256;
 import java.io.IOException;
 import java.io.StringReader;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,6 +31,16 @@ class PageTemplates {
         for (Resource file : new PathMatchingResourcePatternResolver().getResources("classpath:pages/*.*")) {
             files.put(requireNonNull(file.getFilename()), file.getContentAsString(UTF_8));
         }
+    }
+
+    /** The pages' one script, which keeps a form from being sent twice. HTML reads every line break as a line feed. */
+    String script() {
+        return file("once.js").replace("\r\n", "\n");
+    }
+
+    /** The source by which a content security policy admits that script and no other. */
+    String scriptSource() {
+        return "'sha256-" + Base64.getEncoder().encodeToString(Sha256.of(script())) + "'";
     }
 
     String render(String page, Map<String, ?> model) {

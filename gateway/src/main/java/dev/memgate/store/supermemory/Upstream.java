@@ -131,11 +131,13 @@ final class Upstream implements AutoCloseable {
                 yield Problem.retryLater(
                         CallError.UPSTREAM_BUDGET_SPENT, UpstreamSignals.Alert.RATE_LIMITED.symptom, wait);
             }
-            default ->
-                Problem.of(
+            default -> {
+                signals.misaddressed(call.operation);
+                yield Problem.of(
                         CallError.UPSTREAM_UNAVAILABLE,
                         "The upstream answered with status %d. Its URL may not be that of a Supermemory v5 server."
                                 .formatted(status));
+            }
         };
     }
 

@@ -52,12 +52,14 @@ final class UpstreamSignals {
     private final String upstream;
     private final MeterRegistry meters;
     private final Clock clock;
+    private final RecentFailures recent;
     private final Map<String, Instant> lastLogged = new HashMap<>();
 
     UpstreamSignals(String upstream, UpstreamBudget budget, MeterRegistry meters, Clock clock) {
         this.upstream = upstream;
         this.meters = meters;
         this.clock = clock;
+        recent = new RecentFailures(upstream, meters, clock);
         // Registered at zero, or Prometheus would see no increase the first time.
         Arrays.stream(Alert.values()).forEach(alert -> counter(alert).increment(0));
         Gauge.builder("memgate.upstream.budget.limit", budget::perMinute)
@@ -87,6 +89,10 @@ final class UpstreamSignals {
         }
     }
 
+    void misaddressed(String operation) {
+        recent.ended(operation, RecentFailures.WRONG_URL);
+    }
+
     void heldBack(BudgetLane lane, String reason) {
         meters.counter("memgate.upstream.held.back", "upstream", upstream, "lane", label(lane), "reason", reason)
                 .increment();
@@ -97,7 +103,9 @@ final class UpstreamSignals {
     }
 
     void finished(Timer.Sample started, String operation, @Nullable Throwable failure) {
-        started.stop(timers.computeIfAbsent(new Ending(operation, outcome(failure)), this::timer));
+        String outcome = outcome(failure);
+        recent.ended(operation, outcome);
+        started.stop(timers.computeIfAbsent(new Ending(operation, outcome), this::timer));
     }
 
     private Timer timer(Ending ending) {

@@ -149,7 +149,7 @@ class ConnectPagesTest {
 
         ana.open(login(markup, markup));
 
-        assertThat(ana.page().select("script")).isEmpty();
+        assertThat(ana.page().select("body script")).isEmpty();
         assertThat(ana.form(CONSENT)).containsEntry("machine", markup).containsEntry("client", markup);
         assertThat(ana.reply().header("Content-Security-Policy"))
                 .contains("default-src 'none'", "frame-ancestors 'none'")

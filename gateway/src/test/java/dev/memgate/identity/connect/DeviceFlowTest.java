@@ -108,6 +108,18 @@ class DeviceFlowTest {
     }
 
     @Test
+    void aMistypedCodeCanBeTypedAgain() {
+        String again = type(ana, "AAAA-AAAA")
+                .expect(404)
+                .page()
+                .expectFirst("main a.button")
+                .attr("href");
+
+        assertThat(ana.open(again).submit("/auth/device", "user_code", userCode).text())
+                .contains("Connect codex");
+    }
+
+    @Test
     void theCodeMayBeTypedLoosely() {
         type(ana, " " + userCode.toLowerCase(Locale.ROOT).replace("-", " – ")).expect(200);
     }
