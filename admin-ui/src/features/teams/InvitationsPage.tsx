@@ -2,11 +2,11 @@ import { Text } from "@mantine/core";
 import { MailPlus } from "lucide-react";
 import { useTeam } from "@/domain/session";
 import { Action } from "@/ui/Action";
-import { sentence } from "@/ui/format";
+import { sentence, SHORT_ID } from "@/ui/format";
 import { Panel } from "@/ui/Panel";
 import { Empty } from "@/ui/states";
 import { PagedTable } from "@/ui/Table";
-import { Mono, Time } from "@/ui/text";
+import { Label, Mono, Time } from "@/ui/text";
 import { MembersFrame } from "./MembersFrame";
 import { useInvitations, withdrawInvitation } from "./queries";
 
@@ -25,7 +25,10 @@ export function InvitationsPage() {
             </Empty>
           }
           columns={[
-            { title: "Invitation", cell: ({ id }) => <Mono>{id.slice(0, 8)}</Mono> },
+            {
+              title: "Invitation",
+              cell: ({ id, label }) => (label ? <Label>{label}</Label> : <Mono>{id.slice(0, SHORT_ID)}</Mono>),
+            },
             { title: "Role", cell: ({ role }) => sentence(role) },
             { title: "Expires", cell: ({ expiresAt }) => <Time value={expiresAt} /> },
             manages && {

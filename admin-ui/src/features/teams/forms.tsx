@@ -24,16 +24,24 @@ export function Invite() {
       title={`Invite somebody to ${team}`}
       look="primary"
       icon={Link}
-      run={(field) => invite(team, field("role") as Role)}
+      run={(field) => invite(team, field("role") as Role, field("label") || undefined)}
       result={({ url = "", expiresAt }) => (
         <>
           <Text size="sm">
             Send this link to one person. It works once, expires <Time value={expiresAt} />, and is not shown again.
           </Text>
-          <Snippet label="the link">{url}</Snippet>
+          <Snippet label="the link">{url}</Snippet>{" "}
         </>
       )}
     >
+      {" "}
+      <TextInput
+        name="label"
+        label="Label"
+        description="Optional. It tells this invitation from the others in the list."
+        maxLength={100}
+        autoComplete="off"
+      />{" "}
       <RoleField />
     </Action>
   );

@@ -64,8 +64,8 @@ export const issueToken = (
 ) =>
   body(api.POST("/api/teams/{team}/service-accounts/{name}/tokens", { params: { path: { team, name } }, body: terms }));
 
-export const invite = (team: string, role: Role) =>
-  body(api.POST("/api/teams/{team}/invitations", { params: { path: { team } }, body: { role } }));
+export const invite = (team: string, role: Role, label?: string) =>
+  body(api.POST("/api/teams/{team}/invitations", { params: { path: { team } }, body: { role, label } }));
 
 export const withdrawInvitation = (team: string, id: string) =>
   api.DELETE("/api/teams/{team}/invitations/{id}", { params: { path: { team, id } } });

@@ -415,7 +415,7 @@ paths:
     post:
       operationId: createInvitation
       summary: Makes a one-time link
-      requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {role: {$ref: '#/components/schemas/Role'}}}}}}
+      requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {label: {type: string, description: A reminder of whom it is for}, role: {$ref: '#/components/schemas/Role'}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Invitation'}}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -1089,8 +1089,9 @@ components:
         role: {$ref: '#/components/schemas/Role'}
     Invitation:
       type: object
-      required: [id, role, expiresAt]
+      required: [id, role, label, expiresAt]
       properties:
+        label: {type: [string, 'null']}
         id: {type: string, format: uuid}
         role: {$ref: '#/components/schemas/Role'}
         expiresAt: {type: string, format: date-time}

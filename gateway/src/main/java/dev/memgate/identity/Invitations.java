@@ -36,7 +36,13 @@ public class Invitations {
                   AND (h.role = 'ADMIN' OR (h.role = 'OWNER' AND h.team_id = i.team_id))))
             """;
 
-    public record Invitation(UUID id, UUID teamId, String teamName, Role role, Instant expiresAt) {
+    public record Invitation(
+            UUID id,
+            UUID teamId,
+            String teamName,
+            Role role,
+            @Nullable String label,
+            Instant expiresAt) {
         public Team team() {
             return new Team(teamId, teamName);
         }
@@ -56,18 +62,19 @@ public class Invitations {
     private final Clock clock;
 
     /** The inviter is null for the admin token. */
-    public Mono<Made> make(Team team, Role role, @Nullable Member inviter) {
+    public Mono<Made> make(Team team, Role role, @Nullable String label, @Nullable Member inviter) {
         String code = Credentials.generate();
         Instant expiresAt = clock.instant().plus(LIFETIME).truncatedTo(ChronoUnit.SECONDS);
         return database.sql("""
-                        INSERT INTO invitation (hash, team_id, role, inviter_id, expires_at)
-                        VALUES (:hash, :team, :role, :inviter, :expires) RETURNING id""")
+                        INSERT INTO invitation (hash, team_id, role, label, inviter_id, expires_at)
+                        VALUES (:hash, :team, :role, :label, :inviter, :expires) RETURNING id""")
                 .bind("hash", Credentials.hash(code))
                 .bind("team", team.id())
                 .bind("role", role.name())
+                .bind("label", SqlParameters.nullable(label, String.class))
                 .bind("expires", expiresAt)
                 .bind("inviter", SqlParameters.nullable(inviter == null ? null : inviter.id(), UUID.class))
-                .map(row -> new Invitation(SqlColumns.uuid(row, "id"), team.id(), team.name(), role, expiresAt))
+                .map(row -> new Invitation(SqlColumns.uuid(row, "id"), team.id(), team.name(), role, label, expiresAt))
                 .one()
                 .map(invitation -> new Made(invitation, publicUrl.origin() + "/auth/invitation?code=" + code));
     }

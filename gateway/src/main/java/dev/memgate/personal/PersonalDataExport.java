@@ -59,7 +59,7 @@ public class PersonalDataExport {
                     SELECT 'token' AS kind, id, created_at AS "createdAt" FROM token WHERE issuer_id = :id
                     UNION ALL SELECT 'jobRule', id, created_at FROM job_rule WHERE issuer_id = :id ORDER BY 3"""),
             Map.entry("invitation", """
-                    SELECT t.name AS team, lower(role) AS role, expires_at AS "expiresAt"
+                    SELECT t.name AS team, lower(role) AS role, label, expires_at AS "expiresAt"
                     FROM invitation JOIN team t ON t.id = team_id WHERE inviter_id = :id"""),
             Map.entry("link", """
                     SELECT t.name AS team, tag, repository_tag AS "repositoryTag"

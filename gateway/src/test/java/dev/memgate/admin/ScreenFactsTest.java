@@ -117,4 +117,15 @@ class ScreenFactsTest {
         assertThat(found.path("unsearchedPools").asInt()).isEqualTo(2);
         assertThat(cy.me().path("signsInByLink").asBoolean()).isTrue();
     }
+
+    @Test
+    void anInvitationsLabelIsListedAndNotAudited() {
+        admin.post(team.path() + "/invitations", Map.of("label", " For Zoë ")).expect(200);
+
+        assertThat(admin.get(team.path() + "/invitations").json().findValuesAsString("label"))
+                .containsExactly("For Zoë");
+        assertThat(events("action=invitation.create").toString())
+                .contains("member")
+                .doesNotContain("Zo");
+    }
 }

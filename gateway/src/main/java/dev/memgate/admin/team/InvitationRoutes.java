@@ -32,6 +32,7 @@ class InvitationRoutes {
     private record InvitationReply(
             UUID id,
             String role,
+            @Nullable String label,
             Instant expiresAt,
             @JsonInclude(NON_NULL) @Nullable String url) {}
 
@@ -50,10 +51,15 @@ class InvitationRoutes {
     @Allowed({ADMIN, TEAM_OWNER})
     Mono<Void> create(ApiCall call) {
         return call.body()
-                .map(body -> Role.read(body.only("role")))
-                .flatMap(role -> call.change(
-                        invitations.make(call.team(), role, call.requester().person()),
-                        made -> AuditedChange.of(made.invitation().id()).with("role", NameRules.of(role))))
+                .flatMap(body -> {
+                    Role role = Role.read(body.only("role", "label"));
+                    String label = body.has("label") ? NameRules.label(body, "label") : null;
+                    // The label may name somebody, so it stays out of the audit log, which cannot be erased.
+                    return call.change(
+                            invitations.make(
+                                    call.team(), role, label, call.requester().person()),
+                            made -> AuditedChange.of(made.invitation().id()).with("role", NameRules.of(role)));
+                })
                 .flatMap(made -> call.reply(view(made.invitation(), made.url())));
     }
 
@@ -67,6 +73,7 @@ class InvitationRoutes {
     }
 
     private static InvitationReply view(Invitations.Invitation invitation, @Nullable String url) {
-        return new InvitationReply(invitation.id(), NameRules.of(invitation.role()), invitation.expiresAt(), url);
+        return new InvitationReply(
+                invitation.id(), NameRules.of(invitation.role()), invitation.label(), invitation.expiresAt(), url);
     }
 }
