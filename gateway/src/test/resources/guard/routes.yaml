@@ -2,6 +2,7 @@
 # and key in turn, and fails if a route is missing here. $document and $memory are ids of something stored.
 GET /self/token: [null]
 DELETE /self/token: [null]
+POST /self/token/renewal: [null]
 POST /self/resolution: [{tag: t}, {remote: "git@git.example:port/harbour.git"}]
 
 POST /v4/profile:
@@ -96,12 +97,20 @@ PATCH /ns/{namespace}: [{supportingContext: About.}]
 
 PUT /hooks/links/{tag}: [{remote: "git@git.example:port/harbour.git"}]
 DELETE /hooks/links/{tag}: [null]
+POST /hooks/session: [{tag: t, maxChars: 900}, {remote: "git@git.example:port/harbour.git"}]
+POST /hooks/claim: [{sessionId: s, tag: t}]
 POST /hooks/recall: [{prompt: kafka, tag: t, maxChars: 900}, {prompt: kafka, remote: "git@git.example:port/harbour.git"}]
 POST /hooks/capture:
-  - {turns: [{role: user, content: "Remember this: Kafka."}], summary: Kafka., sessionId: s, tag: t, scope: project}
+  - {turns: [{role: user, content: "Remember this: Kafka."}], summary: Kafka., sessionId: s, captureId: c, tag: t, scope: project}
 
+GET /mcp: [null]
+DELETE /mcp: [null]
 POST /mcp:
   - {jsonrpc: "2.0", id: 1, method: tools/call, params: {name: add_memory, arguments: {content: Kafka., containerTag: t}}}
   - {jsonrpc: "2.0", id: 2, method: tools/call, params: {name: search_memory, arguments: {query: kafka, namespace: t}}}
   - {jsonrpc: "2.0", id: 3, method: prompts/get, params: {name: context, arguments: {containerTag: t}}}
   - {jsonrpc: "2.0", id: 4, method: resources/read, params: {uri: "supermemory://spaces"}}
+  - {jsonrpc: "2.0", id: 5, method: tools/call, params: {name: edit_memory, arguments: {id: $document, content: Kafka is edited.}}}
+  - {jsonrpc: "2.0", id: 6, method: tools/call, params: {name: flag_memory, arguments: {id: $document, kind: stale, reason: Old.}}}
+  - {jsonrpc: "2.0", id: 7, method: tools/call, params: {name: supersede_memory, arguments: {id: $document, by: $document}}}
+  - {jsonrpc: "2.0", id: 8, method: tools/call, params: {name: share_memory, arguments: {content: Kafka is shared., containerTag: t, confirm: true}}}

@@ -40,7 +40,9 @@ public final class AccessRules {
         boolean ofThatPool = side.isShared()
                 && side.teamId().equals(subscription.teamId())
                 && side.pool().equals(subscription.poolName().label());
-        return ofThatPool && isAgreed(subscription) ? Verdict.GRANTED : Verdict.HIDDEN;
+        return ofThatPool && isAgreed(subscription) && mayAsk(subscription.localOnly(), side)
+                ? Verdict.GRANTED
+                : Verdict.HIDDEN;
     }
 
     /** Publishing a pool gives out its notes as they stand, and not what its team has edited out or superseded. */
@@ -48,8 +50,15 @@ public final class AccessRules {
         return bySubscription ? Verdict.ANOTHER_TEAMS_HISTORY : Verdict.GRANTED;
     }
 
+    /** Transcripts that were shared with one team go to no other, and a store's profile mixes them with the notes. */
     public static boolean isAgreed(Subscription subscription) {
-        return subscription.published() || subscription.byAdmin() || subscription.company();
+        boolean offered = subscription.published() || subscription.byAdmin() || subscription.company();
+        return offered && !subscription.transcripts() && !(subscription.localOnly() && subscription.upstream());
+    }
+
+    /** A recall sends its prompt to the store, so a team on the local store asks no other team's side outside it. */
+    static boolean mayAsk(boolean localOnly, PoolSide anotherTeams) {
+        return !localOnly || anotherTeams.isLocal();
     }
 
     /** A review side holds only what its member asked to share, so the team's owners may read it to decide. */

@@ -10,6 +10,7 @@ import dev.memgate.pool.Policies;
 import dev.memgate.pool.PoolName;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.pool.Pools;
+import dev.memgate.pool.StoreNames;
 import dev.memgate.pool.TagKind;
 import dev.memgate.pool.TagResolution;
 import java.util.ArrayList;
@@ -53,7 +54,7 @@ public class ReadableSides {
         for (String tag : tags) {
             byTag.add(reach(call, guard.name(tag), split.scope()));
             if (!call.caller().isAtHome()) {
-                byTag.add(ownAtHome(call.caller(), guard.name(tag), split.scope()));
+                byTag.add(ownAtHome(call, guard.name(tag), split.scope()));
             }
         }
         return CachedLookups.joined(byTag).map(reaches -> {
@@ -179,7 +180,9 @@ public class ReadableSides {
     }
 
     /** A call that has followed a repository still finds the person's preferences, and what they wrote before it followed. */
-    private Mono<List<Reach>> ownAtHome(Caller caller, String tag, SideScope scope) {
+    private Mono<List<Reach>> ownAtHome(Call call, String tag, SideScope scope) {
+        Caller caller = call.caller();
+        boolean localOnly = call.policy().store().equals(StoreNames.LOCAL);
         return policies.of(caller.homeTeamId())
                 .flatMap(home -> pools.resolve(caller, home.policy(), tag))
                 .flatMapIterable(resolutions -> resolutions)
@@ -187,6 +190,7 @@ public class ReadableSides {
                 .concatMap(resolution -> reach(caller.homeTeamId(), resolution, caller.memberId()))
                 .flatMapIterable(reaches -> reaches)
                 .filter(reach -> !reach.sides().isEmpty())
+                .filter(reach -> reach.sides().stream().allMatch(side -> AccessRules.mayAsk(localOnly, side)))
                 .collectList();
     }
 

@@ -125,7 +125,7 @@ public class RepositoryTeams implements TeamChooser {
         };
     }
 
-    /** An id leads to another team only if a tag of its pool does, so a token reaches nothing by id that it could not by tag. */
+    /** An id alone leads to another team only if a tag of its pool does. */
     private Flux<UUID> teamsHolding(Caller caller, Places places, List<String> ids) {
         return documents
                 .of(ids)

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param retryKey the same for a write and the client's retry of it
  * @param replaces the memory that the write corrects, if it does
- * @param whole whether it is all of its document, and so replaces any text that it does not merely extend
+ * @param whole whether it is all of its document, and so replaces a note that it does not merely extend
  */
 public record GrantedWrite(
         WriteGrant grant,

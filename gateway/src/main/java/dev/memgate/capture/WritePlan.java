@@ -17,6 +17,7 @@ import dev.memgate.memory.Document;
 import dev.memgate.memory.Metadata;
 import dev.memgate.memory.WriteAcknowledgement;
 import dev.memgate.memory.WriteDraft;
+import dev.memgate.memory.WriteKind;
 import dev.memgate.outbox.Outbox;
 import dev.memgate.outbox.WriteBudgets;
 import dev.memgate.store.OutgoingPart;
@@ -56,7 +57,11 @@ public final class WritePlan {
      * @param heldTurns the marks of the turns that the document holds, to which this adds
      */
     DocumentEntry append(DocumentEntry document, GrantedWrite write, Set<String> heldTurns) {
-        if (write.whole() && document.lastPart() > 0 && repeatedEnding(document, write) == 0) {
+        // A transcript only grows, so that an older copy of it takes none of its turns away.
+        if (write.whole()
+                && document.kind() == WriteKind.NOTE
+                && document.lastPart() > 0
+                && repeatedEnding(document, write) == 0) {
             return rewrite(document, write);
         }
         // A send that opens differently starts afresh, so that a client which sends only its new turns loses none of

@@ -23,12 +23,23 @@ public class Subscriptions {
             WITH mine AS (SELECT policy, endorsed FROM team_policy WHERE team_id = :team),
             named (name, company) AS (
                 SELECT jsonb_array_elements_text(policy -> 'subscribe'), false FROM mine
-                UNION ALL SELECT t.name || '/' || c.name, true FROM company_pool c JOIN team t ON t.id = c.team_id)
-            SELECT t.id AS team_id, t.name AS team, split_part(n.name, '/', 2) AS pool, bool_or(n.company) AS company,
-                coalesce(bool_or(p.policy -> 'publish' @> to_jsonb(split_part(n.name, '/', 2))), false) AS published,
-                EXISTS (SELECT FROM mine WHERE :prefix || n.name = ANY (endorsed)) AS by_admin
-            FROM named n JOIN team t ON t.name = split_part(n.name, '/', 1) LEFT JOIN team_policy p ON p.team_id = t.id
-            WHERE t.id <> :team GROUP BY n.name, t.id ORDER BY n.name""";
+                UNION ALL SELECT t.name || '/' || c.name, true FROM company_pool c JOIN team t ON t.id = c.team_id),
+            wanted AS (
+                SELECT t.id AS team_id, t.name AS team, split_part(n.name, '/', 2) AS pool, bool_or(n.company) AS company
+                FROM named n JOIN team t ON t.name = split_part(n.name, '/', 1) WHERE t.id <> :team GROUP BY n.name, t.id),
+            shared AS (
+                SELECT s.id, s.team_id, w.pool, p.store FROM wanted w
+                JOIN pool p ON p.team_id = w.team_id AND p.member_id IS NULL AND p.label = 'shared:' || w.pool
+                JOIN side s ON s.pool_id = p.id AND s.member_id IS NULL AND s.adopted_from IS NULL)
+            SELECT w.*, coalesce(p.policy -> 'publish' @> to_jsonb(w.pool), false) AS published,
+                EXISTS (SELECT FROM mine WHERE :prefix || w.team || '/' || w.pool = ANY (endorsed)) AS by_admin,
+                coalesce(p.policy ->> 'captures' = 'shared', false) OR EXISTS (
+                    SELECT FROM shared s JOIN document d ON d.side_id = s.id
+                    WHERE (s.team_id, s.pool) = (w.team_id, w.pool) AND d.kind = 'TRANSCRIPT' AND d.deleted_at IS NULL
+                ) AS transcripts,
+                EXISTS (SELECT FROM mine WHERE policy ->> 'store' = :local) AS local_only,
+                EXISTS (SELECT FROM shared s WHERE (s.team_id, s.pool) = (w.team_id, w.pool) AND s.store <> :local) AS upstream
+            FROM wanted w LEFT JOIN team_policy p ON p.team_id = w.team_id ORDER BY w.team, w.pool""";
 
     private final DatabaseClient database;
     private final ChangeFeed changes;
@@ -88,6 +99,7 @@ public class Subscriptions {
         return database.sql(SELECT)
                 .bind("team", teamId)
                 .bind("prefix", Policy.SUBSCRIPTION_ENTRY)
+                .bind("local", StoreNames.LOCAL)
                 .mapProperties(Subscription.class)
                 .all()
                 .collectList();

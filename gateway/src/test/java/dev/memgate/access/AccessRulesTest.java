@@ -163,10 +163,18 @@ class AccessRulesTest {
                 facts -> List.of(AccessRules.review(caller(facts.get(0)), side(facts.get(1)))));
         check(
                 "Side of that team",
-                List.of(List.of("shared", "private", "another pool's"), YES_NO, YES_NO, YES_NO),
+                List.of(List.of("shared", "private", "another pool's"), YES_NO, YES_NO, YES_NO, YES_NO, YES_NO),
                 facts -> List.of(AccessRules.read(
                         new Subscription(
-                                HOME, "platform", "work", yes(facts.get(1)), yes(facts.get(2)), yes(facts.get(3))),
+                                HOME,
+                                "platform",
+                                "work",
+                                yes(facts.get(1)),
+                                yes(facts.get(2)),
+                                yes(facts.get(3)),
+                                yes(facts.get(4)),
+                                yes(facts.get(5)),
+                                true),
                         Sides.of(
                                 HOME,
                                 facts.get(0).equals("private") ? SELF : null,

@@ -192,7 +192,7 @@ class MemoryRoutesTest {
     @Test
     void aSearchOfManyPrivatePoolsAsksTheLatestAndSaysSo() {
         List<String> ids = IntStream.range(0, 12)
-                .mapToObj(i -> ana.agent().save("scratch-" + i, "Use " + word))
+                .mapToObj(i -> ana.agent().save("scratch-" + i, "Use " + word + " " + i))
                 .toList();
         ids.forEach(ana.agent()::delivered);
 

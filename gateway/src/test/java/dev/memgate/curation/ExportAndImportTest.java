@@ -158,6 +158,24 @@ class ExportAndImportTest {
                 .contains("on Tuesday");
     }
 
+    @Test
+    void anOlderCopyOfATranscriptTakesNothingAwayFromIt() {
+        for (String said : List.of("later turn", "earlier turn")) {
+            importing(
+                    "tag=work",
+                    Json.MAPPER.writeValueAsString(
+                            Map.of("id", "talk", "text", to.text(said), "metadata", TRANSCRIPT)));
+        }
+        eventually(() -> assertThat(to.owner
+                        .get("/api/me/teams/" + to.team.name() + "/export")
+                        .text())
+                .contains("later turn", "earlier turn"));
+        assertThat(
+                        to.gateway.sql(
+                                "SELECT 1 FROM part p JOIN replacement r ON r.document_id = p.document_id JOIN document d ON d.id = p.document_id WHERE d.custom_id = 'talk'"))
+                .isEmpty();
+    }
+
     private String line(String id, String rest) {
         return Json.MAPPER.writeValueAsString(Map.of("id", id, "text", to.text(rest))) + "\n";
     }

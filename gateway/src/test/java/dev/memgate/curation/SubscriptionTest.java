@@ -103,6 +103,41 @@ class SubscriptionTest {
         assertThat(recalled()).isEmpty();
     }
 
+    @Test
+    void aTeamOnTheLocalStoreSendsNoPromptToAnUpstream() {
+        publisher.policy(Map.of("publish", List.of("work")));
+        publisher.saved(publisher.ana, "standard");
+        subscriber.team.policy(Map.of("store", "local", "subscribe", List.of(name)));
+        String prompt = marker();
+
+        assertThat(subscriber.bo.recall(REPOSITORY, publisher.word + " " + prompt))
+                .isEmpty();
+
+        assertThat(FakeUpstream.shared().requests(prompt)).isEmpty();
+        assertThat(subscriber
+                        .owner
+                        .get(subscriber.team.path() + "/subscriptions")
+                        .json()
+                        .findValuesAsString("agreed"))
+                .containsExactly("false");
+    }
+
+    @Test
+    void transcriptsThatATeamSharesGoToNoOtherTeam() {
+        publisher.policy(Map.of("publish", List.of("work"), "captures", "shared"));
+        String id = publisher.ana.delivered(publisher.ana.save(REPOSITORY, publisher.text("among us"), TRANSCRIPT));
+        subscriber.team.policy(Map.of("subscribe", List.of(name)));
+        String prompt = marker();
+
+        for (String captures : List.of("shared", "private")) {
+            publisher.policy(Map.of("publish", List.of("work"), "captures", captures));
+            assertThat(subscriber.bo.recall(REPOSITORY, publisher.word + " " + prompt))
+                    .isEmpty();
+            subscriber.bo.http().get("/v3/documents/" + id).expect(404);
+        }
+        assertThat(FakeUpstream.shared().requests(prompt)).isEmpty();
+    }
+
     private List<String> recalled() {
         return subscriber.bo.recall(REPOSITORY, publisher.word);
     }

@@ -48,6 +48,9 @@ class CanaryTest {
 
     private static final String IN_URL = "postgres://app:" + CANARY + "@db/shop";
 
+    /** The gateway keeps no MCP stream or session. */
+    private static final List<String> REFUSED = List.of("GET /mcp", "DELETE /mcp");
+
     record Doors(List<AgentDoor> all) {}
 
     private final LoggingSystem logging = LoggingSystem.get(getClass().getClassLoader());
@@ -108,7 +111,9 @@ class CanaryTest {
                 Sample sample = Sample.of(route, body, stored(agent, route, body));
                 // With the secret in the headers alone the call succeeds, so the others differ from a good one.
                 Reply good = sample.send(withHeaders);
-                assertThat(good.status()).as("%s", good).isBetween(200, 204);
+                assertThat(good.status())
+                        .as("%s", good)
+                        .isIn(REFUSED.contains(route) ? List.of(405) : List.of(200, 201, 202, 204));
 
                 sample = Sample.of(route, body, stored(agent, route, body));
                 replies.addAll(Flux.fromIterable(sample.carrying(secret))

@@ -57,10 +57,21 @@ final class AccessModel {
                         : isSubscribed(seat, document));
     }
 
+    /** Those on the shared side of the member's team, deleted ones too. */
+    Stream<ModelDocument> transcriptsInWork(Seat member) {
+        return documents.stream()
+                .filter(other -> other.shared
+                        && other.transcript
+                        && other.pool.equals(ModelPolicy.WORK)
+                        && other.author.team.equals(member.team));
+    }
+
     boolean isSubscribed(Seat seat, ModelDocument document) {
         return document.shared
                 && document.pool.equals(ModelPolicy.WORK)
                 && policy(document.author).publishes()
+                && !policy(document.author).sharedCaptures()
+                && transcriptsInWork(document.author).allMatch(transcript -> transcript.deleted)
                 && policy(seat).subscribesTo().equals(document.author.team.name());
     }
 

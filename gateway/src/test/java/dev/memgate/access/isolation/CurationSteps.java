@@ -121,15 +121,24 @@ final class CurationSteps {
     }
 
     /** A subscriber must come to recall a published note. Every other step checks that they get no more. */
-    void recallSubscribed() {
-        Seat seat = world.member();
-        world.document(document ->
-                        document.isWhole() && !document.author.team.equals(seat.team) && model.sees(seat, document))
+    void recallSubscribed(TeamSteps teams) {
+        Seat subscriber = world.any(world.founders);
+        Seat publisher = world.founders.get(1 - world.founders.indexOf(subscriber));
+        if (model.policy(subscriber).local()
+                || model.transcriptsInWork(publisher).findAny().isPresent()
+                || !teams.apply(publisher, model.policy(publisher).publishing())
+                || !teams.apply(subscriber, model.policy(subscriber).subscribedTo(publisher.team.name()))) {
+            return;
+        }
+        var write = new ModelWrite(
+                ModelPolicy.REPOSITORY, "", world.line(), ModelWrite.Mark.PROJECT, ModelWrite.Origin.AGENT);
+        writes.send(publisher, Doors.Writer.LEGACY, write)
+                .filter(note -> note.isWhole() && model.sees(subscriber, note))
                 .ifPresent(note -> {
                     String marker = Collections.max(note.current);
                     World.untilNone(
                             "recall of the published " + note,
-                            () -> world.ask(seat, Doors.search(ModelPolicy.REPOSITORY, marker, 100))
+                            () -> world.ask(subscriber, Doors.search(ModelPolicy.REPOSITORY, marker, 100))
                                             .text()
                                             .contains(marker)
                                     ? Set.of()

@@ -36,6 +36,7 @@ class IsolationPropertyTest {
     private static final int STEPS = Integer.getInteger("isolation.steps", 2040);
     private static final int WORLDS = 4;
     private static final int RESTARTS = 3;
+    private static final int EXTRA_ROUNDS = 12;
 
     /** How often each thing must really happen, so that the test cannot pass by being refused. */
     private static final Map<Integer, List<String>> LEAST_EFFECTS = Map.of(
@@ -120,6 +121,10 @@ class IsolationPropertyTest {
                 gateway.restart();
                 inEveryWorld(1, RandomWalk::audit);
             }
+            // Which calls a limit puts off depends on the machine, so the rarer things may take some more steps.
+            for (int round = 0; round < EXTRA_ROUNDS && isAnythingTooRare(); round++) {
+                inEveryWorld(40, RandomWalk::step);
+            }
         } finally {
             for (RandomWalk walk : walks) {
                 walk.close();
@@ -128,6 +133,12 @@ class IsolationPropertyTest {
 
         LEAST_EFFECTS.forEach((least, kinds) -> kinds.forEach(kind -> assertHappened(kind, least)));
         Stream.of(Doors.Writer.values()).forEach(writer -> assertHappened("write through " + writer, 10));
+    }
+
+    private boolean isAnythingTooRare() {
+        return LEAST_EFFECTS.entrySet().stream()
+                .anyMatch(least ->
+                        least.getValue().stream().anyMatch(kind -> effects.getOrDefault(kind, 0) < least.getKey()));
     }
 
     private void assertHappened(String kind, int least) {

@@ -86,9 +86,10 @@ final class ModelDocument {
         return isWhole() && !transcript && !patched && customId.isEmpty() && markers.size() == 1;
     }
 
-    /** An imported line is the whole of its document, so it replaces any text that it does not merely extend. */
+    /** An imported line is the whole of its document, so it replaces a note that it does not merely extend. */
     boolean isReplacedBy(ModelWrite write) {
         return write.origin() != ModelWrite.Origin.AGENT
+                && !transcript
                 && !texts.isEmpty()
                 && !write.text().startsWith(texts.get(texts.size() - 1));
     }

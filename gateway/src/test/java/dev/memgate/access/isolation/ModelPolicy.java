@@ -16,6 +16,11 @@ record ModelPolicy(
         boolean publishes,
         String subscribesTo) {
 
+    /** What a team on the local store may recall depends on where a pool has moved, which the model does not follow. */
+    ModelPolicy {
+        subscribesTo = local ? "" : subscribesTo;
+    }
+
     static final String REPOSITORY = Agent.REPOSITORY;
     static final String PATH = "omp_project_e6ada38639c22e58";
     static final String USER = "codex_user_b5fc85e55755f9e0";
@@ -38,6 +43,14 @@ record ModelPolicy(
 
     static ModelPolicy initial(boolean local) {
         return new ModelPolicy(false, false, false, false, local, false, false, "");
+    }
+
+    ModelPolicy publishing() {
+        return new ModelPolicy(userPool, true, false, pins, local, review, true, subscribesTo);
+    }
+
+    ModelPolicy subscribedTo(String team) {
+        return new ModelPolicy(userPool, projectPool, sharedCaptures, pins, local, review, publishes, team);
     }
 
     Pool writesTo(String tag) {

@@ -46,7 +46,7 @@ final class RandomWalk implements AutoCloseable {
         add(4, "shared passage", curation::sharePassage);
         add(6, "edit", curation::edit);
         add(8, "review", curation::review);
-        add(5, "subscribed recall", curation::recallSubscribed);
+        add(5, "subscribed recall", () -> curation.recallSubscribed(team));
         add(4, "follow", curation::follow);
         add(12, "policy change", team::changePolicy);
         add(6, "role change", team::changeRole);

@@ -28,14 +28,20 @@ final class TeamSteps {
                 old.sharedCaptures() ^ world.chance(70),
                 old.pins() ^ world.chance(35),
                 old.local() ^ world.chance(10),
-                world.chance(25),
+                world.chance(40),
                 world.chance(70),
                 world.chance(70) ? other.name() : "");
-        if (world.took(
-                world.ask(owner, DoorRequest.of("PUT", owner.team.path(), Map.of("policy", policy.json()))), 200)) {
+        apply(owner, policy);
+    }
+
+    boolean apply(Seat owner, ModelPolicy policy) {
+        boolean took = world.took(
+                world.ask(owner, DoorRequest.of("PUT", owner.team.path(), Map.of("policy", policy.json()))), 200);
+        if (took) {
             model.policies.put(owner.team, policy);
             world.count("policy change");
         }
+        return took;
     }
 
     void changeRole() {
