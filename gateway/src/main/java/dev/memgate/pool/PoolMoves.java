@@ -56,8 +56,11 @@ public class PoolMoves {
                 .bind("now", clock.instant());
         return database.sql("""
                         UPDATE pool SET store = :upstream, move_id = :id
-                        WHERE team_id = :team AND store = 'local' AND label = coalesce(:pool, label)""")
+                        WHERE team_id = :team AND store = 'local' AND label = coalesce(:pool, label)
+                            AND NOT starts_with(label, :review)""")
                 .bindValues(move)
+                // What waits for review reaches no upstream.
+                .bind("review", PoolName.REVIEW)
                 .fetch()
                 .rowsUpdated()
                 .filter(pools -> pools > 0)

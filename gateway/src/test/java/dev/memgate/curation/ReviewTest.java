@@ -2,6 +2,7 @@ package dev.memgate.curation;
 
 import static dev.memgate.testing.Agent.REPOSITORY;
 import static dev.memgate.testing.Agent.TRANSCRIPT;
+import static dev.memgate.testing.Agent.eventually;
 import static dev.memgate.testing.Agent.marker;
 import static dev.memgate.testing.McpCalls.data;
 import static dev.memgate.testing.McpCalls.refusal;
@@ -205,5 +206,20 @@ class ReviewTest {
         assertThat(scene.inbox().at("/0/change").asString()).isEqualTo("supersede");
         scene.decide(id, "approve").expect(200);
         scene.teammateRecalls("harmless");
+    }
+
+    @Test
+    void aMoveOfEveryPoolLeavesWhatWaitsForReviewInTheLocalStore() {
+        scene.policy(Map.of("sharedWrites", "review", "store", "local"));
+        String id = scene.ana.delivered(scene.ana.save(REPOSITORY, scene.text("waiting")));
+        scene.ana.delivered(scene.ana.save("sm_project_default", scene.text("moved")));
+
+        scene.gateway.admin().post(scene.team.path() + "/moves", Map.of()).expect(200);
+
+        eventually(() ->
+                assertThat(FakeUpstream.shared().requests(scene.text("moved"))).isNotEmpty());
+        assertThat(scene.inbox().at("/0/memory/text").asString()).isEqualTo(scene.text("waiting"));
+        assertThat(FakeUpstream.shared().requests(scene.text("waiting"))).isEmpty();
+        scene.decide(id, "approve").expect(200);
     }
 }
