@@ -16,7 +16,7 @@ interface Props {
 async function forEach(items: InboxItem[], done: string, step: (item: InboxItem) => Promise<unknown>) {
   const refusals: string[] = [];
   for (const item of items) {
-    await step(item).catch((failure: Error) => refusals.push(failure.message));
+    await step(item).catch((failure: unknown) => refusals.push((failure as Error).message));
   }
   const taken = `${items.length - refusals.length} of ${items.length} ${done}.`;
   notifications.show(

@@ -96,7 +96,9 @@ function Subscriptions({ team }: { team: string }) {
                 agreed ? (
                   <Status tone="good">{company ? "Company pool" : "Subscribed"}</Status>
                 ) : (
-                  <Status tone="warning">Not recalled: it is not published, holds transcripts, or lies outside this team's local store</Status>
+                  <Status tone="warning">
+                    Not recalled: it is not published, holds transcripts, or lies outside this team's local store
+                  </Status>
                 ),
             },
           ]}
