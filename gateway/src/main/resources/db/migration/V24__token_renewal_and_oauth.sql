@@ -16,7 +16,8 @@ ALTER TABLE token
 CREATE INDEX token_issuer ON token (issuer_id) WHERE issuer_id IS NOT NULL;
 
 CREATE TRIGGER secret_change
-    AFTER UPDATE OF kind, recall_only, secret_expires_at, previous_hash, previous_expires_at, renewal_unused ON token
+    AFTER UPDATE OF follows, kind, client, recall_only, issuer_id, secret_expires_at, previous_hash, previous_expires_at,
+        renewed_at, renewal_salt, renewal_unused ON token
     EXECUTE FUNCTION note_access_change();
 
 -- The one or two secrets of each token. An earlier OAuth access token runs out by itself, within its hour.

@@ -21,6 +21,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import reactor.core.Disposable;
 
 /** One new side of the shared gateway's local store. */
 final class LocalPool {
@@ -51,20 +52,18 @@ final class LocalPool {
 
     /** Waits for the side's vectors, which would otherwise change the scores at any moment. */
     List<SearchHit> search(SearchRequest search) {
-        await().pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(10))
-                .atMost(Duration.ofMinutes(1))
-                .until(() -> {
-                    boolean done = sql("SELECT 1 FROM local_vector WHERE signs IS NULL AND side_id = ? LIMIT 1")
-                            .isEmpty();
-                    if (!done) {
-                        Gateway.shared()
-                                .bean(LocalIndexing.class)
-                                .embedWaiting()
-                                .block();
-                    }
-                    return done;
-                });
+        // A run goes on to what other tests have left, so it is ended as soon as this side is done.
+        Disposable run =
+                Gateway.shared().bean(LocalIndexing.class).embedWaiting().subscribe();
+        try {
+            await().pollDelay(Duration.ZERO)
+                    .pollInterval(Duration.ofMillis(10))
+                    .atMost(Duration.ofMinutes(1))
+                    .until(() -> sql("SELECT 1 FROM local_vector WHERE signs IS NULL AND side_id = ? LIMIT 1")
+                            .isEmpty());
+        } finally {
+            run.dispose();
+        }
         return store.search(side, search).block();
     }
 
