@@ -75,14 +75,15 @@ public class PoolHealth {
     private final NoteUses uses;
 
     public Mono<Counts> counts(UUID teamId, String label) {
+        // The notes that were never used are the rest, and counting them would join all the recalls a second time.
         String perView = Stream.of(View.values())
+                .filter(view -> view != View.NEVER_USED)
                 .map(view -> "(SELECT count(*) FROM %s) AS %s".formatted(view.rows, view.name()))
                 .collect(Collectors.joining(", "));
-        return query(
-                        teamId,
-                        label,
-                        "SELECT (SELECT count(*) FROM live) AS notes, (SELECT coalesce(sum(bytes), 0) FROM marked WHERE NOT superseded) AS standing_bytes, "
-                                + perView)
+        return query(teamId, label, """
+                        , counted AS MATERIALIZED (SELECT (SELECT count(*) FROM live) AS notes,
+                            (SELECT coalesce(sum(bytes), 0) FROM marked WHERE NOT superseded) AS standing_bytes, %s)
+                        SELECT *, notes - most_used AS never_used FROM counted""".formatted(perView))
                 .mapProperties(Counts.class)
                 .one();
     }
