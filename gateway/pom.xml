@@ -19,8 +19,8 @@
     <skipUi>false</skipUi>
     <skipTestScripts>${skipTests}</skipTestScripts>
     <postgres-binaries.version>18.4.0</postgres-binaries.version>
-    <!-- Tests spend much of their time waiting, so two JVMs share them. -->
-    <forkCount>2</forkCount>
+    <!-- Tests spend much of their time waiting, so three JVMs share them. -->
+    <forkCount>3</forkCount>
     <!-- For test JVMs, which live too briefly to gain from the optimising compiler. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -Xmx2g -XX:+AllowRedefinitionToAddDeleteMethods -Dio.netty.leakDetection.level=advanced -Dio.netty.leakDetection.samplingInterval=16 -Dio.netty.customResourceLeakDetector=dev.memgate.testing.LeakDetector</argLine>
   </properties>
@@ -268,6 +268,18 @@
       <artifactId>littleproxy</artifactId>
       <version>2.5.0</version>
       <scope>test</scope>
+      <!-- With all of Netty here, its other native transports would end up in the jar. -->
+      <exclusions>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-all</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec-haproxy</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.jsoup</groupId>
@@ -314,12 +326,7 @@
         </configuration>
       </plugin>
       <plugin>
-                <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <!-- These tests wait longer still, for processes to start and for slow clients to be cut off. -->
-          <forkCount>3</forkCount>
-        </configuration>
-
+        <artifactId>maven-failsafe-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

@@ -21,7 +21,8 @@ import tools.jackson.databind.JsonNode;
 class SbomIT {
 
     /** npm leaves out a package that a development tool needs too. None of these is code that reaches the browser. */
-    private static final Set<String> NOT_BUNDLED = Set.of("@types/react", "csstype", "js-tokens");
+    private static final Set<String> NOT_BUNDLED =
+            Set.of("@standard-schema/spec", "@types/react", "csstype", "js-tokens");
 
     @AutoClose
     private final JarFile jar = new JarFile("target/memgate.jar");

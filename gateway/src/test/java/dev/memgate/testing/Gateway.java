@@ -13,6 +13,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.util.FileSystemUtils;
@@ -68,6 +69,10 @@ public final class Gateway implements AutoCloseable {
             gateway.close();
             throw e;
         }
+    }
+
+    static synchronized Optional<Gateway> sharedIfStarted() {
+        return Optional.ofNullable(shared);
     }
 
     /** The one gateway for all tests that need no settings of their own. They keep apart by team name. */

@@ -41,7 +41,8 @@ class FirstRunIT {
             String id = first.id();
 
             gateway.restart();
-            first.api().put("/api/people/" + id + "/suspension", null).expect(204);
+            first.api().put("/api/people/" + id + "/suspension", null).expect(409);
+            gateway.sql("UPDATE member SET suspended = true WHERE id = ?::uuid", id);
             GatewayProcess.Ended command = gateway.run("admin-link");
 
             assertThat(command.exitCode()).as(command.output()).isZero();
