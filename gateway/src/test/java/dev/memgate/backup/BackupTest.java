@@ -28,6 +28,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -41,6 +42,7 @@ class BackupTest {
     private record Saved(String token, String id, String text) {}
 
     @Test
+    @Tag("long")
     void aBackupOfTheEmbeddedDatabaseUnderLoadRestoresIntoAnExternalOne() throws IOException {
         Path file = directory.resolve("backup");
         String word = marker();

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -29,6 +30,7 @@ import org.springframework.r2dbc.core.DatabaseClient;
 
 /** One home for all, since making one is the slow part. Each test leaves the gateway running. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Tag("long")
 class EmbeddedPostgresIT {
 
     private static final Duration PATIENCE = Duration.ofMinutes(2);

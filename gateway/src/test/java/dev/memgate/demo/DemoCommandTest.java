@@ -14,6 +14,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -45,6 +46,7 @@ class DemoCommandTest {
     }
 
     @Test
+    @Tag("long")
     void fillsARunningEmptyGatewayOnce() {
         try (var upstream = FakeUpstream.start();
                 var gateway = Gateway.start(Map.of(

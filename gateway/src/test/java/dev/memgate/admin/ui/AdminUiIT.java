@@ -20,6 +20,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.condition.EnabledIf;
@@ -104,6 +105,7 @@ class AdminUiIT {
 
     @Test
     @EnabledIf(value = "hasBrowser", disabledReason = NO_BROWSER)
+    @Tag("long")
     void anAdminSetsRetentionUnderAHold() {
         assertThat(inBrowser(
                         "admin-ui-retention.js",
@@ -131,6 +133,7 @@ class AdminUiIT {
 
     @Test
     @EnabledIf(value = "hasBrowser", disabledReason = NO_BROWSER)
+    @Tag("long")
     void anAdminBringsExistingMemoriesIn() {
         try (var upstream = FakeUpstream.start();
                 var keyed = GatewayProcess.start(Map.of(

@@ -23,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -88,6 +89,7 @@ class ConnectCommandTest {
     }
 
     @Test
+    @Tag("long")
     void aLinkFollowsItsDirectoryOnlyWithAYes() throws IOException, InterruptedException {
         withOneApproval("--yes").expectSuccess();
         git("remote", "set-url", "origin", "https://git.example/port/diary.git");
@@ -105,6 +107,7 @@ class ConnectCommandTest {
     }
 
     @Test
+    @Tag("long")
     void undoWithNoLiveTokenSaysWhatIsLeftAndThenSignsInToFinish() throws IOException {
         withOneApproval("--yes").expectSuccess();
         Path journal = npx.home().resolve(".config/memgate-connect/journal.json");
@@ -125,6 +128,7 @@ class ConnectCommandTest {
     }
 
     @Test
+    @Tag("long")
     void aClientThatBecomesUnsafeKeepsTheAddressesAndItsOldKeyIsNamed() throws IOException {
         Files.createDirectories(npx.home().resolve(".cursor/plugins/cursor-supermemory"));
         withOneApproval("--yes").expectSuccess();
@@ -179,6 +183,7 @@ class ConnectCommandTest {
     }
 
     @Test
+    @Tag("long")
     void aTokenThatCannotFollowIsNamedAndReplacedAndItsSuccessorIsRenewed() throws IOException {
         TestTeam owning = Admin.of(gateway)
                 .team(Map.of(
