@@ -22,9 +22,11 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What one caller does to the jar with a heap of 512 MB must not reach another team. */
+@Tag("long")
 class SmallHeapIT {
 
     private static final int MB = 1 << 20;

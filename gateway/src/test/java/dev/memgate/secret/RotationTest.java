@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.context.annotation.Bean;
@@ -34,6 +35,7 @@ import org.springframework.core.NestedExceptionUtils;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.JsonNode;
 
+@Tag("long")
 class RotationTest {
 
     private static final String FIRST = "the-first-secret-0123456789abcdef0123";
