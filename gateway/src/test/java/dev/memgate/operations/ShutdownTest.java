@@ -1,11 +1,13 @@
 package dev.memgate.operations;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.memgate.testing.Gateway;
-import dev.memgate.testing.Reply;
+import dev.memgate.testing.RawRequest;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.sql.Statement;
@@ -48,14 +50,14 @@ class ShutdownTest {
     }
 
     @Test
-    void finishesCallsInFlightAndStopsWorkersBeforeTheDatabase() throws Exception {
+    void finishesCallsInFlightClosesTheirConnectionsAndStopsWorkersBeforeTheDatabase() throws Exception {
         try (var gateway = Gateway.start(Map.of(), TrialRoutes.class, Worker.class)) {
-            CompletableFuture<Reply> call;
+            RawRequest call;
             CompletableFuture<Void> stopping;
             try (Connection blocker = gateway.connection();
                     Statement statement = blocker.createStatement()) {
                 statement.execute("select pg_advisory_lock(" + TrialRoutes.LOCK + ")");
-                call = gateway.anonymous().sendAsync("GET", "/trial/wait", null);
+                call = RawRequest.open(gateway.url(), "GET /trial/wait", "Accept: */*", 0);
                 await().atMost(PATIENCE)
                         .until(() -> !gateway.sql(
                                         "select 1 from pg_locks where objid = " + TrialRoutes.LOCK + " and not granted")
@@ -67,10 +69,16 @@ class ShutdownTest {
                         .untilAsserted(() -> assertThatThrownBy(
                                         () -> gateway.anonymous().get("/livez"))
                                 .isInstanceOf(UncheckedIOException.class));
-                assertThat(call).isNotDone();
+                assertThat(call.isAnswered()).isFalse();
             }
-            call.join().expect(200);
+            assertThat(call.status()).isEqualTo(200);
             stopping.join();
+            try (call) {
+                assertThatThrownBy(() -> call.send("GET /livez HTTP/1.1\r\nHost: gateway\r\n\r\n".getBytes(UTF_8))
+                                .status())
+                        .isInstanceOf(IOException.class);
+            }
+
             assertThat(gateway.sql("select 1 from pg_tables where tablename = 'last_words'"))
                     .hasSize(1);
         }
