@@ -10,8 +10,8 @@ import org.springframework.stereotype.Component;
 import reactor.netty.http.server.HttpServer;
 
 /**
- * Closes the clients' connections that are left once the server has stopped. Reactor Netty leaves one open if a call was
- * under way on it, and the event loops outlive the server, so it would go on taking calls for a gateway that has stopped.
+ * Closes the clients' connections that are left once the server has stopped. Reactor Netty misses one whose call
+ * ends just as it shuts down. The event loops outlive the server, so that one would go on taking calls that must fail.
  */
 @Component
 class OpenConnections implements NettyServerCustomizer, SmartLifecycle {

@@ -7,13 +7,17 @@ import static org.awaitility.Awaitility.await;
 
 import dev.memgate.testing.Gateway;
 import dev.memgate.testing.RawRequest;
+import dev.memgate.testing.Reply;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.r2dbc.core.DatabaseClient;
@@ -50,14 +54,14 @@ class ShutdownTest {
     }
 
     @Test
-    void finishesCallsInFlightClosesTheirConnectionsAndStopsWorkersBeforeTheDatabase() throws Exception {
+    void finishesCallsInFlightAndStopsWorkersBeforeTheDatabase() throws Exception {
         try (var gateway = Gateway.start(Map.of(), TrialRoutes.class, Worker.class)) {
-            RawRequest call;
+            CompletableFuture<Reply> call;
             CompletableFuture<Void> stopping;
             try (Connection blocker = gateway.connection();
                     Statement statement = blocker.createStatement()) {
                 statement.execute("select pg_advisory_lock(" + TrialRoutes.LOCK + ")");
-                call = RawRequest.open(gateway.url(), "GET /trial/wait", "Accept: */*", 0);
+                call = gateway.anonymous().sendAsync("GET", "/trial/wait", null);
                 await().atMost(PATIENCE)
                         .until(() -> !gateway.sql(
                                         "select 1 from pg_locks where objid = " + TrialRoutes.LOCK + " and not granted")
@@ -69,18 +73,39 @@ class ShutdownTest {
                         .untilAsserted(() -> assertThatThrownBy(
                                         () -> gateway.anonymous().get("/livez"))
                                 .isInstanceOf(UncheckedIOException.class));
-                assertThat(call.isAnswered()).isFalse();
+                assertThat(call).isNotDone();
             }
-            assertThat(call.status()).isEqualTo(200);
+            call.join().expect(200);
             stopping.join();
-            try (call) {
-                assertThatThrownBy(() -> call.send("GET /livez HTTP/1.1\r\nHost: gateway\r\n\r\n".getBytes(UTF_8))
-                                .status())
-                        .isInstanceOf(IOException.class);
-            }
-
             assertThat(gateway.sql("select 1 from pg_tables where tablename = 'last_words'"))
                     .hasSize(1);
+        }
+    }
+
+    @Test
+    void aConnectionThatIsBusyWhileTheGatewayStopsDoesNotOutliveIt() {
+        var answered = new AtomicInteger();
+        try (var gateway = Gateway.start(Map.of())) {
+            List<CompletableFuture<Void>> clients = Stream.generate(() -> CompletableFuture.runAsync(
+                            () -> callUntilCutOff(gateway.url(), answered), task -> new Thread(task).start()))
+                    .limit(8)
+                    .toList();
+            await().atMost(PATIENCE).until(() -> answered.get() > 200);
+
+            gateway.stop();
+
+            await().atMost(PATIENCE).until(() -> clients.stream().allMatch(CompletableFuture::isDone));
+        }
+    }
+
+    private static void callUntilCutOff(String origin, AtomicInteger answered) {
+        try (var call = RawRequest.open(origin, "GET /livez", "Accept: */*", 0)) {
+            while (call.status() > 0) {
+                answered.incrementAndGet();
+                call.send("GET /livez HTTP/1.1\r\nHost: gateway\r\n\r\n".getBytes(UTF_8));
+            }
+        } catch (IOException expected) {
+            // The gateway has closed the connection.
         }
     }
 }
