@@ -123,6 +123,11 @@ function Item({ team, item }: { team: string; item: InboxItem }) {
           “<bdi>{item.reason}</bdi>”
         </Text>
       )}
+      {item.refusal && (
+        <Notice tone="warning">
+          This was approved, but the store refused it, so nothing was shared: {item.refusal}
+        </Notice>
+      )}
       {item.outdated && (
         <Notice tone="warning">
           The note that this would change has changed or gone since, so this can only be rejected.

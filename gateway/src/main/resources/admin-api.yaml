@@ -1499,7 +1499,7 @@ components:
         write: {$ref: '#/components/schemas/Provenance'}
     InboxItem:
       type: object
-      required: [type, documentId, flagId, pool, change, memberId, member, createdAt, reason, memory, target, outdated]
+      required: [type, documentId, flagId, pool, change, memberId, member, createdAt, reason, memory, target, outdated, refusal]
       properties:
         type: {enum: [review, flag]}
         documentId: {type: string}
@@ -1513,6 +1513,7 @@ components:
         memory: {$ref: '#/components/schemas/Memory'}
         target: {oneOf: [{$ref: '#/components/schemas/Memory'}, {type: 'null'}], description: The note that it would change or supersede}
         outdated: {type: boolean, description: "That note has changed or gone, so this can only be rejected"}
+        refusal: {type: [string, 'null'], description: "Why the store refused the text when it was last approved, which brought it back here"}
     PoolHealth:
       type: object
       required: [notes, standing, mostUsed, neverUsed, copies, authorLeft, flagged, superseded, standingBytes, standingBudget, company, days]

@@ -25,9 +25,6 @@ import reactor.core.publisher.Mono;
 @RequiredArgsConstructor
 public class ChangeGrants {
 
-    /** The rights that approving takes: to take a note off its review side, and to put it on the shared one. */
-    public record Approval(WriteGrant from, WriteGrant to) {}
-
     private final Pools pools;
     private final CustomIdHistory history;
 
@@ -88,12 +85,13 @@ public class ChangeGrants {
         return granted(AccessRules.markStanding(call.caller(), side), side);
     }
 
-    public Mono<Approval> forApproving(Call call, FoundDocument waiting) {
+    /** The right to put a note that waits for review on its pool's shared side. */
+    public Mono<WriteGrant> forApproving(Call call, FoundDocument waiting) {
         PoolSide side = waiting.grant().side();
-        WriteGrant from = granted(AccessRules.review(call.caller(), side), side);
+        AccessRules.review(call.caller(), side).require();
         return pools.findOrMake(call.caller(), call.policy(), PoolName.shared(side.sharedPool()), true)
                 .doOnNext(call.audit()::reached)
-                .map(shared -> new Approval(from, new WriteGrant(shared)));
+                .map(WriteGrant::new);
     }
 
     public static WriteGrant forPurging(Investigator by, PoolSide side) {

@@ -139,12 +139,17 @@ class AppendCommitter {
                     ? sent
                     : GrantedWrite.of(call, sent.grant(), draft.withNothingKept("captures_none"), 0, fingerprints);
             String sessionId = SessionClaims.sessionOf(write);
-            DocumentEntry session = sessionId == null
-                    ? null
-                    : known.documents().get(new CustomId(customId.memberId(), customId.sideId(), sessionId));
-            String repeated = session != null && SessionClaims.isClaimed(session, now)
-                    ? session.id()
-                    : known.recent().repeatedBy(write, before, plan, submission.arrivedAt());
+            var sessionKey = new CustomId(customId.memberId(), customId.sideId(), sessionId);
+            DocumentEntry session = sessionId == null ? null : known.documents().get(sessionKey);
+            String repeated;
+            if (session != null && SessionClaims.isClaimed(session, now)) {
+                DocumentEntry used = SessionClaims.used(session, now);
+                known.documents().put(sessionKey, used);
+                plan.documents.put(used.id(), used);
+                repeated = used.id();
+            } else {
+                repeated = known.recent().repeatedBy(write, before, plan, submission.arrivedAt());
+            }
             if (repeated != null) {
                 call.audit().count("retries", 1);
                 submission.acknowledgements().add(write.acknowledge(repeated, Document.Status.QUEUED));

@@ -79,8 +79,12 @@ public class NoteWriter {
 
     /** Makes a new document, or adds to the author's own under the write's custom id. */
     public Mono<DocumentEntry> add(Call call, GrantedWrite write, PartAuthor author) {
-        return underCustomId(write, author)
-                .flatMap(document -> carryOut(call, author, plan -> plan.append(document, write, new HashSet<>())));
+        return begin(write, author).flatMap(document -> append(call, document, write, author));
+    }
+
+    /** The document must be one that {@link #begin} gave. */
+    public Mono<DocumentEntry> append(Call call, DocumentEntry document, GrantedWrite write, PartAuthor author) {
+        return carryOut(call, author, plan -> plan.append(document, write, new HashSet<>()));
     }
 
     /** The document must be locked. */
@@ -97,12 +101,13 @@ public class NoteWriter {
     }
 
     public Mono<DocumentEntry> propose(Call call, GrantedWrite proposal, DocumentEntry target, boolean supersedes) {
-        return underCustomId(proposal, caller(call))
+        return begin(proposal, caller(call))
                 .flatMap(document -> carryOut(call, caller(call), plan -> plan.rewrite(document, proposal)))
                 .delayUntil(waiting -> reviews.aim(waiting.id(), target, supersedes));
     }
 
-    private Mono<DocumentEntry> underCustomId(GrantedWrite write, PartAuthor author) {
+    /** Locks the author's document under the write's custom id, or else gives a new one that is not saved yet. */
+    public Mono<DocumentEntry> begin(GrantedWrite write, PartAuthor author) {
         PoolSide side = write.grant().side();
         List<LedgerWriter.Key> keys = Stream.ofNullable(write.draft().customId())
                 .map(id -> new LedgerWriter.Key(author.memberId(), id))

@@ -13,13 +13,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps a turn from being captured twice where a host runs both Memgate's hooks and a vendor's plugin. The hooks mark the
  * session's document, and the gateway then acknowledges the plugin's transcripts of that session without storing them.
+ *
+ * <p>A claim covers one turn, and the hooks make another at each prompt. If they die, the plugin captures the turns that follow.
  */
 public final class SessionClaims {
 
     private static final String CLAIMED_UNTIL = "hooks_capture_until";
 
-    /** The hooks claim again at each prompt. A claim lapses, so that a plugin which outlives them loses nothing. */
+    /** The longest that a turn may take, from the prompt at which the hooks claim it. */
     private static final Duration LIFETIME = Duration.ofHours(12);
+
+    /** A plugin may send one turn's transcript in several requests. */
+    private static final Duration AFTER_USE = Duration.ofSeconds(10);
 
     private SessionClaims() {}
 
@@ -45,7 +50,21 @@ public final class SessionClaims {
     }
 
     static boolean isClaimed(DocumentEntry session, Instant now) {
-        return session.metadata().values().get(CLAIMED_UNTIL) instanceof Number until
-                && now.getEpochSecond() < until.longValue();
+        return now.getEpochSecond() < claimedUntil(session);
+    }
+
+    /** The claimed session once a plugin's transcript has been left out of it. */
+    static DocumentEntry used(DocumentEntry session, Instant now) {
+        long until = Math.min(claimedUntil(session), now.plus(AFTER_USE).getEpochSecond());
+        return session.withMetadata(session.metadata().with(new Metadata(Map.of(CLAIMED_UNTIL, until))));
+    }
+
+    /** A patch can reach a teammate's document, so it may neither make a claim nor change one. */
+    public static WriteDraft withoutClaim(WriteDraft patch) {
+        return patch.withMetadata(patch.metadata().without(CLAIMED_UNTIL::equals));
+    }
+
+    private static long claimedUntil(DocumentEntry session) {
+        return session.metadata().values().get(CLAIMED_UNTIL) instanceof Number until ? until.longValue() : 0;
     }
 }

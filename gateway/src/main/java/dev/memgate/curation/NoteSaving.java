@@ -35,7 +35,6 @@ import dev.memgate.pool.WriteGrant;
 import dev.memgate.recall.PoolBrowser;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -108,8 +107,7 @@ public class NoteSaving {
             Mono<WriteGrant> grant = pool != null
                     ? sides.inSharedPool(call, pool, draft)
                     : sides.place(call, List.of(draft), false).map(all -> all.get(0));
-            return grant.flatMap(where -> write(call, where, draft, true, Mono.empty(), added -> Mono.empty()))
-                    .map(saved -> new Saved(saved, List.of()));
+            return grant.flatMap(where -> standOnce(call, where, draft)).map(saved -> new Saved(saved, List.of()));
         }
         Mono<List<SimilarNotes.Similar>> alike = SideScope.isPersonal(note.metadata())
                 ? Mono.just(List.of())
@@ -178,14 +176,7 @@ public class NoteSaving {
         return rightToSupersede(call, old).flatMap(grant -> {
             if (grant.side().equals(old.grant().side())) {
                 call.audit().changed(old.id());
-                return write(
-                        call,
-                        grant,
-                        draft,
-                        note.standing(),
-                        keeper.keep(old),
-                        added -> writer.lockUnchanged(List.of(old.entry()))
-                                .then(versions.supersede(old.entry(), added.id())));
+                return succeed(call, grant, draft, note.standing(), old);
             }
             if (note.standing()) {
                 throw Verdict.STANDING_NOTE.toProblem();
@@ -204,24 +195,34 @@ public class NoteSaving {
         return states.of(old.id()).flatMap(state -> grants.forRevising(call, old, state));
     }
 
-    /** The first step runs once nothing can refuse the note but a conflict, and the second in its transaction. */
-    private Mono<WriteAcknowledgement> write(
-            Call call,
-            WriteGrant grant,
-            WriteDraft draft,
-            boolean standing,
-            Mono<Void> before,
-            Function<DocumentEntry, Mono<Void>> alongside) {
+    /** A request that is sent again is answered with the note that stands already. */
+    private Mono<WriteAcknowledgement> standOnce(Call call, WriteGrant grant, WriteDraft draft) {
+        ChangeGrants.forStanding(call, grant.side());
+        return writer.screen(call, grant, draft)
+                .flatMap(write -> commits.removing(
+                                call,
+                                List.of(grant),
+                                versions.standingWith(
+                                                grant.side().id(), write.draft().content())
+                                        .switchIfEmpty(writer.add(call, write, NoteWriter.caller(call))
+                                                .delayUntil(added -> edits.stand(added, write))
+                                                .map(DocumentEntry::id)))
+                        .map(id -> write.acknowledge(id, Document.Status.QUEUED)));
+    }
+
+    private Mono<WriteAcknowledgement> succeed(
+            Call call, WriteGrant grant, WriteDraft draft, boolean standing, FoundDocument old) {
         if (standing) {
             ChangeGrants.forStanding(call, grant.side());
         }
         return writer.screen(call, grant, draft)
-                .delayUntil(write -> before)
+                .delayUntil(write -> keeper.keep(old))
                 .flatMap(write -> commits.removing(
                                 call,
                                 List.of(grant),
                                 writer.add(call, write, NoteWriter.caller(call))
-                                        .delayUntil(alongside)
+                                        .delayUntil(added -> writer.lockUnchanged(List.of(old.entry()))
+                                                .then(versions.supersede(old.entry(), added.id())))
                                         .delayUntil(added -> standing ? edits.stand(added, write) : Mono.empty()))
                         .map(added -> write.acknowledge(added.id(), Document.Status.QUEUED)));
     }

@@ -10,7 +10,7 @@ import dev.memgate.call.TextGuard;
 import dev.memgate.capture.GrantedWrite;
 import dev.memgate.capture.NoteWriter;
 import dev.memgate.database.PageRange;
-import dev.memgate.edit.DocumentDeletions;
+import dev.memgate.ledger.Approvals;
 import dev.memgate.ledger.DocumentEntry;
 import dev.memgate.ledger.InboxEntries;
 import dev.memgate.ledger.KeptText;
@@ -24,6 +24,7 @@ import dev.memgate.memory.Metadata;
 import dev.memgate.memory.Problem;
 import dev.memgate.memory.Visibility;
 import dev.memgate.memory.WriteDraft;
+import dev.memgate.pool.WriteGrant;
 import dev.memgate.recall.PoolBrowser;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +56,7 @@ public class ReviewInbox {
     private final NoteWriter writer;
     private final NoteEdits edits;
     private final NoteVersions versions;
-    private final DocumentDeletions deletions;
+    private final Approvals approvals;
     private final TextGuard guard;
     private final AuditedCommits commits;
 
@@ -95,8 +96,8 @@ public class ReviewInbox {
                             .flatMap(note -> target(call, review)
                                     .singleOptional()
                                     .flatMap(target -> grants.forApproving(call, waiting)
-                                            .flatMap(rights ->
-                                                    share(call, rights, entry, note, review, target.orElse(null)))));
+                                            .flatMap(grant ->
+                                                    share(call, grant, entry, note, review, target.orElse(null)))));
                 }));
     }
 
@@ -108,7 +109,7 @@ public class ReviewInbox {
             return commits.adding(
                     call,
                     List.of(),
-                    writer.lockUnchanged(List.of(waiting.entry()))
+                    lockWaiting(waiting.entry(), List.of(waiting.entry()))
                             .then(reviews.reject(waiting.entry(), reason == null ? null : guard.asStored(call, reason)))
                             .thenReturn(id));
         });
@@ -118,10 +119,8 @@ public class ReviewInbox {
         return finder.withReviews(call, List.of(id))
                 .mapNotNull(found -> found.get(id))
                 .filter(ReviewInbox::isInReview)
-                .filterWhen(found -> reviews.of(id)
-                        .map(review -> !Objects.equals(
-                                review.rejectedVersion(), found.entry().lastPart())))
-                .switchIfEmpty(Mono.error(Problem.of(CallError.NOT_FOUND, "No such note waits for review.")))
+                .filterWhen(found -> reviews.isOpen(id))
+                .switchIfEmpty(Mono.error(ReviewInbox::notWaiting))
                 .filter(found -> version == null || version == found.entry().lastPart())
                 .switchIfEmpty(Mono.error(NoteWriter::changedMeanwhile));
     }
@@ -145,7 +144,7 @@ public class ReviewInbox {
 
     private Mono<String> share(
             Call call,
-            ChangeGrants.Approval rights,
+            WriteGrant grant,
             DocumentEntry waiting,
             PoolBrowser.Entry note,
             Reviews.Review review,
@@ -163,27 +162,41 @@ public class ReviewInbox {
         // No inbox shows a teammate's metadata, so none of it has been approved.
         GrantedWrite write = writer.asApproved(
                 call,
-                rights.to(),
+                grant,
                 WriteDraft.text(
                         waiting.tag(),
                         target == null ? waiting.customId() : null,
                         text,
                         Metadata.EMPTY,
                         IngestOptions.NONE));
-        Mono<DocumentEntry> sharing = target == null
-                ? writer.add(call, write, author)
-                : review.supersedes()
-                        ? writer.add(call, write, author)
-                                .delayUntil(added -> versions.supersede(target.entry(), added.id()))
-                        : Mono.defer(() -> edits.rewrite(call, target.entry(), write, author));
+        Mono<DocumentEntry> before =
+                target == null || review.supersedes() ? writer.begin(write, author) : Mono.just(target.entry());
+        Mono<DocumentEntry> sharing = before.flatMap(earlier -> (target != null && !review.supersedes()
+                        ? edits.rewrite(call, earlier, write, author)
+                        : writer.append(call, earlier, write, author))
+                .delayUntil(shared -> approvals.begin(parts, shared, earlier.lastPart() + 1)));
         call.audit().count("approved", 1);
+        call.audit().changed(waiting.id());
         return commits.removing(
                 call,
-                List.of(rights.from(), rights.to()),
-                writer.lockUnchanged(target == null ? List.of(waiting) : List.of(waiting, target.entry()))
+                List.of(grant),
+                lockWaiting(waiting, target == null ? List.of(waiting) : List.of(waiting, target.entry()))
                         .then(sharing)
-                        .delayUntil(shared -> deletions.asStep(call, Map.of(waiting.id(), rights.from())))
+                        .delayUntil(shared -> target != null && review.supersedes()
+                                ? versions.supersede(target.entry(), shared.id())
+                                : Mono.empty())
                         .map(DocumentEntry::id));
+    }
+
+    /** Of two decisions that are made at once, the second finds that the note no longer waits. */
+    private Mono<Void> lockWaiting(DocumentEntry waiting, List<DocumentEntry> all) {
+        return writer.lockUnchanged(all)
+                .then(reviews.isOpen(waiting.id()))
+                .flatMap(open -> open ? Mono.empty() : Mono.error(notWaiting()));
+    }
+
+    private static Problem notWaiting() {
+        return Problem.of(CallError.NOT_FOUND, "No such note waits for review.");
     }
 
     private static List<Item> items(List<InboxEntries.Entry> page, List<PoolBrowser.Entry> notes) {

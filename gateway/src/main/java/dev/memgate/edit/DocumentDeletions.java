@@ -84,8 +84,7 @@ public class DocumentDeletions {
         return grants.isEmpty() ? Mono.just(Set.of()) : commits.removing(call, grants.values(), asStep(call, grants));
     }
 
-    /** The same, within the transaction of a larger change. */
-    public Mono<Set<String>> asStep(Call call, Map<String, WriteGrant> grants) {
+    private Mono<Set<String>> asStep(Call call, Map<String, WriteGrant> grants) {
         return ledger.lock(grants.keySet())
                 .map(DocumentEntry::id)
                 .doOnNext(call.audit()::changed)

@@ -12,6 +12,7 @@ import dev.memgate.call.TextGuard;
 import dev.memgate.call.WriteThreads;
 import dev.memgate.capture.GrantedWrite;
 import dev.memgate.capture.NoteWriter;
+import dev.memgate.capture.SessionClaims;
 import dev.memgate.capture.WritePlan;
 import dev.memgate.capture.WritePlans;
 import dev.memgate.ledger.DocumentEntry;
@@ -67,7 +68,7 @@ public class DocumentPatches {
      */
     public Mono<WriteAcknowledgement> patch(Call call, @Nullable String tag, String id, WriteDraft change) {
         boolean newContent = !change.content().isEmpty();
-        WriteDraft draft = guard.write(call, change);
+        WriteDraft draft = guard.write(call, SessionClaims.withoutClaim(change));
         Scheduler forText = WriteThreads.forBytes(GrantedWrite.cost(draft));
         return finder.one(call, tag, id)
                 .flatMap(found -> sides.forPatching(call, found, change)

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
+import lombok.With;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +31,7 @@ public record DocumentEntry(
         @Nullable String customId,
         String tag,
         WriteKind kind,
-        @JsonIgnore Metadata metadata,
+        @JsonIgnore @With Metadata metadata,
         Map<String, Integer> removals,
         int lastPart,
         int lastLength,

@@ -23,10 +23,8 @@ public class KeptTexts {
     /** What a quarantine of its document, or of a token that wrote in it, does not hide. */
     private static final String VISIBLE = """
             NOT EXISTS (SELECT FROM quarantined_document WHERE document_id = d.id) AND NOT EXISTS (
-                SELECT FROM part w JOIN quarantine q USING (token_id)
-                WHERE w.document_id = d.id AND w.number BETWEEN coalesce(v.first_number, p.number) AND p.number
-                AND q.lifted_at IS NULL AND (q.by_admin OR q.team_id = d.team_id)
-                    AND w.created_at >= coalesce(q.since, '-infinity') AND w.created_at < coalesce(q.until, 'infinity'))""";
+                SELECT FROM quarantined_part
+                WHERE document_id = d.id AND number BETWEEN coalesce(v.first_number, p.number) AND p.number)""";
 
     private final DatabaseClient database;
     private final ChangeFeed feed;

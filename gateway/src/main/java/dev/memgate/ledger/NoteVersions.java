@@ -71,15 +71,31 @@ public class NoteVersions {
                         CallError.CONFLICT,
                         "A pool can have %d standing notes of %d bytes in all, and this would make %d of %d. Shorten one, or take one off."
                                 .formatted(MAX_STANDING_NOTES, MAX_STANDING_BYTES, used.getKey(), used.getValue()))));
-        return database.sql("SELECT 1 FROM side WHERE id = :side FOR NO KEY UPDATE")
-                .bind("side", note.sideId())
-                .then()
+        return lockStanding(note.sideId())
                 .then(database.sql("UPDATE note_version SET standing = :standing WHERE " + CURRENT)
                         .bind("standing", standing)
                         .bind("id", note.id())
                         .then())
                 .then(withinBudget)
                 .then(feed.announce(ChangeTopic.REMOVALS, note.sideId()));
+    }
+
+    /** The id of the side's standing note with exactly this text. No other can be made until the transaction ends. */
+    public Mono<String> standingWith(long sideId, String text) {
+        return lockStanding(sideId)
+                .then(database.sql("""
+                    SELECT document_id FROM current_version v WHERE side_id = :side AND standing AND successor_id IS NULL AND text = :text
+                        AND NOT EXISTS (SELECT FROM quarantined_document WHERE document_id = v.document_id)""")
+                        .bind("side", sideId)
+                        .bind("text", text)
+                        .mapValue(String.class)
+                        .first());
+    }
+
+    private Mono<Void> lockStanding(long sideId) {
+        return database.sql("SELECT 1 FROM side WHERE id = :side FOR NO KEY UPDATE")
+                .bind("side", sideId)
+                .then();
     }
 
     /** Fails if something has superseded the note already. */
@@ -103,7 +119,8 @@ public class NoteVersions {
                             SELECT bool_or(state = 'FAILED') OR EXISTS (SELECT FROM document WHERE id = v.successor_id AND deleted_at IS NOT NULL)
                                     OR NOT EXISTS (SELECT FROM current_version WHERE document_id = v.document_id AND number = v.number) AS void,
                                 bool_or(state = 'ACCEPTED' OR (state = 'DELIVERED' AND searchable IS NOT TRUE)) AS waiting
-                            FROM part WHERE document_id = v.successor_id) outcome
+                            FROM part WHERE document_id = v.successor_id
+                                AND id NOT IN (SELECT id FROM part_set_aside WHERE document_id = v.successor_id AND refused)) outcome
                         WHERE v.successor_id IS NOT NULL AND NOT v.retired AND (outcome.void OR NOT outcome.waiting) LIMIT\s""" + limit).mapProperties(Decided.class).all();
     }
 

@@ -12,6 +12,8 @@ import reactor.core.publisher.Mono;
 @Component
 @RequiredArgsConstructor
 public class Reviews {
+    /** Whether {@code document d}, with its {@code review r}, waits for a decision. */
+    static final String OPEN = "r.rejected_version IS DISTINCT FROM d.last_part AND NOT " + Approvals.UNDER_WAY;
 
     /**
      * One document's review.
@@ -24,8 +26,7 @@ public class Reviews {
             @Nullable String targetId,
             @Nullable Integer targetVersion,
             boolean supersedes,
-            @Nullable Integer seenVersion,
-            @Nullable Integer rejectedVersion) {}
+            @Nullable Integer seenVersion) {}
 
     private final DatabaseClient database;
 
@@ -34,7 +35,7 @@ public class Reviews {
                 .bind("id", documentId)
                 .mapProperties(Review.class)
                 .one()
-                .defaultIfEmpty(new Review(null, null, false, null, null));
+                .defaultIfEmpty(new Review(null, null, false, null));
     }
 
     public Mono<Void> aim(String documentId, DocumentEntry target, boolean supersedes) {
@@ -60,6 +61,30 @@ public class Reviews {
                                 "versions",
                                 shown.stream().map(DocumentEntry::lastPart).toArray(Integer[]::new))
                         .then();
+    }
+
+    /** Whether an owner can decide on this version: it is not rejected, and no approval of the document is under way. */
+    public Mono<Boolean> isOpen(String documentId) {
+        return database.sql("SELECT 1 FROM document d LEFT JOIN review r ON r.document_id = d.id WHERE d.id = :id AND "
+                        + OPEN)
+                .bind("id", documentId)
+                .fetch()
+                .first()
+                .hasElement();
+    }
+
+    /** Notes why an approval came to nothing. The refused parts changed the target's version, and not its text. */
+    public Mono<Void> refused(Approvals.Decided approval, String refusal) {
+        return database.sql("""
+                    INSERT INTO review (document_id, refusal) SELECT id, :refusal FROM document WHERE id = :id AND deleted_at IS NULL
+                    ON CONFLICT (document_id) DO UPDATE SET refusal = :refusal, target_version =
+                        CASE WHEN (review.target_id, review.target_version + 1) = (:shared, :first) THEN :last ELSE review.target_version END""")
+                .bind("id", approval.reviewedId())
+                .bind("refusal", refusal)
+                .bind("shared", approval.documentId())
+                .bind("first", approval.firstPart())
+                .bind("last", approval.lastPart())
+                .then();
     }
 
     public Mono<Void> reject(DocumentEntry document, @Nullable String reason) {

@@ -15,7 +15,7 @@ public record WriteDraft(
         String tag,
         @Nullable String customId,
         String content,
-        Metadata metadata,
+        @With Metadata metadata,
         @With IngestOptions options,
         @Nullable UploadedFile upload,
         WriteKind kind,

@@ -11,7 +11,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.memgate.testing.Admin;
 import dev.memgate.testing.Agent;
 import dev.memgate.testing.FakeUpstream;
-import dev.memgate.testing.Fault;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -102,24 +101,17 @@ class NoteEditsTest {
     }
 
     @Test
-    void aStepThatTheUpstreamRefusesLeavesTheNoteAsItWas() {
-        String id = scene.saved(scene.ana, "sound");
-        scene.owner.put(scene.note(id) + "/standing", "{}").expect(204);
-        String unwelcome = marker();
-        try (var refusing = FakeUpstream.shared().inject(Fault.refusesDocument().containing(unwelcome))) {
-            scene.owner
-                    .put(scene.note(id), Map.of("text", unwelcome, "version", 1))
-                    .expect(200);
-            eventually(
-                    () -> assertThat(PoolScene.sessionStart(scene.cy, Map.of())).containsExactly(scene.text("sound")));
-            scene.owner
-                    .post(scene.pool + "/memories", Map.of("text", unwelcome + " too", "supersedes", id))
-                    .expect(200);
-            eventually(() ->
-                    assertThat(scene.memory(id).path("supersededBy").isNull()).isTrue());
-        }
-        scene.teammateRecalls("sound");
-        assertThat(scene.memory(id).path("standing").asBoolean()).isTrue();
+    void aStandingNoteThatIsSentAgainIsSavedOnce() {
+        var note = Map.of("text", scene.text("never force-push"), "standing", true);
+        var replies = IntStream.range(0, 3)
+                .mapToObj(i -> scene.owner.sendAsync("POST", scene.pool + "/memories", note))
+                .toList();
+
+        assertThat(replies.stream()
+                        .map(reply -> reply.join().expect(200).json().path("id").asString())
+                        .distinct())
+                .hasSize(1);
+        assertThat(scene.cy.list(REPOSITORY)).hasSize(1);
     }
 
     @ParameterizedTest

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.memgate.testing.Admin;
 import dev.memgate.testing.Agent;
+import dev.memgate.testing.Approving;
 import dev.memgate.testing.Client;
 import dev.memgate.testing.Gateway;
 import dev.memgate.testing.Reply;
@@ -80,5 +81,9 @@ final class PoolScene {
                 .valueStream()
                 .map(JsonNode::asString)
                 .toList();
+    }
+
+    void awaitApprovals() {
+        Approving.awaitOutcomes(gateway, team);
     }
 }

@@ -8,8 +8,10 @@ import static dev.memgate.testing.McpCalls.data;
 import static dev.memgate.testing.McpCalls.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.memgate.testing.Admin;
 import dev.memgate.testing.Agent;
 import dev.memgate.testing.FakeUpstream;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -40,8 +42,9 @@ class ReviewTest {
         scene.decide(id, "approve").expect(404);
         scene.teammateRecalls("use pnpm");
         assertThat(scene.memory(shared).at("/firstWrite/member").asString()).isEqualTo("ana");
-        assertThat(scene.ana.list(REPOSITORY)).hasSize(1);
         assertThat(scene.inbox()).isEmpty();
+        scene.awaitApprovals();
+        assertThat(scene.ana.list(REPOSITORY)).hasSize(1);
     }
 
     @Test
@@ -221,5 +224,42 @@ class ReviewTest {
         assertThat(scene.inbox().at("/0/memory/text").asString()).isEqualTo(scene.text("waiting"));
         assertThat(FakeUpstream.shared().requests(scene.text("waiting"))).isEmpty();
         scene.decide(id, "approve").expect(200);
+    }
+
+    @Test
+    void aTokensQuarantineCoversWhatItWroteInTheWindowAndWasApprovedLater() {
+        scene.policy(Map.of("sharedWrites", "review", "store", "local"));
+        Admin.TestMember dee = scene.team.member("dee");
+        String id = Agent.of(scene.gateway, dee).append(REPOSITORY, "note", scene.text("poisoned"));
+        Agent.of(scene.gateway, dee).append(REPOSITORY, "note", "from her other laptop");
+        scene.gateway.sql("UPDATE part SET created_at = created_at - interval '2 hours' WHERE document_id = ?", id);
+        scene.inbox();
+        String shared = scene.cy.delivered(
+                scene.decide(id, "approve").expect(200).json().path("id").asString());
+        scene.owner
+                .put(scene.note(shared), Map.of("text", scene.text("clean"), "version", 1))
+                .expect(200);
+
+        for (var part : scene.gateway.sql("SELECT token_id FROM part WHERE document_id = ?", id)) {
+            String quarantine = scene.owner
+                    .post(
+                            "/api/quarantines",
+                            Map.of(
+                                    "tokenId",
+                                    String.valueOf(part.get("token_id")),
+                                    "until",
+                                    Instant.now().minusSeconds(3600).toString(),
+                                    "reason",
+                                    "A drill"))
+                    .expect(200)
+                    .json()
+                    .path("id")
+                    .asString();
+            assertThat(scene.cy.everything(REPOSITORY, scene.word)
+                            + scene.owner.get(scene.note(shared) + "/history").text())
+                    .doesNotContain("poisoned");
+            scene.owner.delete("/api/quarantines/" + quarantine).expect(204);
+        }
+        assertThat(scene.owner.get(scene.note(shared) + "/history").text()).contains("poisoned");
     }
 }

@@ -43,6 +43,7 @@ class InboxRoutes {
      * @param type {@code review} or {@code flag}
      * @param change for a review {@code new}, {@code edit} or {@code supersede}; for a flag {@code wrong} or {@code stale}
      * @param outdated whether the target has changed or gone, so that the review can only be rejected
+     * @param refusal why the store refused the text when it was last approved
      */
     record Item(
             String type,
@@ -56,7 +57,8 @@ class InboxRoutes {
             @Nullable String reason,
             MemoryReplies.Memory memory,
             MemoryReplies.@Nullable Memory target,
-            boolean outdated) {}
+            boolean outdated,
+            @Nullable String refusal) {}
 
     record Inbox(
             List<Item> items,
@@ -150,6 +152,7 @@ class InboxRoutes {
                 entry.reason(),
                 requireNonNull(byId.get(entry.documentId())),
                 target,
-                outdated);
+                outdated,
+                entry.refusal());
     }
 }

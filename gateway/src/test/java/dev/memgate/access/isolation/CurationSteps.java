@@ -2,6 +2,7 @@ package dev.memgate.access.isolation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.memgate.testing.Approving;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -91,6 +92,7 @@ final class CurationSteps {
                                     answer, !seat.is("owner") ? 403 : model.reviews(seat, document) ? 200 : 404)) {
                         document.rejected = !approve;
                         if (approve) {
+                            Approving.awaitOutcomes(world.gateway, seat.team);
                             approved(document, answer.json().path("id").asString());
                         }
                         world.count(approve ? "approval" : "rejection");
@@ -99,6 +101,12 @@ final class CurationSteps {
     }
 
     private void approved(ModelDocument waiting, String id) {
+        // One that the upstream has refused waits again.
+        if (!world.gateway
+                .sql("SELECT FROM review WHERE document_id = ? AND refusal IS NOT NULL", waiting.id)
+                .isEmpty()) {
+            return;
+        }
         waiting.deleted = true;
         if (waiting.target != null) {
             assertThat(id).isEqualTo(waiting.target.id);

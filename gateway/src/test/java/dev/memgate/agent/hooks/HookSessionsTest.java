@@ -180,4 +180,38 @@ class HookSessionsTest {
                 "turns",
                 List.of(Map.of("role", "user", "content", said)));
     }
+
+    @Test
+    void aClaimCoversOneTurnSoHooksThatDieCostNoLaterOne() {
+        ana.http()
+                .post("/hooks/claim", Map.of("remote", REMOTE, "sessionId", "s"))
+                .expect(204);
+        String id = captureAsPlugin(ana, "s", "the claimed turn");
+        gateway.sql(
+                "UPDATE document SET metadata = metadata || jsonb_build_object('hooks_capture_until', (metadata ->> 'hooks_capture_until')::bigint - 60) WHERE id = ?",
+                id);
+
+        captureAsPlugin(ana, "s", "a minute later");
+        assertThat(ana.get(id).path("content").asString()).isEqualTo("a minute later");
+
+        ana.http()
+                .post("/hooks/claim", Map.of("remote", REMOTE, "sessionId", "s"))
+                .expect(204);
+        captureAsPlugin(ana, "s", "the hooks are back");
+        assertThat(ana.get(id).path("content").asString()).isEqualTo("a minute later");
+    }
+
+    @Test
+    void anOwnerCannotClaimATeammatesSession() {
+        team.policy(Map.of("captures", "shared"));
+        String id = captureAsPlugin(ana, "s", "first turn");
+
+        Agent.of(gateway, team.member("olga", "owner"))
+                .http()
+                .patch("/v3/documents/" + id, Map.of("metadata", Map.of("hooks_capture_until", 9_000_000_000L)))
+                .expect(200);
+        captureAsPlugin(ana, "s", "second turn");
+
+        assertThat(ana.get(id).path("content").asString()).contains("first turn", "second turn");
+    }
 }
