@@ -37,7 +37,7 @@ export function checkReplies(report, server, outcome) {
 export async function audited(report, memgate, action, load) {
   const { database } = memgate;
   await memgate.untilSealed();
-  const lastEvent = await database.number("SELECT coalesce(max(seq), 0) FROM audit_event");
+  const lastEvent = await database.number("SELECT coalesce(max(last_seq), 0) FROM audit_segment");
   const before = { gateway: cpuMicros(memgate.pid), database: familyCpuMicros(database.pid) };
   const outcome = await load();
   await memgate.untilSealed();
@@ -45,11 +45,10 @@ export async function audited(report, memgate, action, load) {
   const databaseCpuPerCall = (familyCpuMicros(database.pid) - before.database) / outcome.succeeded;
 
   checkReplies(report, `Memgate, ${action}`, outcome);
-  const counts = await database.sql(`
-    SELECT count(*), count(DISTINCT event."requestId")
-    FROM audit_event, json_to_record(body::json) event(action text, outcome text, "requestId" text)
-    WHERE seq > ${lastEvent} AND event.action = '${action}' AND event.outcome = 'ok'`);
-  const [events, calls] = counts.map(Number);
+  const requests = [];
+  for await (const event of memgate.auditEvents(lastEvent))
+    if (event.action === action && event.outcome === "ok") requests.push(event.requestId);
+  const [events, calls] = [requests.length, new Set(requests).size];
   if (events !== calls || !accountsFor(outcome, events)) {
     report.fault(
       `${outcome.succeeded} calls of ${action} succeeded, but the audit has ${events} events for ${calls} calls`,

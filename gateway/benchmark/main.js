@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { readOptions, usage } from "./options.js";
 import { conditions, progress } from "./report.js";
 import { Rig } from "./rig.js";
+import { audit } from "./scenarios/audit.js";
 import { captures } from "./scenarios/captures.js";
 import { latency } from "./scenarios/latency.js";
 import { local } from "./scenarios/local.js";
@@ -21,7 +22,20 @@ import { requireTools } from "./tools.js";
  * In the order of running: those that fill the database or restart the gateway come last.
  * @type {Record<string, (rig: Rig) => Promise<void>>}
  */
-const SCENARIOS = { throughput, latency, memory, scale, waiting, captures, overload, local, relevance, restart, soak };
+const SCENARIOS = {
+  throughput,
+  latency,
+  memory,
+  scale,
+  waiting,
+  audit,
+  captures,
+  overload,
+  local,
+  relevance,
+  restart,
+  soak,
+};
 
 /** @param {unknown} error */
 const messageOf = (error) => (error instanceof Error ? error.message : String(error));

@@ -7,9 +7,23 @@ import { parseArgs } from "node:util";
 const JVM_FLAGS = "-Xmx512m -XX:+UseG1GC -XX:GCTimeRatio=4 -XX:MinHeapFreeRatio=20 -XX:TrimNativeHeapInterval=5000";
 
 const PACES = {
-  full: { warmUpSeconds: 120, rounds: 5, roundSeconds: 5, soakSeconds: 600, largeChunks: 100_000 },
-  quick: { warmUpSeconds: 30, rounds: 3, roundSeconds: 3, soakSeconds: 120, largeChunks: 100_000 },
-  smoke: { warmUpSeconds: 2, rounds: 1, roundSeconds: 1, soakSeconds: 10, largeChunks: 2_000 },
+  full: {
+    warmUpSeconds: 120,
+    rounds: 5,
+    roundSeconds: 5,
+    soakSeconds: 600,
+    largeChunks: 100_000,
+    auditEvents: 1_000_000,
+  },
+  quick: {
+    warmUpSeconds: 30,
+    rounds: 3,
+    roundSeconds: 3,
+    soakSeconds: 120,
+    largeChunks: 100_000,
+    auditEvents: 1_000_000,
+  },
+  smoke: { warmUpSeconds: 2, rounds: 1, roundSeconds: 1, soakSeconds: 10, largeChunks: 2_000, auditEvents: 20_000 },
 };
 
 /** @param {string[]} scenarios */

@@ -1,5 +1,8 @@
 import { randomBytes } from "node:crypto";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { get } from "node:http";
+import { createInterface } from "node:readline";
 import { send, succeed } from "../load/http.js";
 import { freePort, run, startServer } from "../processes.js";
 import { Database } from "./database.js";
@@ -110,6 +113,24 @@ export class Memgate {
   /** @param {string[]} command */
   jcmd(...command) {
     return run("jcmd", [`${this.pid}`, ...command]);
+  }
+
+  /** @param {string} path */
+  admin(path) {
+    return succeed(this.port, { method: "GET", path, token: this.#adminToken, body: "" });
+  }
+
+  /**
+   * The events of an export.
+   * @param {number} after
+   * @returns {AsyncGenerator<Record<string, unknown>>}
+   */
+  async *auditEvents(after) {
+    const headers = { authorization: `Bearer ${this.#adminToken}` };
+    const path = `/api/audit/export?cursor=${after}`;
+    const [reply] = await once(get({ host: "127.0.0.1", port: this.port, path, headers, agent: false }), "response");
+    if (reply.statusCode !== 200) throw new Error(`${path} answered ${reply.statusCode}`);
+    for await (const line of createInterface(reply)) if (line.startsWith('{"type":"event"')) yield JSON.parse(line);
   }
 
   untilSealed() {

@@ -1,5 +1,12 @@
--- Follows audit/benchmark.sql, whose ids it shares. Everything is in one team, which is the worst case for a team's lists:
+-- Everything is in one team, which is the worst case for a team's lists:
 -- 300 members, 900 tokens, 2,000 shared pools, and 130,000 writes over 30 days (13% of a million calls).
+
+CREATE FUNCTION bench_id(kind int, n bigint) RETURNS text LANGUAGE sql IMMUTABLE
+    RETURN '0000000' || kind::text || '-0000-4000-8000-' || lpad(n::text, 12, '0');
+
+-- A repeatable number from 0 up to a bound.
+CREATE FUNCTION bench_draw(seq bigint, salt bigint, bound bigint) RETURNS bigint LANGUAGE sql IMMUTABLE
+    RETURN (hashint8extended(seq, salt) & 2147483647) % bound;
 
 INSERT INTO team (id, name) SELECT bench_id(1, t)::uuid, 'team-' || t FROM generate_series(0, 19) t;
 INSERT INTO member (id, name, issuer, subject)

@@ -20,6 +20,9 @@ class TableOwnershipTest {
     /** A restore fills every table, whoever owns it. */
     private static final String RESTORE = "backup/BackupRestorer.java";
 
+    /** What an earlier release sealed, under the names that it was created with. */
+    private static final Set<String> ONLY_READ = Set.of("audit_event", "audit_receipt");
+
     private static final Path SOURCES = Path.of("src/main/java/dev/memgate");
     private static final Path MIGRATIONS = Path.of("src/main/resources/db/migration");
 
@@ -39,6 +42,7 @@ class TableOwnershipTest {
         for (Path migration : files(MIGRATIONS)) {
             TABLE.matcher(Files.readString(migration)).results().forEach(found -> tables.add(found.group(1)));
         }
+        tables.removeAll(ONLY_READ);
         Map<String, Set<String>> writers = new TreeMap<>();
         for (Path source : files(SOURCES)) {
             if (source.endsWith(RESTORE)) {

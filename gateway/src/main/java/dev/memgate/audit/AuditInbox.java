@@ -2,27 +2,28 @@ package dev.memgate.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.memgate.database.SqlColumns;
 import dev.memgate.secret.GatewaySecret;
 import dev.memgate.secret.Hmac;
 import java.security.MessageDigest;
-import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
-/** Where events wait to be sealed. Each carries a tag that only a holder of the gateway's secret can make. */
+/** Where events wait to be sealed, a commit's in one row. Each row has a tag that only a holder of the gateway's secret can make. */
 @Component
 class AuditInbox {
 
     private final DatabaseClient database;
     private final Hmac hmac;
 
-    /** An event's JSON and its tag. */
-    record Entry(String body, String tag) {}
+    /** How many events this process has added, whether or not their transactions held. */
+    private final AtomicLong appended = new AtomicLong();
 
-    /** An entry as the table holds it. */
+    /** A row, with an event's JSON on each line. */
     record Waiting(long id, String body, boolean authentic) {}
 
     private record Row(long id, String body, String tag) {}
@@ -32,16 +33,21 @@ class AuditInbox {
         this.hmac = new Hmac(secret.derive("audit-inbox"));
     }
 
-    Entry entry(AuditEvent event, Instant time) {
-        String body = EventFormat.body(event, time);
-        return new Entry(body, hmac.hex(body));
+    Mono<Void> append(List<String> bodies) {
+        if (bodies.isEmpty()) {
+            return Mono.empty();
+        }
+        String lines = String.join("\n", bodies);
+        appended.addAndGet(bodies.size());
+        return database.sql("SELECT audit_append_group($1, $2, $3)")
+                .bind(0, lines)
+                .bind(1, hmac.hex(lines))
+                .bind(2, bodies.size())
+                .then();
     }
 
-    Mono<Void> append(List<Entry> entries) {
-        return database.sql("SELECT audit_append(string_to_array($1, chr(10)), string_to_array($2, chr(10)))")
-                .bind(0, JoinedLines.of(entries, Entry::body))
-                .bind(1, JoinedLines.of(entries, Entry::tag))
-                .then();
+    long appended() {
+        return appended.get();
     }
 
     /** The highest id that is waiting, or nothing. */
@@ -51,12 +57,17 @@ class AuditInbox {
                 .one();
     }
 
+    /** The first rows, up to the one with which they reach a number of events. */
     Mono<List<Waiting>> oldest(long upToId, int limit) {
-        return database.sql(
-                        "SELECT id, body, tag FROM audit_inbox WHERE id <= :upTo AND NOT rejected ORDER BY id LIMIT :limit")
+        return database.sql("""
+                        SELECT id, body, tag FROM (
+                            SELECT *, sum(events) OVER (ORDER BY id) - events AS before FROM audit_inbox
+                            WHERE id <= :upTo AND NOT rejected ORDER BY id LIMIT :limit) waiting
+                        WHERE before < :limit ORDER BY id""")
                 .bind("upTo", upToId)
                 .bind("limit", limit)
-                .mapProperties(Row.class)
+                .map(row -> new Row(
+                        SqlColumns.number(row, "id"), SqlColumns.text(row, "body"), SqlColumns.text(row, "tag")))
                 .all()
                 .collectList()
                 .publishOn(Schedulers.boundedElastic())

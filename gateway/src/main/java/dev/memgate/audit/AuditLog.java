@@ -33,7 +33,7 @@ public class AuditLog {
     private final AuditInbox inbox;
     private final Duration deadline;
     private final Clock clock;
-    private final GroupCommit<AuditInbox.Entry> commits;
+    private final GroupCommit<String> commits;
     private final RefusalCounts refusalCounts = new RefusalCounts();
     private final Counter failures;
 
@@ -67,7 +67,7 @@ public class AuditLog {
 
     public Mono<Void> recordInTransaction(List<AuditEvent> events) {
         return Mono.defer(() -> withinDeadline(inbox.append(events.stream()
-                .map(event -> inbox.entry(event, clock.instant()))
+                .map(event -> EventFormat.body(event, clock.instant()))
                 .toList())));
     }
 
@@ -93,7 +93,7 @@ public class AuditLog {
     }
 
     private Mono<Void> commit(AuditEvent event) {
-        return withinDeadline(commits.add(inbox.entry(event, clock.instant())));
+        return withinDeadline(commits.add(EventFormat.body(event, clock.instant())));
     }
 
     private Mono<Void> withinDeadline(Mono<Void> write) {

@@ -56,6 +56,11 @@ public record AuditQuery(
         return new AuditQuery(terms, anyOf, later, earlier);
     }
 
+    /** All the terms, in groups of each of which an event needs one. */
+    List<List<Map.Entry<AuditSearchTerm, String>>> groups() {
+        return Stream.concat(terms.stream().map(List::of), anyOf.stream()).toList();
+    }
+
     static Long[] keys(List<Map.Entry<AuditSearchTerm, String>> terms) {
         return terms.stream().map(term -> term.getKey().key(term.getValue())).toArray(Long[]::new);
     }

@@ -14,6 +14,9 @@ import reactor.core.publisher.Mono;
 @RequiredArgsConstructor
 class AuditRetention {
 
+    /** Nothing is sealed while segments are being deleted, so a transaction takes few. */
+    private static final int DROPPED_AT_ONCE = 5;
+
     private final AuditSealer sealer;
     private final ChainSegments segments;
     private final ChainCheckpoints checkpoints;
@@ -23,13 +26,19 @@ class AuditRetention {
 
     /** Drops the newest segment that has expired, with all before it. The very newest stays: the chain goes on from it. */
     Mono<Void> apply() {
+        return dropOldest().expand(dropped -> dropOldest()).then();
+    }
+
+    /** Gives nothing if none had expired. */
+    private Mono<ChainCheckpoint> dropOldest() {
         return sealer.exclusively(segments.newestFirst()
                 .flatMap(all -> Flux.fromIterable(all)
                         .skip(1)
                         .filter(segment -> isExpired(segment.openedAt()))
                         .concatMap(this::expiredEnd)
-                        .reduce((newer, older) -> newer)
-                        .flatMap(end -> drop(all, end))));
+                        .takeLast(DROPPED_AT_ONCE)
+                        .next()
+                        .delayUntil(end -> drop(all, end))));
     }
 
     /** The segment's last checkpoint, if it has expired. It goes by the signed time, so that editing the tables cannot make the gateway sign recent events away. */

@@ -7,6 +7,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
@@ -23,13 +24,13 @@ import reactor.core.scheduler.Schedulers;
 @Slf4j
 class AuditSealer {
 
-    /** A statement with many more holds up its event loop, and outgrows the buffers that Netty keeps. */
-    private static final int BATCH = 400;
+    /** Enough events to share the cost of a signature and a transaction, and few enough to take some milliseconds. */
+    static final int BATCH = 500;
 
     private final DatabaseClient database;
     private final TransactionalOperator transactions;
     private final AuditInbox inbox;
-    private final ChainSegments segments;
+    private final SealedEvents events;
     private final ChainCheckpoints checkpoints;
     private final Clock clock;
     private final Counter tamperings;
@@ -55,14 +56,14 @@ class AuditSealer {
             DatabaseClient database,
             TransactionalOperator transactions,
             AuditInbox inbox,
-            ChainSegments segments,
+            SealedEvents events,
             ChainCheckpoints checkpoints,
             Clock clock,
             MeterRegistry meters) {
         this.database = database;
         this.transactions = transactions;
         this.inbox = inbox;
-        this.segments = segments;
+        this.events = events;
         this.checkpoints = checkpoints;
         this.clock = clock;
         this.tamperings = meters.counter("memgate.audit.tamperings");
@@ -71,7 +72,7 @@ class AuditSealer {
     /** Seals every event that was committed before the call. Later ones are left, so that it ends under any load. */
     Mono<Void> seal() {
         return inbox.newest()
-                .flatMapMany(newest -> sealBatch(newest).expand(head -> sealBatch(newest)))
+                .flatMapMany(newest -> sealBatch(newest).expand(more -> more ? sealBatch(newest) : Mono.empty()))
                 .then();
     }
 
@@ -86,15 +87,17 @@ class AuditSealer {
         return patience.then().then(lock.then()).then(work).as(transactions::transactional);
     }
 
-    /** Empty when nothing was left to seal. */
-    private Mono<Head> sealBatch(long upToId) {
-        return exclusively(inbox.oldest(upToId, BATCH)
+    /** Gives whether more may be left to seal. */
+    private Mono<Boolean> sealBatch(long upToId) {
+        return exclusively(inbox.oldest(upToId, 2 * BATCH)
                         .filter(batch -> !batch.isEmpty())
                         .delayUntil(inbox::clear)
-                        .flatMap(batch -> readHead()
-                                .publishOn(Schedulers.boundedElastic())
-                                .flatMap(head -> extend(head, batch))))
-                .doOnNext(head -> furthest.accumulateAndGet(head, Head::orFurther));
+                        .zipWhen(
+                                batch -> readHead().flatMap(head -> extend(head, batch)),
+                                (batch, head) ->
+                                        Map.entry(batch.get(batch.size() - 1).id(), head)))
+                .doOnNext(done -> furthest.accumulateAndGet(done.getValue(), Head::orFurther))
+                .map(done -> done.getKey() < upToId);
     }
 
     private Mono<Head> readHead() {
@@ -102,7 +105,7 @@ class AuditSealer {
                 .last(ChainCheckpoint.SEALED, Long.MAX_VALUE)
                 .map(Head::of)
                 .defaultIfEmpty(Head.EMPTY);
-        Mono<Head> stored = segments.tip().map(link -> new Head(link, null)).defaultIfEmpty(Head.EMPTY);
+        Mono<Head> stored = events.tip().map(link -> new Head(link, null)).defaultIfEmpty(Head.EMPTY);
         return signed.zipWith(
                 stored,
                 (vouched, tip) ->
@@ -112,25 +115,22 @@ class AuditSealer {
     private Mono<Head> extend(Head head, List<AuditInbox.Waiting> batch) {
         Instant now = clock.instant();
         var bodies = new ArrayList<String>();
-        batch.stream().filter(AuditInbox.Waiting::authentic).forEach(entry -> bodies.add(entry.body()));
-        if (bodies.size() < batch.size()) {
-            bodies.add(tampering("event_not_genuine", "count", batch.size() - bodies.size(), now));
+        batch.stream()
+                .filter(AuditInbox.Waiting::authentic)
+                .forEach(row -> Collections.addAll(bodies, row.body().split("\n")));
+        long forged = batch.stream().filter(row -> !row.authentic()).count();
+        if (forged > 0) {
+            bodies.add(tampering("event_not_genuine", "count", forged, now));
         }
         ChainCheckpoint last = head.checkpoint();
         if (last == null && head.link().seq() > 0) {
             bodies.add(tampering("chain_not_signed", "upTo", head.link().seq(), now));
         }
 
-        var events = new ArrayList<ChainSegments.Sealed>();
-        ChainLink link = head.link();
-        for (String body : bodies) {
-            link = link.next(body);
-            events.add(new ChainSegments.Sealed(link, body));
-        }
-        ChainLink end = link;
         long since = last == null ? head.link().seq() + 1 : last.since();
-        return segments.append(events, now)
-                .flatMap(segment -> checkpoints.seal(end, since, segment.firstSeq(), now))
+        return events.append(head.link(), bodies, now)
+                .publishOn(Schedulers.boundedElastic())
+                .flatMap(added -> checkpoints.seal(added.end(), since, added.segmentStart(), now))
                 .map(Head::of);
     }
 

@@ -49,6 +49,10 @@ public enum AuditSearchTerm {
         };
     }
 
+    boolean canBeReceived() {
+        return this == DOCUMENT || this == UNATTRIBUTED_SIDE;
+    }
+
     /** The index key: the first 64 bits of a SHA-256, blind to letter case and outer spaces. */
     long key(String value) {
         String text = name() + ":" + value.strip().toLowerCase(Locale.ROOT);

@@ -2,6 +2,7 @@ package dev.memgate.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.memgate.input.Json;
 import dev.memgate.jobs.Job;
 import dev.memgate.jobs.JobOwner;
 import dev.memgate.outbound.CollectorAddress;
@@ -34,11 +35,9 @@ class AuditSink implements JobOwner {
     /** Collectors commonly refuse a body of more than a megabyte. */
     private static final int MAX_CHARACTERS = 256 * 1024;
 
-    private static final String POSITION = "(SELECT coalesce(max(seq), 0) FROM audit_sink_position)";
-
     private final @Nullable CollectorAddress collector;
     private final OutboundHttp outbound;
-    private final ChainSegments segments;
+    private final SealedEvents chain;
     private final DatabaseClient database;
     private final Clock clock;
     private final AtomicLong lagSeconds = new AtomicLong();
@@ -47,13 +46,13 @@ class AuditSink implements JobOwner {
     AuditSink(
             AuditSinkSettings settings,
             OutboundHttp outbound,
-            ChainSegments segments,
+            SealedEvents chain,
             DatabaseClient database,
             Clock clock,
             MeterRegistry meters) {
         this.collector = settings.collector();
         this.outbound = outbound;
-        this.segments = segments;
+        this.chain = chain;
         this.database = database;
         this.clock = clock;
         Gauge.builder("memgate.audit.sink.lag", lagSeconds::get)
@@ -80,21 +79,18 @@ class AuditSink implements JobOwner {
 
     /** Gives whether a batch was confirmed. */
     private Mono<Boolean> push(CollectorAddress to) {
-        return database.sql("SELECT " + POSITION)
-                .mapValue(Long.class)
-                .one()
-                .flatMap(after -> segments.read(after, Long.MAX_VALUE, MAX_EVENTS))
+        return unsent(MAX_EVENTS)
                 .filter(events -> !events.isEmpty())
                 .publishOn(Schedulers.boundedElastic())
                 .flatMap(events -> send(to, events))
                 .defaultIfEmpty(false);
     }
 
-    private Mono<Boolean> send(CollectorAddress to, List<ChainSegments.Sealed> events) {
+    private Mono<Boolean> send(CollectorAddress to, List<SealedEvents.Sealed> events) {
         var lines = new StringBuilder();
         int count = 0;
         while (count < events.size() && lines.length() < MAX_CHARACTERS) {
-            ChainSegments.Sealed event = events.get(count++);
+            SealedEvents.Sealed event = events.get(count++);
             lines.append(event.link().line(event.body())).append('\n');
         }
         long upTo = events.get(count - 1).link().seq();
@@ -117,10 +113,19 @@ class AuditSink implements JobOwner {
                 ON CONFLICT (only_row) DO UPDATE SET seq = greatest(old.seq, excluded.seq)""").bind("seq", seq).then();
     }
 
-    private Mono<Long> measure() {
-        return database.sql("SELECT time FROM audit_event WHERE seq > " + POSITION + " ORDER BY seq LIMIT 1")
-                .mapValue(Instant.class)
+    private Mono<List<SealedEvents.Sealed>> unsent(int limit) {
+        return database.sql("SELECT coalesce(max(seq), 0) FROM audit_sink_position")
+                .mapValue(Long.class)
                 .one()
+                .flatMap(after -> chain.read(after, Long.MAX_VALUE, limit));
+    }
+
+    private Mono<Long> measure() {
+        return unsent(1)
+                .flatMapIterable(events -> events)
+                .next()
+                .map(event -> Instant.parse(
+                        Json.MAPPER.readTree(event.body()).path("time").asString()))
                 .map(oldest ->
                         Math.max(0, Duration.between(oldest, clock.instant()).toSeconds()))
                 .defaultIfEmpty(0L)

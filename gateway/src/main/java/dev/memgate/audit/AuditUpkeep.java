@@ -19,19 +19,26 @@ import reactor.core.publisher.Mono;
 class AuditUpkeep implements JobOwner {
 
     private final AuditLog audit;
+    private final AuditInbox inbox;
+    private final IndexMerger merger;
     private final AuditSealer sealer;
     private final AuditRetention retention;
     private final Clock clock;
     private volatile Instant sealedAt;
+    private volatile long appendedAtLastSeal;
 
     AuditUpkeep(
             AuditLog audit,
+            AuditInbox inbox,
+            IndexMerger merger,
             AuditSealer sealer,
             AuditRetention retention,
             ChainCheckpoints checkpoints,
             Clock clock,
             MeterRegistry meters) {
         this.audit = audit;
+        this.inbox = inbox;
+        this.merger = merger;
         this.sealer = sealer;
         this.retention = retention;
         this.clock = clock;
@@ -49,10 +56,19 @@ class AuditUpkeep implements JobOwner {
                         .alsoAtShutdown(),
                 Job.every(Duration.ofSeconds(1), "seal the audit log", this::seal)
                         .alsoAtShutdown(),
+                Job.every(Duration.ofMillis(50), "seal a full batch of audit events", this::sealIfBatchIsFull),
+                Job.every(Duration.ofSeconds(2), "merge the audit log's index", merger::merge)
+                        .onReplicaElectedFor("audit index"),
                 Job.every(Duration.ofMinutes(10), "apply the audit log's retention", retention::apply));
     }
 
+    /** Under load, a second's events would be sealed in one burst that calls could feel. */
+    private Mono<Void> sealIfBatchIsFull() {
+        return inbox.appended() - appendedAtLastSeal < AuditSealer.BATCH ? Mono.empty() : seal();
+    }
+
     private Mono<Void> seal() {
+        appendedAtLastSeal = inbox.appended();
         return sealer.seal().then(Mono.fromRunnable(() -> sealedAt = clock.instant()));
     }
 }

@@ -35,7 +35,7 @@ public class ChainExport {
     private record Trailer(String type, long upTo, String digest, String next) {}
 
     private final AuditSealer sealer;
-    private final ChainSegments segments;
+    private final SealedEvents chain;
     private final ChainCheckpoints checkpoints;
     private final Clock clock;
 
@@ -69,9 +69,9 @@ public class ChainExport {
                             .formatted(floor.seq()));
         }
         String hash = parts.group(2);
-        Mono<ChainSegments.Sealed> stored =
-                segments.read(seq - 1, seq, 1).flatMapIterable(found -> found).singleOrEmpty();
-        Mono<ChainLink> held = seq == floor.seq() ? Mono.just(floor) : stored.map(ChainSegments.Sealed::link);
+        Mono<SealedEvents.Sealed> stored =
+                chain.read(seq - 1, seq, 1).flatMapIterable(found -> found).singleOrEmpty();
+        Mono<ChainLink> held = seq == floor.seq() ? Mono.just(floor) : stored.map(SealedEvents.Sealed::link);
         return held.filter(link -> hash == null || link.hash().equals(hash))
                 .switchIfEmpty(Mono.error(Problem.of(
                         CallError.CONFLICT,
@@ -108,10 +108,10 @@ public class ChainExport {
         }
 
         private Mono<String> page() {
-            return segments.read(written, head.link().seq(), PAGE).flatMap(events -> {
-                long upTo = events.size() < PAGE
+            return chain.read(written, head.link().seq(), PAGE).flatMap(events -> {
+                long upTo = events.isEmpty()
                         ? head.link().seq()
-                        : events.get(PAGE - 1).link().seq();
+                        : events.get(events.size() - 1).link().seq();
                 return checkpoints.lines(written, upTo).map(signed -> {
                     written = upTo;
                     return lines(events, signed);
@@ -119,9 +119,9 @@ public class ChainExport {
             });
         }
 
-        private String lines(List<ChainSegments.Sealed> events, Map<Long, String> signed) {
+        private String lines(List<SealedEvents.Sealed> events, Map<Long, String> signed) {
             var text = new StringBuilder();
-            for (ChainSegments.Sealed event : events) {
+            for (SealedEvents.Sealed event : events) {
                 text.append(digested(event.link().line(event.body())));
                 // By now the sealer may have replaced the head's checkpoint with a later one.
                 ChainCheckpoint last = head.checkpoint();

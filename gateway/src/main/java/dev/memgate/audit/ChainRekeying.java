@@ -27,9 +27,9 @@ class ChainRekeying implements Rekeying {
         var to = new ChainCheckpoints(database, rotation.to());
         // Events that a killed gateway left waiting carry the old secret's tags.
         var oldInbox = new AuditInbox(database, rotation.from());
-        var segments = new ChainSegments(database);
+        var events = new SealedEvents(database);
         var lastSealer = new AuditSealer(
-                database, rotation.transactions(), oldInbox, segments, from, clock, new SimpleMeterRegistry());
+                database, rotation.transactions(), oldInbox, events, from, clock, new SimpleMeterRegistry());
         VerifyingKey former = from.key().verifyingKey();
         VerifyingKey next = to.key().verifyingKey();
         var keys = Map.of("previousKey", former.fingerprint(), "key", next.fingerprint());
@@ -38,6 +38,6 @@ class ChainRekeying implements Rekeying {
         return lastSealer
                 .seal()
                 .then(to.takeOver(former))
-                .then(inbox.append(List.of(inbox.entry(event, clock.instant()))));
+                .then(inbox.append(List.of(EventFormat.body(event, clock.instant()))));
     }
 }

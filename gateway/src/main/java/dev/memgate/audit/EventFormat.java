@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,12 +51,18 @@ final class EventFormat {
         String tokenCli = event.actor().cli();
         ClaimedSource source = claim == null ? null : ClaimedSource.parse(claim);
         return MAPPER.writeValueAsString(new Body(
-                UUID.randomUUID(),
+                newId(),
                 time.truncatedTo(ChronoUnit.MICROS),
                 event,
                 source == null ? null : source.cli(),
                 source == null ? null : source.machine(),
                 (source != null && tokenCli != null && !source.fits(tokenCli)) ? Boolean.TRUE : null));
+    }
+
+    /** An id has to be unique but need not be secret, and all threads would queue for the secure generator. */
+    private static UUID newId() {
+        ThreadLocalRandom random = ThreadLocalRandom.current();
+        return new UUID((random.nextLong() & ~0xF000L) | 0x4000, (random.nextLong() >>> 2) | Long.MIN_VALUE);
     }
 
     static AuditActor actor(JsonNode body) {

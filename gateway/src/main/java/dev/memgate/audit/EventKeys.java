@@ -2,7 +2,7 @@ package dev.memgate.audit;
 
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
@@ -11,8 +11,11 @@ import tools.jackson.databind.JsonNode;
 final class EventKeys {
     private final Map<AuditSearchTerm, Map<String, Long>> known = new EnumMap<>(AuditSearchTerm.class);
 
-    Set<Long> of(JsonNode event) {
-        var keys = new LinkedHashSet<Long>();
+    /** @param receipts of the documents, and the sides, whose text the event gave out */
+    record Keys(Set<Long> terms, Set<Long> receipts) {}
+
+    Keys of(JsonNode event) {
+        var keys = new HashSet<Long>(32);
         add(keys, AuditSearchTerm.TEAM, event.path("team"));
         add(keys, AuditSearchTerm.TEAM, event.path("teamId"));
         add(keys, AuditSearchTerm.MEMBER, event.path("member"));
@@ -27,16 +30,18 @@ final class EventKeys {
         add(keys, AuditSearchTerm.REQUEST, event.path("requestId"));
         event.path("pools").forEach(use -> add(keys, AuditSearchTerm.POOL, use.path("pool")));
         event.path("changed").forEach(id -> add(keys, AuditSearchTerm.DOCUMENT, id));
-        keys.addAll(received(event));
-        return keys;
+        var receipts = new HashSet<Long>();
+        event.path("returned").forEach(id -> add(receipts, AuditSearchTerm.DOCUMENT, id));
+        event.path("unattributedSides").forEach(side -> add(receipts, AuditSearchTerm.UNATTRIBUTED_SIDE, side));
+        return new Keys(keys, receipts);
     }
 
-    /** The keys of the documents, and the sides, whose text an event gave out. */
-    Set<Long> received(JsonNode event) {
-        var keys = new LinkedHashSet<Long>();
-        event.path("returned").forEach(id -> add(keys, AuditSearchTerm.DOCUMENT, id));
-        event.path("unattributedSides").forEach(side -> add(keys, AuditSearchTerm.UNATTRIBUTED_SIDE, side));
-        return keys;
+    boolean matches(JsonNode event, AuditQuery query) {
+        Keys held = of(event);
+        return query.groups().stream()
+                .allMatch(any -> any.stream()
+                        .map(term -> key(term.getKey(), term.getValue()))
+                        .anyMatch(key -> held.terms.contains(key) || held.receipts.contains(key)));
     }
 
     /** One key for all the events of a token, or of a member who used none. */

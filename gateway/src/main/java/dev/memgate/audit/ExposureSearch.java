@@ -1,38 +1,28 @@
 package dev.memgate.audit;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.memgate.database.SqlColumns;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+import tools.jackson.databind.JsonNode;
 
 /** Who was given stored text, summed up from the chain. It fails rather than leave out events that are not sealed yet. */
 @Component
 @RequiredArgsConstructor
 public class ExposureSearch {
-
-    /** Sums serve for the segments that lie within the time; at its two edges the events themselves are read. */
-    private static final String TALLY = """
-            WITH receipt AS (
-                SELECT actor, 1 AS count, time AS first_at, time AS last_at, seq AS last_seq, segment
-                FROM audit_event
-                WHERE segment = ANY(:read) AND terms @> ARRAY[:subject] AND time >= :since AND time < :until
-                UNION ALL
-                SELECT actor, count, first_at, last_at, last_seq, segment
-                FROM audit_receipt WHERE subject = :subject AND segment = ANY(:summed)),
-            tally AS (
-                SELECT sum(count) AS count, min(first_at) AS first_at, max(last_at) AS last_at,
-                    max(last_seq) AS seq, max(segment) AS segment
-                FROM receipt GROUP BY actor)
-            SELECT tally.*, (SELECT body FROM audit_event WHERE segment = tally.segment AND seq = tally.seq) AS body
-            FROM tally ORDER BY first_at
-            """;
 
     private final DatabaseClient database;
     private final ChainSegments segments;
@@ -58,30 +48,57 @@ public class ExposureSearch {
                 AuditSearchTerm.UNATTRIBUTED_SIDE.key(Long.toString(sideId)), AuditQuery.ALL.between(since, until));
     }
 
-    private Mono<List<Recipient>> tally(long subject, AuditQuery query) {
-        return sealer.seal().then(segments.newestFirst()).flatMap(all -> {
-            var read = new ArrayList<Integer>();
-            var summed = new ArrayList<Integer>();
-            for (ChainSegments.Segment segment : all) {
-                if (segment.liesWithin(query.since(), query.until())) {
-                    summed.add(segment.id());
-                } else if (segment.overlaps(query.since(), query.until())) {
-                    read.add(segment.id());
-                }
-            }
-            return database.sql(TALLY)
-                    .bind("read", read.toArray(Integer[]::new))
-                    .bind("summed", summed.toArray(Integer[]::new))
-                    .bind("subject", subject)
-                    .bind("since", query.since())
-                    .bind("until", query.until())
-                    .map(row -> new Recipient(
-                            EventFormat.actor(SqlColumns.json(row, "body")),
-                            SqlColumns.number(row, "count"),
-                            SqlColumns.instant(row, "first_at"),
-                            SqlColumns.instant(row, "last_at")))
-                    .all()
-                    .collectList();
-        });
+    private Mono<List<Recipient>> tally(long subject, AuditQuery time) {
+        var keys = new EventKeys();
+        return sealer.seal()
+                .then(segments.newestFirst())
+                .map(all -> all.stream()
+                        .filter(segment -> segment.overlaps(time.since(), time.until()))
+                        .toList())
+                .flatMapMany(some -> new ReleasedEvents(database)
+                        .receipts(some, subject, time)
+                        .concatWith(inBlocks(some, subject, time)))
+                .collect(Collectors.toMap(sum -> keys.actor(sum.getKey()), sum -> sum, ExposureSearch::together))
+                .map(byActor -> byActor.values().stream()
+                        .map(sum -> new Recipient(
+                                EventFormat.actor(sum.getKey()),
+                                sum.getValue().count(),
+                                PackedEvent.timeOf(sum.getValue().firstMicros()),
+                                PackedEvent.timeOf(sum.getValue().lastMicros())))
+                        .sorted(Comparator.comparing(Recipient::firstAt))
+                        .toList());
+    }
+
+    /** Each caller's fields, with the sum of its receipts in one segment. */
+    private Flux<Map.Entry<JsonNode, ReceiptSum>> inBlocks(
+            List<ChainSegments.Segment> some, long subject, AuditQuery time) {
+        long since = PackedEvent.microsOf(time.since().plusNanos(999));
+        long until = PackedEvent.microsOf(time.until().plusNanos(999));
+        Map<EventCallers.Key, ReceiptSum> sums = new HashMap<>();
+        List<Integer> ids = some.stream().map(ChainSegments.Segment::id).toList();
+        return new EventIndex(database)
+                .lookUp(
+                        ids,
+                        List.of(IndexRun.key(subject, true)),
+                        page -> page.forEach((seq, micros, caller) -> {
+                            if (micros >= since && micros < until) {
+                                sums.merge(
+                                        new EventCallers.Key(page.segment(), caller),
+                                        new ReceiptSum(1, micros, micros, seq),
+                                        ReceiptSum::plus);
+                            }
+                        }))
+                .then(Mono.defer(() -> new EventCallers(database).read(sums.keySet())))
+                .publishOn(Schedulers.boundedElastic())
+                .flatMapIterable(Map::entrySet)
+                .map(caller -> Map.entry(
+                        PackedEvent.callerFields(caller.getValue()), requireNonNull(sums.get(caller.getKey()))));
+    }
+
+    /** A recipient goes by the names in their last event. */
+    private static Map.Entry<JsonNode, ReceiptSum> together(
+            Map.Entry<JsonNode, ReceiptSum> one, Map.Entry<JsonNode, ReceiptSum> other) {
+        var later = one.getValue().lastSeq() > other.getValue().lastSeq() ? one : other;
+        return Map.entry(later.getKey(), one.getValue().plus(other.getValue()));
     }
 }

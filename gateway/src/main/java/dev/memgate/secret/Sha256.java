@@ -8,7 +8,7 @@ import java.security.NoSuchAlgorithmException;
 /** SHA-256, with no checked exception for an algorithm that every Java runtime has. */
 public final class Sha256 {
 
-    /** Each thread keeps its own, since sealing one audit event takes some twenty hashes. */
+    /** Each thread keeps its own, since sealing one audit event takes several hashes. */
     private static final ThreadLocal<MessageDigest> DIGESTS = ThreadLocal.withInitial(Sha256::newDigest);
 
     private Sha256() {}

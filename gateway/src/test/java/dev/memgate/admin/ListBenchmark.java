@@ -2,6 +2,10 @@ package dev.memgate.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.memgate.audit.AuditActor;
+import dev.memgate.audit.AuditEvent;
+import dev.memgate.audit.AuditLog;
+import dev.memgate.http.RequestOrigin;
 import dev.memgate.identity.SignInLinks;
 import dev.memgate.team.Member;
 import dev.memgate.testing.Browser;
@@ -13,21 +17,21 @@ import java.lang.management.ManagementFactory;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.core.io.ClassPathResource;
+import reactor.core.publisher.Flux;
 
 /** The admin UI's lists on a large install, over HTTP. No suite runs it; docs/reports.md gives the command. */
 class ListBenchmark {
 
     private static final int EVENTS = 1_000_000;
-    private static final int SEGMENT = 500_000;
+
     private static final int RUNS = 11;
     private static final String TEAM = "/api/teams/team-0";
     private static final String OWN = "/api/me/teams/team-0";
@@ -76,26 +80,42 @@ class ListBenchmark {
         }
     }
 
-    /** The chain is left unsigned, which the gateway logs as tampering and no list minds. */
     private static void generate(Gateway gateway) throws IOException, SQLException {
         try (Connection connection = gateway.connection();
                 Statement sql = connection.createStatement()) {
-            sql.execute(script("audit"));
-            Instant start = Instant.now().minus(Duration.ofDays(366));
-            for (int first = 1; first <= EVENTS; first += SEGMENT) {
-                sql.execute("CALL bench_segment(%d, %d, %d, %d, '%s')"
-                        .formatted(first / SEGMENT + 1, first, first + SEGMENT - 1, EVENTS, start));
-            }
-            sql.execute(script("admin").replace("$issuer", Member.GATEWAY_ISSUER));
+            recordEvents(gateway);
+            sql.execute(new ClassPathResource("admin/benchmark.sql")
+                    .getContentAsString(UTF_8)
+                    .replace("$issuer", Member.GATEWAY_ISSUER));
             sql.execute("VACUUM ANALYZE");
         }
         System.out.println(gateway.sql("""
-                SELECT (SELECT count(*) FROM audit_event) AS events, (SELECT count(*) FROM side) AS sides,
+                SELECT (SELECT max(last_seq) FROM audit_segment) AS events, (SELECT count(*) FROM side) AS sides,
                        (SELECT count(*) FROM tag_use) AS tag_uses"""));
     }
 
-    private static String script(String directory) throws IOException {
-        return new ClassPathResource(directory + "/benchmark.sql").getContentAsString(UTF_8);
+    /** Recalls by 900 tokens of 300 members in 20 teams, with the ids that the script gives them. */
+    private static void recordEvents(Gateway gateway) {
+        Flux.range(0, EVENTS)
+                .map(call -> {
+                    int token = call % 900;
+                    var actor = new AuditActor(
+                            id(1, token / 45),
+                            "team-" + token / 45,
+                            id(2, token / 3),
+                            "member-" + token / 3,
+                            id(3, token),
+                            token % 3 == 0 ? "codex" : "cursor",
+                            "machine-" + token / 3);
+                    return AuditEvent.of(
+                            RequestOrigin.gateway(), actor, "memory.search", AuditEvent.OK, List.of(), Map.of());
+                })
+                .flatMap(gateway.bean(AuditLog.class)::record)
+                .blockLast();
+    }
+
+    private static UUID id(int kind, int number) {
+        return UUID.fromString("%08d-0000-4000-8000-%012d".formatted(kind, number));
     }
 
     /** The time includes checking the reply against the OpenAPI document, as in every test. */

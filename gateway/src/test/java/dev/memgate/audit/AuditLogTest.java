@@ -103,7 +103,7 @@ class AuditLogTest {
     void aCommitThatHangsEndsInARefusal() {
         var hanging = new AuditInbox(gateway.bean(DatabaseClient.class), gateway.bean(GatewaySecret.class)) {
             @Override
-            Mono<Void> append(List<Entry> entries) {
+            Mono<Void> append(List<String> bodies) {
                 return Mono.never();
             }
         };

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.memgate.http.RequestOrigin;
+import dev.memgate.secret.GatewaySecret;
+import dev.memgate.secret.Hmac;
 import dev.memgate.testing.Gateway;
 import java.time.Clock;
 import java.time.Duration;
@@ -16,12 +18,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Primary;
+import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.transaction.reactive.TransactionalOperator;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -104,12 +108,12 @@ class ChainTest {
 
     @Test
     void aForgedOrEditedEventIsNotSealed() {
-        AuditInbox.Entry genuine =
-                gateway.bean(AuditInbox.class).entry(Events.recall(Events.actor("chain", "ana")), Instant.now());
+        String genuine = EventFormat.body(Events.recall(Events.actor("chain", "ana")), Instant.now());
+        String tag = new Hmac(gateway.bean(GatewaySecret.class).derive("audit-inbox")).hex(genuine);
         gateway.sql(
                 "INSERT INTO audit_inbox (body, tag) VALUES (?, ?), ('not JSON by mallory', '')",
-                genuine.body().replace("ana", "mallory"),
-                genuine.tag());
+                genuine + "\n" + genuine.replace("ana", "mallory"),
+                tag);
 
         List<String> lines = chain.export(start.cursor());
 
@@ -120,34 +124,56 @@ class ChainTest {
     }
 
     @Test
-    void anEditedRowShowsInTheExport() {
+    void anEditedEventShowsInTheExport() {
         chain.record(3);
-        gateway.sql("UPDATE audit_event SET body = replace(body, 'ana', 'bo') WHERE seq = ?", start.seq() + 2);
+        rewriteBlock(events ->
+                events.set(2, events.get(2).withRest(events.get(2).rest().replace("doc-1", "doc-9"))));
 
-        Verdict.of(chain.export(start.cursor())).fails("event %d was edited", start.seq() + 2);
+        // The 16 bits that a block keeps of a hash can match by chance, and then only the checkpoint shows the edit.
+        Verdict.of(chain.export(start.cursor())).fails("was edited");
     }
 
     @Test
-    void aRemovedRowShowsInTheExport() {
+    void anEditedCallerShowsInTheExport() {
+        passDays(31);
         chain.record(3);
-        gateway.sql("DELETE FROM audit_event WHERE seq = ?", start.seq() + 2);
-
-        Verdict.of(chain.export(start.cursor())).fails("stands where event %d belongs", start.seq() + 2);
-    }
-
-    @Test
-    void aRowAddedWithTheRightHashIsNeverVouchedFor() {
-        String body = EventFormat.body(Events.recall(Events.actor("chain", "mallory")), Instant.now());
-        ChainLink forged = start.next(body);
         gateway.sql(
-                "INSERT INTO audit_event SELECT ?, now(), 0, max(id), '{}', ?, ? FROM audit_segment",
-                forged.seq(),
-                forged.hash(),
-                body);
-        Verdict.of(chain.export(start.cursor())).fails("no checkpoint vouches for events %d to %<d", forged.seq());
+                "UPDATE audit_caller SET fields = replace(fields, 'ana', 'bo') WHERE segment = (SELECT max(id) FROM audit_segment)");
 
+        Verdict.of(chain.export(start.cursor())).fails("was edited");
+    }
+
+    @Test
+    void aRemovedEventShowsInTheExport() {
+        chain.record(3);
+        rewriteBlock(events -> events.remove(3));
+
+        Verdict.of(chain.export(start.cursor())).fails("events %d to %<d were cut off", start.seq() + 3);
+    }
+
+    @Test
+    void aMangledBlockShowsInTheExportAndSealingGoesOn() {
+        passDays(31);
+        chain.record(3);
+        gateway.sql("UPDATE audit_block SET events = substring(events FOR 50) WHERE first_seq = ?", start.seq() + 1);
         chain.record(2);
 
+        Verdict.of(chain.export(start.cursor()))
+                .fails("event %d stands where event %d belongs", start.seq() + 4, start.seq() + 1);
+        Verdict.of(chain.export(String.valueOf(start.seq() + 4))).passes();
+    }
+
+    @Test
+    void anEventAddedWithTheRightHashIsNeverVouchedFor() {
+        String body = EventFormat.body(Events.recall(Events.actor("chain", "mallory")), Instant.now());
+        ChainLink forged = start.next(body);
+        gateway.bean(AuditSealer.class)
+                .exclusively(gateway.bean(SealedEvents.class)
+                        .append(start, List.of(body), gateway.bean(Clock.class).instant()))
+                .block();
+
+        Verdict.of(chain.export(start.cursor())).fails("no checkpoint vouches for events %d to %<d", forged.seq());
+        chain.record(2);
         Verdict.of(chain.export(start.cursor())).fails("no checkpoint vouches for events %d to %<d", forged.seq());
         List<String> later = chain.export(forged.cursor());
         Verdict.of(later).passes();
@@ -161,7 +187,9 @@ class ChainTest {
                 .get("line");
         chain.record(3);
         String cursor = chain.head().cursor();
-        gateway.sql("DELETE FROM audit_event WHERE seq > ?", start.seq());
+        rewriteBlock(events -> events.subList(1, events.size()).clear());
+        gateway.sql(
+                "UPDATE audit_block SET last_seq = first_seq, hash = ? WHERE first_seq = ?", start.hash(), start.seq());
         gateway.sql("DELETE FROM audit_checkpoint WHERE seq >= ?", start.seq());
         gateway.sql("INSERT INTO audit_checkpoint VALUES ('checkpoint', ?, ?)", start.seq(), earlier);
 
@@ -179,7 +207,7 @@ class ChainTest {
         chain.record(2);
         gateway.sql("UPDATE audit_segment SET latest = earliest - interval '9 years' WHERE last_seq = ?", start.seq());
         retention.apply().block();
-        assertThat(gateway.sql("SELECT 1 FROM audit_event WHERE seq = ?", start.seq()))
+        assertThat(gateway.sql("SELECT 1 FROM audit_block WHERE first_seq = ?", start.seq()))
                 .hasSize(1);
 
         passDays(31);
@@ -190,12 +218,13 @@ class ChainTest {
         Verdict.of(lines).passes();
         assertThat(Chain.json(lines.get(1)).path("seq").asLong()).isEqualTo(start.seq() + 1);
         assertThat(lines).anyMatch(line -> line.contains("audit.expire"));
-        assertThat(gateway.sql("SELECT 1 FROM pg_inherits WHERE inhparent = 'audit_event'::regclass"))
-                .hasSize(2);
+        for (String table : List.of("audit_block", "audit_caller", "audit_index_run")) {
+            assertThat(gateway.sql("SELECT DISTINCT segment FROM " + table)).hasSize(2);
+        }
         Verdict.of(chain.export(start.cursor())).passes();
         assertThatThrownBy(() -> chain.export("0")).hasMessageContaining("dropped for their age");
 
-        gateway.sql("DELETE FROM audit_event WHERE segment = (SELECT min(id) FROM audit_segment)");
+        gateway.sql("DELETE FROM audit_block WHERE segment = (SELECT min(id) FROM audit_segment)");
         Verdict.of(chain.export(null)).fails("stands where event %d belongs", start.seq() + 1);
     }
 
@@ -262,6 +291,20 @@ class ChainTest {
                 .extracting(ExposureSearch.Recipient::count)
                 .containsExactly(14L);
         assertThat(receipts.ofUnattributed(98, Instant.EPOCH, null).block()).isEmpty();
+    }
+
+    /** Changes the block that begins with the event at the start. */
+    private void rewriteBlock(Consumer<List<PackedEvent>> change) {
+        ChainBlocks.Block block = new ChainBlocks(gateway.bean(DatabaseClient.class))
+                .read(start.seq() - 1, start.seq(), 1)
+                .block()
+                .get(0);
+        var events = new ArrayList<>(block.events());
+        change.accept(events);
+        gateway.sql(
+                "UPDATE audit_block SET events = decode(?, 'base64') WHERE first_seq = ?",
+                PackedEvent.pack(events),
+                start.seq());
     }
 
     private static Mono<Void> record(Gateway on, String returned, boolean inTransaction) {

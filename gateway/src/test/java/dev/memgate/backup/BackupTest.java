@@ -9,6 +9,7 @@ import dev.memgate.audit.AuditSearchTerm;
 import dev.memgate.audit.Verdict;
 import dev.memgate.database.DatabaseAddress;
 import dev.memgate.database.EmbeddedPostgres;
+import dev.memgate.input.Json;
 import dev.memgate.settings.DataHome;
 import dev.memgate.testing.Admin;
 import dev.memgate.testing.Agent;
@@ -154,7 +155,7 @@ class BackupTest {
                     DELETE FROM audit_inbox WHERE body LIKE '%backup.restore%';
                     SELECT setval('audit_inbox_id_seq', last_value - 1) FROM audit_inbox_id_seq""");
             assertThat(contents(postgres.address()))
-                    .containsKeys("local_chunk", "audit_event_2")
+                    .containsKeys("local_chunk", "audit_block")
                     .isEqualTo(contents);
         }
     }
@@ -162,9 +163,12 @@ class BackupTest {
     /** A document, its audit event and its queued or stored text commit together, so one moment has all or none. */
     private static void assertOneMoment(Gateway gateway) {
         eventually(() -> assertThat(gateway.sql("SELECT id FROM outbox")).isEmpty());
-        assertThat(gateway.sql("""
-                        SELECT jsonb_array_elements_text(body::jsonb -> 'changed') AS id FROM audit_event
-                        WHERE body::jsonb -> 'pools' IS NOT NULL""")).containsExactlyInAnyOrderElementsOf(gateway.sql("SELECT id FROM document"));
+        assertThat(export(gateway).stream()
+                        .map(Json.MAPPER::readTree)
+                        .filter(line -> line.has("pools"))
+                        .flatMap(event -> event.path("changed").valueStream())
+                        .map(id -> Map.<String, Object>of("id", id.asString())))
+                .containsExactlyInAnyOrderElementsOf(gateway.sql("SELECT id FROM document"));
         assertThat(gateway.sql("SELECT id FROM local_part")).containsExactlyInAnyOrderElementsOf(gateway.sql("""
                         SELECT part.id FROM part JOIN side ON side.id = side_id JOIN pool ON pool.id = pool_id
                         WHERE store = 'local'"""));

@@ -86,9 +86,8 @@ class DemoCommandTest {
             assertThat(gateway.sql("SELECT id FROM document")).hasSize(documents);
 
             assertThat(api.post("/api/audit/verification", null).text()).contains("\"verified\":true");
-            gateway.sql("UPDATE audit_event SET body = replace(body, 'sample', 'simple') WHERE seq = 30");
-            assertThat(api.post("/api/audit/verification", null).text())
-                    .contains("\"verified\":false", "event 30 was edited");
+            gateway.sql("UPDATE audit_caller SET fields = replace(fields, 'sample', 'simple')");
+            assertThat(api.post("/api/audit/verification", null).text()).contains("\"verified\":false", "was edited");
         }
     }
 }

@@ -251,8 +251,9 @@ class CompanyNetworkTest {
                 "secret"));
         services.sinkStatus = 200;
 
-        long last = (Long)
-                gateway.sql("SELECT max(seq) AS seq FROM audit_event").get(0).get("seq");
+        long last = (Long) gateway.sql("SELECT max(last_seq) AS seq FROM audit_segment")
+                .get(0)
+                .get("seq");
         eventually(() -> assertThat(confirmed())
                 .startsWith(LongStream.rangeClosed(1, last).boxed().toArray(Long[]::new)));
         assertThat(services.at("/audit"))

@@ -2,9 +2,11 @@ package dev.memgate.recall;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.memgate.audit.AuditSearchTerm;
 import dev.memgate.testing.Admin;
 import dev.memgate.testing.Agent;
 import dev.memgate.testing.Browser;
+import dev.memgate.testing.Events;
 import dev.memgate.testing.Gateway;
 import java.util.List;
 import java.util.Map;
@@ -83,9 +85,8 @@ class DistinctHitsTest {
 
     /** By a search, since waiting for delivery reads every document. */
     private static boolean wasReceived(String document) {
-        return !Gateway.shared()
-                .sql("SELECT 1 FROM audit_event WHERE body LIKE '%memory.search%' AND strpos(body, ?) > 0", document)
-                .isEmpty();
+        return Events.outline(Gateway.shared(), AuditSearchTerm.DOCUMENT, document)
+                .contains("memory.search ok");
     }
 
     @Test

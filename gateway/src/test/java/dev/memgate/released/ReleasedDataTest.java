@@ -179,6 +179,26 @@ class ReleasedDataTest {
     }
 
     @Test
+    void anExposureListAddsTodaysReceiptsToTheReleases() {
+        long before = receiptsOfTheNote();
+
+        content(agent("zoe"), "note");
+
+        assertThat(receiptsOfTheNote())
+                .isEqualTo(before + 1)
+                .isEqualTo(gateway.admin()
+                        .get("/api/audit/export")
+                        .text()
+                        .lines()
+                        .filter(line -> Json.MAPPER
+                                .readTree(line)
+                                .path("returned")
+                                .toString()
+                                .contains(document("note")))
+                        .count());
+    }
+
+    @Test
     void thePoolExportImports() {
         Admin.TestTeam team = Admin.of(gateway).team(Map.of("store", "local"));
         Client importer = team.person("Importer", "member").api();
@@ -222,6 +242,18 @@ class ReleasedDataTest {
                 departures.add("%s was %s and is %s".formatted(place, then, now));
             }
         }
+    }
+
+    private static long receiptsOfTheNote() {
+        JsonNode certain = gateway.admin()
+                .get("/api/documents/" + document("note") + "/exposure")
+                .expect(200)
+                .json()
+                .path("certain");
+        assertThat(certain.findValuesAsString("tokenId")).doesNotHaveDuplicates();
+        return certain.valueStream()
+                .mapToLong(recipient -> recipient.path("count").asLong())
+                .sum();
     }
 
     private static String[] events(List<String> export) {
