@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /**
  * Gives each fact one place among a search's hits. Texts are compared without being revealed, so a hit that is dropped
@@ -20,7 +19,6 @@ public final class DistinctHits {
     /** Scores that are no further apart say nothing about which hit is better. */
     private static final double NEAR_EQUAL = 0.01;
 
-    private static final Pattern WHITE_SPACE = Pattern.compile("[\\s\\p{Z}\\p{Cc}]+");
     private static final Pattern NOT_WORD = Pattern.compile("[^\\p{L}\\p{M}\\p{N}]+");
 
     /** Of two copies, a memory stands for a chunk, and then the newer for the older. */
@@ -32,23 +30,23 @@ public final class DistinctHits {
                     (GuardedPassage hit) -> hit.stored().createdAt())
             .reversed();
 
-    private record Wording(String text, boolean forgotten) {
-        static Wording of(GuardedPassage hit) {
-            return new Wording(WHITE_SPACE.matcher(plain(hit)).replaceAll(" ").strip(), hit.isForgotten());
-        }
-    }
+    private record Wording(String text, boolean forgotten) {}
 
     private DistinctHits() {}
 
     /** The best first, and of near-equal ones the newer. */
     public static List<GuardedPassage> of(List<GuardedPassage> hits) {
-        Map<Wording, List<GuardedPassage>> copies = hits.stream()
-                .sorted(GuardedPassage.BEST_FIRST)
-                .collect(Collectors.groupingBy(Wording::of, LinkedHashMap::new, Collectors.toList()));
+        List<GuardedPassage> ranked = new ArrayList<>(hits);
+        ranked.sort(GuardedPassage.BEST_FIRST);
+        Map<Wording, List<GuardedPassage>> copies = new LinkedHashMap<>();
+        for (GuardedPassage hit : ranked) {
+            copies.computeIfAbsent(new Wording(plain(hit), hit.isForgotten()), first -> new ArrayList<>(1))
+                    .add(hit);
+        }
         List<GuardedPassage> kept = new ArrayList<>();
         for (List<GuardedPassage> alike : copies.values()) {
-            GuardedPassage hit = oneOf(alike);
-            if (kept.stream().noneMatch(better -> isDrawnFrom(better, hit) || isDrawnFrom(hit, better))) {
+            GuardedPassage hit = alike.size() == 1 ? alike.get(0) : oneOf(alike);
+            if (!repeatsAny(kept, hit)) {
                 kept.add(hit);
             }
         }
@@ -59,6 +57,15 @@ public final class DistinctHits {
             kept.subList(start, end).sort(NEWEST_FIRST);
         }
         return kept;
+    }
+
+    private static boolean repeatsAny(List<GuardedPassage> kept, GuardedPassage hit) {
+        for (GuardedPassage better : kept) {
+            if (isDrawnFrom(better, hit) || isDrawnFrom(hit, better)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The copies come best first. */
@@ -81,7 +88,18 @@ public final class DistinctHits {
         return 3 * words.stream().filter(plain(chunk)::contains).count() >= 2L * words.size();
     }
 
+    /** In lower case, with one space between words. A regular expression would take a tenth of a recall's time. */
     private static String plain(GuardedPassage hit) {
-        return Normalizer.normalize(hit.stored().text(), Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
+        char[] text = Normalizer.normalize(hit.stored().text(), Normalizer.Form.NFC)
+                .toLowerCase(Locale.ROOT)
+                .toCharArray();
+        int length = 0;
+        for (char c : text) {
+            boolean space = c <= ' ' || (c >= 0x7F && (Character.isSpaceChar(c) || Character.isISOControl(c)));
+            if (!space || (length > 0 && text[length - 1] != ' ')) {
+                text[length++] = space ? ' ' : c;
+            }
+        }
+        return new String(text, 0, length).strip();
     }
 }

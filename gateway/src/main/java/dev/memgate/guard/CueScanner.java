@@ -1,15 +1,14 @@
 package dev.memgate.guard;
 
-import static java.util.Objects.requireNonNullElseGet;
-
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Runs detectors in one pass over a text: an Aho-Corasick automaton finds their cues, and each is tried only there. */
 final class CueScanner {
@@ -74,34 +73,28 @@ final class CueScanner {
     /** Places in the original text, in the order of the detectors and of each one's cues. */
     List<FlaggedSpan> find(PlainText view) {
         String text = view.text();
-        @Nullable Progress[] byCue = null;
+        Map<Integer, Progress> byCue = new TreeMap<>();
         int state = 0;
         for (int i = 0; i < text.length(); i++) {
             state = next[state * ALPHABET + symbol(text.charAt(i))];
             if (ending[state] != NONE) {
-                byCue = byCue == null ? new Progress[cues.size()] : byCue;
                 tryCues(ending[state], view, i + 1, byCue);
             }
         }
-        if (byCue == null) {
+        if (byCue.isEmpty()) {
             return List.of();
         }
         var found = new ArrayList<FlaggedSpan>();
-        for (Progress progress : byCue) {
-            if (progress != null) {
-                progress.found.forEach(span -> found.add(view.inOriginal(span)));
-            }
-        }
+        byCue.values().forEach(progress -> progress.found.forEach(span -> found.add(view.inOriginal(span))));
         return found;
     }
 
-    private void tryCues(int[] numbers, PlainText view, int end, @Nullable Progress[] byCue) {
+    private void tryCues(int[] numbers, PlainText view, int end, Map<Integer, Progress> byCue) {
         for (int number : numbers) {
             Cue cue = cues.get(number);
             int start = end - cue.text().length();
             if (cue.standsAt(view.text(), start)) {
-                Progress progress = requireNonNullElseGet(byCue[number], Progress::new);
-                byCue[number] = progress;
+                Progress progress = byCue.computeIfAbsent(number, first -> new Progress());
                 if (start >= progress.from) {
                     progress.from = cue.detector().reader().read(view, start, end, progress.found);
                 }

@@ -7,6 +7,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.io.ByteArrayInputStream;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -89,11 +90,14 @@ public final class RequestBodies {
 
     /** Empty for a body that is not compressed. */
     private static String coding(ServerHttpRequest http) {
-        return http.getHeaders().getOrEmpty(HttpHeaders.CONTENT_ENCODING).stream()
-                .flatMap(codings -> Stream.of(codings.split(",")))
-                .map(coding -> coding.strip().toLowerCase(Locale.ROOT))
-                .filter(COMPRESSIONS::contains)
-                .collect(Collectors.joining(", "));
+        List<String> named = http.getHeaders().getOrEmpty(HttpHeaders.CONTENT_ENCODING);
+        return named.isEmpty()
+                ? ""
+                : named.stream()
+                        .flatMap(codings -> Stream.of(codings.split(",")))
+                        .map(coding -> coding.strip().toLowerCase(Locale.ROOT))
+                        .filter(COMPRESSIONS::contains)
+                        .collect(Collectors.joining(", "));
     }
 
     private Mono<byte[]> plain(String coding) {

@@ -124,6 +124,10 @@ public final class RecallLimits {
     }
 
     private Bucket bucket(Holder holder, Rate rate) {
+        Allowance present = allowances.getIfPresent(holder);
+        if (present != null && present.rate().equals(rate)) {
+            return present.bucket();
+        }
         return requireNonNull(allowances.asMap().compute(holder, (key, known) -> {
                     if (known == null) {
                         return new Allowance(rate, fullBucket(rate));

@@ -44,6 +44,9 @@ public sealed interface MetadataFilter {
 
     /** The conjunction, with needless levels removed: the upstream allows only five. */
     static MetadataFilter all(List<MetadataFilter> operands) {
+        if (operands.isEmpty()) {
+            return NONE;
+        }
         List<MetadataFilter> flat = operands.stream()
                 .flatMap(operand -> operand instanceof All all ? all.operands().stream() : Stream.of(operand))
                 .toList();

@@ -3,8 +3,9 @@ package dev.memgate.agent.legacy;
 import dev.memgate.input.JsonFields;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.TagKind;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Set;
 
 /** Reads {@code containerTag} and {@code containerTags}, which most legacy routes take either of. */
 final class ContainerTags {
@@ -35,10 +36,12 @@ final class ContainerTags {
     }
 
     static List<String> named(JsonFields body) {
-        return Stream.concat(
-                        Stream.ofNullable(body.optionalText("containerTag", TagKind.MAX_TAG_LENGTH)),
-                        body.texts("containerTags", MAX_TAGS, TagKind.MAX_TAG_LENGTH).stream())
-                .distinct()
-                .toList();
+        Set<String> tags = new LinkedHashSet<>();
+        String one = body.optionalText("containerTag", TagKind.MAX_TAG_LENGTH);
+        if (one != null) {
+            tags.add(one);
+        }
+        tags.addAll(body.texts("containerTags", MAX_TAGS, TagKind.MAX_TAG_LENGTH));
+        return List.copyOf(tags);
     }
 }

@@ -18,6 +18,11 @@ public final class SecretsInNames {
             letters[i] = letters[i] < 0x80 ? Character.toLowerCase(letters[i]) : letters[i];
         }
         String folded = new String(letters);
-        return DETECTORS.stream().anyMatch(detector -> detector.findsIn(name, folded));
+        for (NameDetector detector : DETECTORS) {
+            if (detector.findsIn(name, folded)) {
+                return true;
+            }
+        }
+        return false;
     }
 }
