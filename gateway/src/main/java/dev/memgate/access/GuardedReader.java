@@ -74,14 +74,14 @@ public class GuardedReader {
 
     /** The best first. */
     public Mono<List<GuardedPassage>> search(ReadGrant grant, SearchRequest search) {
-        return withheld(grant).flatMap(before -> {
+        return Mono.defer(() -> withheld(grant).flatMap(before -> {
             SearchRequest asked = search.withLimit(before.hitsToAskFor(search));
             Mono<List<SearchHit>> answer = ask(grant, before, asked, store -> hits(store, grant.side(), asked));
             return grant.request() instanceof Investigation investigation
                             && !AccessRules.readPreserved(investigation.by()).isGranted()
                     ? sift(grant, answer, () -> withheldTexts.preserved(grant.side()), PassageSieve::hits)
                     : sift(grant, answer, PassageSieve::hits);
-        });
+        }));
     }
 
     /** An empty list of buckets asks for all of them. */
@@ -284,7 +284,7 @@ public class GuardedReader {
     }
 
     private <T> Mono<T> ask(ReadGrant grant, Record question, Function<StoreReader, Mono<T>> fetch) {
-        return withheld(grant).flatMap(before -> ask(grant, before, question, fetch));
+        return Mono.defer(() -> withheld(grant).flatMap(before -> ask(grant, before, question, fetch)));
     }
 
     /** The store's answer as it gave it, which only {@link #sift} may pass on. An investigator's is never cached. */
@@ -310,8 +310,8 @@ public class GuardedReader {
                 "guards",
                 toWithhold
                         .get()
-                        .flatMap(grant.request()::toShow)
-                        .map(withheld -> sieve.apply(new PassageSieve(grant, withheld), value))));
+                        .flatMap(withheld ->
+                                grant.request().toShow(() -> sieve.apply(new PassageSieve(grant, withheld), value)))));
     }
 
     /** An investigator is shown what a store really holds, in quarantine or not. */

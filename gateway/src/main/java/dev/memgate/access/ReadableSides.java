@@ -2,7 +2,7 @@ package dev.memgate.access;
 
 import dev.memgate.call.Call;
 import dev.memgate.call.TextGuard;
-import dev.memgate.database.CachedLookups;
+import dev.memgate.database.KnownAnswers;
 import dev.memgate.identity.Caller;
 import dev.memgate.memory.MetadataFilter;
 import dev.memgate.memory.SideScope;
@@ -11,6 +11,8 @@ import dev.memgate.pool.PoolName;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.pool.Pools;
 import dev.memgate.pool.StoreNames;
+import dev.memgate.pool.Subscription;
+import dev.memgate.pool.Subscriptions;
 import dev.memgate.pool.TagKind;
 import dev.memgate.pool.TagResolution;
 import java.util.ArrayList;
@@ -18,7 +20,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -44,52 +45,31 @@ public class ReadableSides {
 
     private final Pools pools;
     private final Policies policies;
-    private final SubscribedSides subscribed;
+    private final Subscriptions subscriptions;
     private final TextGuard guard;
 
     /** Each side comes once, however many tags lead to it. Sides never written to are left out. */
     public Mono<Selection> select(Call call, List<String> tags, MetadataFilter filter) {
         SideScope.Split split = SideScope.split(guard.filter(call, filter));
-        List<Mono<List<Reach>>> byTag = new ArrayList<>();
-        for (String tag : tags) {
-            byTag.add(reach(call, guard.name(tag), split.scope()));
-            if (!call.caller().isAtHome()) {
-                byTag.add(ownAtHome(call, guard.name(tag), split.scope()));
-            }
-        }
-        return CachedLookups.joined(byTag).map(reaches -> {
-            Set<PoolSide> seen = new HashSet<>();
-            List<ReadGrant> grants = new ArrayList<>();
-            for (Reach reach : reaches) {
-                if (reach.sides().isEmpty()) {
-                    call.audit().resolved(reach.resolution(), reach.shared(), null);
-                }
-                for (PoolSide side : reach.sides()) {
-                    call.audit().resolved(reach.resolution(), reach.shared(), side);
-                    if (seen.add(side)) {
-                        ReadGrant.of(call, side, reach.resolution().tag()).ifPresent(grants::add);
-                    }
-                }
-            }
-            return new Selection(grants, split.rest());
-        });
+        List<String> names = names(tags);
+        return Mono.defer(() ->
+                KnownAnswers.decide(known -> new Selection(grants(call, names, split.scope(), known), split.rest())));
     }
 
-    /** As {@link #select}, and with the team's subscriptions if a tag is a project's. */
+    /** As {@link #select}, and with the team's subscriptions if a tag is a project's. It begins at once. */
     public Mono<Selection> forRecall(Call call, List<String> tags, MetadataFilter filter) {
-        Mono<Selection> own = select(call, tags, filter);
-        if (SideScope.split(filter).scope() == SideScope.PERSONAL
-                || tags.stream().noneMatch(tag -> isOfProject(call, tag))) {
-            return own;
-        }
-        return own.zipWhen(found -> subscribed.all(call), (found, others) -> {
-            others.forEach(grant -> call.audit().reached(grant.side()));
-            return others.isEmpty()
-                    ? found
-                    : new Selection(
-                            Stream.concat(found.grants().stream(), others.stream())
-                                    .toList(),
-                            found.filter());
+        SideScope.Split split = SideScope.split(guard.filter(call, filter));
+        List<String> names = names(tags);
+        return KnownAnswers.decide(known -> {
+            List<ReadGrant> grants = grants(call, names, split.scope(), known);
+            List<ReadGrant> others = subscribed(call, known);
+            if (!others.isEmpty()
+                    && split.scope() != SideScope.PERSONAL
+                    && tags.stream().anyMatch(tag -> isOfProject(call, tag))) {
+                others.forEach(grant -> call.audit().reached(grant.side()));
+                grants.addAll(others);
+            }
+            return new Selection(grants, split.rest());
         });
     }
 
@@ -102,7 +82,7 @@ public class ReadableSides {
                         .filter(PoolName::isShared)
                         .flatMap(pool -> pools.sidesOf(call.caller().teamId(), pool, null))
                         .flatMapIterable(sides -> sides));
-        return isOfProject(call, tag) ? own.concatWith(subscribed.all(call).flatMapIterable(all -> all)) : own;
+        return isOfProject(call, tag) ? own.concatWith(subscribed(call).flatMapIterable(all -> all)) : own;
     }
 
     private static boolean isOfProject(Call call, String tag) {
@@ -119,7 +99,7 @@ public class ReadableSides {
 
     /** The pools of other teams that the caller's team recalls. */
     public Mono<List<ReadGrant>> subscribed(Call call) {
-        return subscribed.all(call);
+        return Mono.defer(() -> KnownAnswers.decide(known -> subscribed(call, known)));
     }
 
     /** All the sides under the tags. */
@@ -130,8 +110,7 @@ public class ReadableSides {
     /** The side of something that was named by id. Empty both when there is none and when it is not the caller's. */
     public Mono<ReadGrant> byId(Call call, long sideId) {
         return grant(call, pools.find(sideId).flux())
-                .switchIfEmpty(subscribed
-                        .all(call)
+                .switchIfEmpty(subscribed(call)
                         .flatMapIterable(all -> all)
                         .filter(grant -> grant.side().id() == sideId))
                 .next()
@@ -158,54 +137,88 @@ public class ReadableSides {
                 .flatMapIterable(side -> ReadGrant.of(call, side, "").stream().toList());
     }
 
-    /** The scope chooses between the sides of a shared pool. A private pool has one side, which is always read. */
-    private Mono<List<Reach>> reach(Call call, String tag, SideScope scope) {
-        return pools.resolve(call.caller(), call.policy(), tag).flatMap(resolutions -> {
-            List<Mono<List<Reach>>> reaches = new ArrayList<>();
-            for (TagResolution resolution : resolutions) {
-                boolean twoSided = resolution.pool().isShared();
-                if (twoSided && scope != SideScope.PERSONAL) {
-                    reaches.add(reach(call.caller().teamId(), resolution, null));
-                    if (call.policy().reviews(resolution.pool().label())) {
-                        reaches.add(inReview(call.caller(), resolution));
-                    }
-                }
-                if (!twoSided || scope != SideScope.PROJECT) {
-                    reaches.add(reach(
-                            call.caller().teamId(), resolution, call.caller().memberId()));
+    private List<String> names(List<String> tags) {
+        List<String> names = new ArrayList<>(tags);
+        names.replaceAll(guard::name);
+        return names;
+    }
+
+    /** The audit's draft keeps each pool once, so a decision that is made again notes nothing twice. */
+    private List<ReadGrant> grants(Call call, List<String> tags, SideScope scope, KnownAnswers known) {
+        Set<PoolSide> seen = new HashSet<>();
+        List<ReadGrant> grants = new ArrayList<>();
+        List<Reach> reaches = new ArrayList<>();
+        for (String tag : tags) {
+            reaches.addAll(inTeam(call, tag, scope, known));
+            if (!call.caller().isAtHome()) {
+                reaches.addAll(ownAtHome(call, tag, scope, known));
+            }
+        }
+        for (Reach reach : reaches) {
+            if (reach.sides().isEmpty()) {
+                call.audit().resolved(reach.resolution(), reach.shared(), null);
+            }
+            for (PoolSide side : reach.sides()) {
+                call.audit().resolved(reach.resolution(), reach.shared(), side);
+                if (seen.add(side)) {
+                    ReadGrant.of(call, side, reach.resolution().tag()).ifPresent(grants::add);
                 }
             }
-            return CachedLookups.joined(reaches);
-        });
+        }
+        return grants;
+    }
+
+    /** The scope chooses between the sides of a shared pool. A private pool has one side, which is always read. */
+    private List<Reach> inTeam(Call call, String tag, SideScope scope, KnownAnswers known) {
+        Caller caller = call.caller();
+        List<Reach> reaches = new ArrayList<>();
+        for (TagResolution resolution : pools.resolve(caller, call.policy(), tag, known)) {
+            PoolName pool = resolution.pool();
+            if (pool.isShared() && scope != SideScope.PERSONAL) {
+                reaches.add(reach(caller.teamId(), resolution, null, known));
+                if (call.policy().reviews(pool.label())) {
+                    var review =
+                            new TagResolution(tag, resolution.rule(), PoolName.review(caller.memberId(), pool.label()));
+                    Reach waiting = reach(caller.teamId(), review, caller.memberId(), known);
+                    if (!waiting.sides().isEmpty()) {
+                        reaches.add(waiting);
+                    }
+                }
+            }
+            if (!pool.isShared() || scope != SideScope.PROJECT) {
+                reaches.add(reach(caller.teamId(), resolution, caller.memberId(), known));
+            }
+        }
+        return reaches;
     }
 
     /** A call that has followed a repository still finds the person's preferences, and what they wrote before it followed. */
-    private Mono<List<Reach>> ownAtHome(Call call, String tag, SideScope scope) {
+    private List<Reach> ownAtHome(Call call, String tag, SideScope scope, KnownAnswers known) {
         Caller caller = call.caller();
         boolean localOnly = call.policy().store().equals(StoreNames.LOCAL);
-        return policies.of(caller.homeTeamId())
-                .flatMap(home -> pools.resolve(caller, home.policy(), tag))
-                .flatMapIterable(resolutions -> resolutions)
+        return pools.resolve(caller, policies.of(caller.homeTeamId(), known).policy(), tag, known).stream()
                 .filter(resolution -> !resolution.pool().isShared() || scope != SideScope.PROJECT)
-                .concatMap(resolution -> reach(caller.homeTeamId(), resolution, caller.memberId()))
-                .flatMapIterable(reaches -> reaches)
+                .map(resolution -> reach(caller.homeTeamId(), resolution, caller.memberId(), known))
                 .filter(reach -> !reach.sides().isEmpty())
                 .filter(reach -> reach.sides().stream().allMatch(side -> AccessRules.mayAsk(localOnly, side)))
-                .collectList();
+                .toList();
     }
 
-    private Mono<List<Reach>> inReview(Caller caller, TagResolution shared) {
-        var review = new TagResolution(
-                shared.tag(),
-                shared.rule(),
-                PoolName.review(caller.memberId(), shared.pool().label()));
-        return reach(caller.teamId(), review, caller.memberId())
-                .map(reaches -> reaches.get(0).sides().isEmpty() ? List.of() : reaches);
+    /** One side of each pool, and so one upstream call: the namespaces that a pool has adopted are left out. */
+    private List<ReadGrant> subscribed(Call call, KnownAnswers known) {
+        List<ReadGrant> grants = new ArrayList<>();
+        for (Subscription subscription : subscriptions.of(call.caller().teamId(), known)) {
+            for (PoolSide side : pools.sidesOf(subscription.teamId(), subscription.poolName(), null, known)) {
+                if (!side.isAdopted()) {
+                    ReadGrant.of(call, side, subscription).ifPresent(grants::add);
+                }
+            }
+        }
+        return grants;
     }
 
     /** The member is null for the shared side. */
-    private Mono<List<Reach>> reach(UUID teamId, TagResolution resolution, @Nullable UUID member) {
-        return pools.sidesOf(teamId, resolution.pool(), member)
-                .map(sides -> List.of(new Reach(resolution, member == null, sides)));
+    private Reach reach(UUID teamId, TagResolution resolution, @Nullable UUID member, KnownAnswers known) {
+        return new Reach(resolution, member == null, pools.sidesOf(teamId, resolution.pool(), member, known));
     }
 }

@@ -1,11 +1,14 @@
 package dev.memgate.access;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import dev.memgate.call.Call;
 import dev.memgate.database.CachedLookups;
 import dev.memgate.database.ChangeFeed;
 import dev.memgate.database.ChangeTopic;
 import dev.memgate.http.DetachedWork;
+import dev.memgate.http.Timeouts;
 import dev.memgate.limit.RecallSettings;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.MetadataFilter;
@@ -27,6 +30,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
+import reactor.util.context.ContextView;
 
 /**
  * Spends few store calls. Identical requests in flight share one, a repeat is answered from memory until the side
@@ -98,8 +102,8 @@ class RecallCache {
             return Mono.just(kept);
         }
         call.audit().beginWaitForStore();
-        return Mono.deferContextual(bill -> join(call, side, new Flight(key, version), fetch.contextWrite(bill)))
-                .timeout(call.timeLeft(), Mono.error(RecallCache::tooSlow))
+        Mono<Kept> fresh = Mono.deferContextual(bill -> join(call, side, new Flight(key, version), fetch, bill));
+        return Timeouts.after(call.timeLeft(), fresh, RecallCache::tooSlow)
                 .doOnTerminate(call.audit()::endWaitForStore)
                 .onErrorResume(Problem.class, problem -> {
                     boolean outage =
@@ -114,7 +118,7 @@ class RecallCache {
     }
 
     /** The fetch outlives a caller who gives up, so its result is kept and its failure counts against the breaker. */
-    private <T> Mono<Kept> join(Call call, PoolSide side, Flight flight, Mono<T> fetch) {
+    private <T> Mono<Kept> join(Call call, PoolSide side, Flight flight, Mono<T> fetch, ContextView bill) {
         var mine = new CompletableFuture<Kept>();
         CompletableFuture<Kept> theirs = flights.putIfAbsent(flight, mine);
         count(call, theirs == null ? "miss" : "shared");
@@ -122,15 +126,26 @@ class RecallCache {
         if (theirs != null) {
             // Whoever asked first pays, and a refusal of their bill says nothing about this caller's.
             return DetachedWork.outcomeOf(theirs)
-                    .onErrorResume(RecallCache::isUnaffordable, refused -> join(call, side, flight, fetch));
+                    .onErrorResume(RecallCache::isUnaffordable, refused -> join(call, side, flight, fetch, bill));
         }
         Instant askedAt = clock.instant();
-        fetch.single()
-                .map(value -> new Kept(value, flight.version(), askedAt, size(flight.key(), value)))
-                .doOnNext(kept -> answers.asMap().merge(flight.key(), kept, Kept::newer))
-                .doOnTerminate(() -> flights.remove(flight))
-                .subscribe(mine::complete, mine::completeExceptionally);
+        var unused = DetachedWork.start(fetch, bill)
+                .thenApply(value -> keep(flight, requireNonNull(value), askedAt))
+                .whenComplete((kept, failure) -> {
+                    flights.remove(flight);
+                    if (failure == null) {
+                        mine.complete(kept);
+                    } else {
+                        mine.completeExceptionally(failure);
+                    }
+                });
         return DetachedWork.outcomeOf(mine);
+    }
+
+    private Kept keep(Flight flight, Object value, Instant askedAt) {
+        var kept = new Kept(value, flight.version(), askedAt, size(flight.key(), value));
+        answers.asMap().merge(flight.key(), kept, Kept::newer);
+        return kept;
     }
 
     private static boolean isUnaffordable(Throwable failure) {

@@ -48,7 +48,7 @@ public class RepositoryTeams implements TeamChooser {
     @Override
     public Mono<Caller> choose(IncomingCall incoming, boolean isChange) {
         Caller caller = incoming.caller();
-        if (caller.reach() != TokenReach.FOLLOWS) {
+        if (caller.reach() != TokenReach.FOLLOWS || choices.isKnownToHaveOneTeam(caller.memberId())) {
             return Mono.just(caller);
         }
         return choices.of(caller.memberId())

@@ -10,6 +10,7 @@ import dev.memgate.call.CallPath;
 import dev.memgate.call.CallResult;
 import dev.memgate.call.IncomingCall;
 import dev.memgate.http.FailureReports;
+import dev.memgate.http.HeldBytes;
 import dev.memgate.http.HttpReplies;
 import dev.memgate.http.RequestBodies;
 import dev.memgate.http.RequestIds;
@@ -19,7 +20,6 @@ import dev.memgate.http.Timeouts;
 import dev.memgate.identity.Caller;
 import dev.memgate.identity.Tokens;
 import dev.memgate.limit.CallAccounts;
-import dev.memgate.limit.CallBill;
 import dev.memgate.limit.RecallSettings;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
@@ -117,15 +117,13 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
 
         Mono<Void> serve() {
             Caller known = token.ifKnownGood();
-            Mono<Caller> caller =
-                    known != null ? Mono.just(known) : lookUp().onErrorResume(Problem.class, this::turnAway);
-            return traces.call(
-                    route.action(),
-                    origin.requestId(),
-                    this::status,
-                    caller.map(this::serve)
+            Mono<Void> serving = known != null
+                    ? serve(known)
+                    : lookUp().onErrorResume(Problem.class, this::turnAway)
+                            .map(this::serve)
                             .onErrorResume(failure -> Mono.just(refuse(failure)))
-                            .flatMap(serving -> serving));
+                            .flatMap(reply -> reply);
+            return traces.call(route.action(), origin.requestId(), this::status, serving);
         }
 
         private int status() {
@@ -134,8 +132,8 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
 
         private Mono<Void> serve(Caller caller) {
             var incoming = new IncomingCall(caller, origin, route.action(), retryCount(http));
-            Mono<byte[]> body = CallBill.hold(RequestBodies.overhead(http))
-                    .then(RequestBodies.read(http, MAX_BODY_BYTES))
+            Mono<byte[]> body = Mono.deferContextual(
+                            bill -> RequestBodies.readWithOverhead(http, MAX_BODY_BYTES, HeldBytes.ofRequest(bill)))
                     .flatMap(bytes -> confirm(caller, bytes));
             Mono<Void> answer = route.server()
                     .apply(new UnreadRequest(callPath, incoming, http, variables, body, spent))

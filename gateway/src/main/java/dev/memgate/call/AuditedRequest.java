@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -64,11 +65,10 @@ public abstract class AuditedRequest {
         gathered.addAndGet(bytes);
     }
 
-    /** Passes the value on: off the event loop, if there is by now much to screen and write out. */
-    public <T> Mono<T> toShow(T value) {
-        return gathered.get() > LARGE_REPLY
-                ? Mono.just(value).publishOn(Schedulers.boundedElastic())
-                : Mono.just(value);
+    /** Works out the value and passes it on: off the event loop, if there is by now much to screen and write out. */
+    public <T> Mono<T> toShow(Supplier<T> value) {
+        Mono<T> shown = Mono.fromSupplier(value);
+        return gathered.get() > LARGE_REPLY ? shown.subscribeOn(Schedulers.boundedElastic()) : shown;
     }
 
     /**
@@ -78,9 +78,8 @@ public abstract class AuditedRequest {
     public <S, T> Mono<List<T>> gather(List<S> sources, Function<S, Mono<T>> read) {
         if (sources.size() == 1) {
             return Mono.defer(() -> read.apply(sources.get(0)))
-                    .map(List::of)
-                    .defaultIfEmpty(List.of())
-                    .flatMap(this::toShow);
+                    .singleOptional()
+                    .flatMap(result -> toShow(() -> result.map(List::of).orElse(List.of())));
         }
         var failure = new AtomicReference<Problem>();
         return Flux.fromIterable(sources)
@@ -98,7 +97,7 @@ public abstract class AuditedRequest {
                     if (problem != null) {
                         draft.markPartial();
                     }
-                    return toShow(results);
+                    return toShow(() -> results);
                 });
     }
 }

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.memgate.audit.AuditEvent;
 import dev.memgate.audit.AuditLog;
+import dev.memgate.database.KnownAnswers;
 import dev.memgate.http.DetachedWork;
 import dev.memgate.http.FailureReports;
+import dev.memgate.http.Steps;
 import dev.memgate.http.Timeouts;
 import dev.memgate.limit.CallBill;
 import dev.memgate.limit.CallRates;
@@ -66,12 +68,14 @@ public class CallPath {
                 incoming,
                 left,
                 left.plus(TIME_FOR_AUDIT),
-                call -> traces.step("queue", queue.turn(call.caller().memberId()))
-                        .then(traces.step(
-                                "limits",
-                                Mono.defer(() -> limits.admit(
-                                        call.caller(), call.policy().limits()))))
-                        .then(traces.step("operation", Mono.defer(() -> operation.apply(call)))));
+                call -> Steps.after(
+                        traces.step("queue", queue.turn(call.caller().memberId())),
+                        () -> Steps.after(
+                                traces.step(
+                                        "limits",
+                                        limits.admit(
+                                                call.caller(), call.policy().limits())),
+                                () -> traces.step("operation", Mono.defer(() -> operation.apply(call))))));
     }
 
     /** Runs a call that may change something. It is seen through even if the client leaves, as hooks do after 3 s. */
@@ -96,16 +100,18 @@ public class CallPath {
             var draft = new AuditDraft(incoming.origin(), incoming.caller().actor(), incoming.action());
             var chosen = new AtomicReference<>(incoming);
             Supplier<IncomingCall> reached = () -> requireNonNull(chosen.get());
-            Mono<CallResult<T>> steps = traces.step("team", teams.choose(incoming, timeInAll == null))
-                    .doOnNext(caller -> {
+            Mono<T> work = Mono.defer(() -> traces.step("team", teams.choose(incoming, timeInAll == null))
+                    .flatMap(caller -> {
                         chosen.set(incoming.withCaller(caller));
                         draft.actAs(caller.actor());
-                    })
-                    .flatMap(caller -> traces.step("policy", policies.of(caller.teamId())))
-                    .map(policy ->
-                            new Call(requireNonNull(reached.get()), policy, start + timeForStores.toNanos(), draft))
-                    .flatMap(operation)
-                    .single()
+                        return traces.step("policy", KnownAnswers.decide(known -> policies.of(caller.teamId(), known)))
+                                .flatMap(policy -> operation.apply(new Call(
+                                        requireNonNull(reached.get()),
+                                        policy,
+                                        start + timeForStores.toNanos(),
+                                        draft)));
+                    }));
+            Mono<CallResult<T>> steps = work.single()
                     .flatMap(value -> (draft.isRecorded()
                                     ? Mono.<Void>empty()
                                     : traces.step("audit", audit.record(draft.success())))
@@ -136,12 +142,11 @@ public class CallPath {
         if (timeInAll != null && problem.error() == CallError.BUSY && audit.count(event)) {
             return Mono.error(problem);
         }
-        Duration patience = TIME_FOR_REFUSAL_AUDIT;
-        if (timeInAll != null) {
-            patience = Collections.min(List.of(patience, timeInAll.minusNanos(System.nanoTime() - start)));
-        }
+        Duration patience = timeInAll == null
+                ? TIME_FOR_REFUSAL_AUDIT
+                : Collections.min(List.of(TIME_FOR_REFUSAL_AUDIT, timeInAll.minusNanos(System.nanoTime() - start)));
         return DetachedWork.outcomeOf(audit.record(event).toFuture())
-                .timeout(patience.isNegative() ? Duration.ZERO : patience)
+                .as(recording -> Timeouts.after(patience, recording))
                 .onErrorComplete()
                 .then(Mono.error(problem));
     }

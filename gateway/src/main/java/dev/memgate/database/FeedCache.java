@@ -6,7 +6,9 @@ import com.github.benmanes.caffeine.cache.Cache;
 import dev.memgate.http.DetachedWork;
 import dev.memgate.http.Timeouts;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -17,21 +19,24 @@ import reactor.core.publisher.Mono;
  * so an answer that raced with a change is never used again.
  *
  * <p>All who ask at once share one load, which runs outside their transactions and goes on if they leave. An empty
- * answer is kept, and a failure is not.
+ * answer is kept, and a failure is not. An answer that is in use is loaded again before it grows too old, so that nobody
+ * waits for that.
  */
 public final class FeedCache<K, V> {
 
     /** A connection that has silently died would otherwise hold up all who ask. */
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
-    private record Entry<V>(long version, CompletableFuture<V> answer) {
-        boolean isReady() {
-            return answer.isDone() && !answer.isCompletedExceptionally();
+    private record Entry<V>(long version, CompletableFuture<Optional<V>> answer, long askedAt, AtomicBoolean renewing) {
+
+        Entry(long version) {
+            this(version, new CompletableFuture<>(), System.nanoTime(), new AtomicBoolean());
         }
     }
 
     private final ToLongFunction<K> versions;
     private final Function<K, Mono<V>> loader;
+    private final long renewalNanos;
     private final Cache<K, Entry<V>> entries;
 
     /**
@@ -41,6 +46,7 @@ public final class FeedCache<K, V> {
     public FeedCache(ToLongFunction<K> versions, Function<K, Mono<V>> loader, int maxEntries, Duration longest) {
         this.versions = versions;
         this.loader = loader;
+        this.renewalNanos = longest.toNanos() / 4 * 3;
         this.entries = CachedLookups.newCache()
                 .maximumSize(maxEntries)
                 .expireAfterWrite(longest)
@@ -49,19 +55,17 @@ public final class FeedCache<K, V> {
 
     public Mono<V> get(K key) {
         return Mono.defer(() -> {
-            long version = versions.applyAsLong(key);
-            Entry<V> known = entries.getIfPresent(key);
-            Entry<V> entry = known != null && known.version() >= version ? known : load(key, version);
-            return entry.isReady() ? Mono.justOrEmpty(entry.answer().join()) : DetachedWork.outcomeOf(entry.answer());
+            CompletableFuture<Optional<V>> answer = lookUp(key);
+            return isReady(answer)
+                    ? Mono.justOrEmpty(answer.join())
+                    : DetachedWork.outcomeOf(answer).flatMap(Mono::justOrEmpty);
         });
     }
 
     /** The answer if it is at hand and still holds, and otherwise null. */
     public @Nullable V ifKnown(K key) {
-        Entry<V> known = entries.getIfPresent(key);
-        return known != null && known.isReady() && known.version() >= versions.applyAsLong(key)
-                ? known.answer().join()
-                : null;
+        Entry<V> known = current(key, versions.applyAsLong(key));
+        return known != null && isReady(known.answer()) ? known.answer().join().orElse(null) : null;
     }
 
     /** Makes the next lookup load afresh, unless a load is already under way. */
@@ -69,17 +73,48 @@ public final class FeedCache<K, V> {
         entries.asMap().computeIfPresent(key, (same, entry) -> entry.answer().isDone() ? null : entry);
     }
 
-    private Entry<V> load(K key, long version) {
-        var mine = new Entry<V>(version, new CompletableFuture<>());
+    /** The answer, or the load that will give it. */
+    CompletableFuture<Optional<V>> lookUp(K key) {
+        long version = versions.applyAsLong(key);
+        Entry<V> known = current(key, version);
+        if (known != null) {
+            return known.answer();
+        }
+        var mine = new Entry<V>(version);
         Entry<V> kept = requireNonNull(
                 entries.asMap().merge(key, mine, (rival, unused) -> rival.version() >= version ? rival : mine));
         if (kept.equals(mine)) {
-            Timeouts.after(PATIENCE, Mono.defer(() -> loader.apply(key)).singleOptional())
-                    .subscribe(answer -> mine.answer().complete(answer.orElse(null)), failure -> {
-                        entries.asMap().remove(key, mine);
-                        mine.answer().completeExceptionally(failure);
-                    });
+            load(key).subscribe(mine.answer()::complete, failure -> {
+                entries.asMap().remove(key, mine);
+                mine.answer().completeExceptionally(failure);
+            });
         }
-        return kept;
+        return kept.answer();
+    }
+
+    static boolean isReady(CompletableFuture<?> answer) {
+        return answer.isDone() && !answer.isCompletedExceptionally();
+    }
+
+    private @Nullable Entry<V> current(K key, long version) {
+        Entry<V> known = entries.getIfPresent(key);
+        if (known == null || known.version() < version) {
+            return null;
+        }
+        if (System.nanoTime() - known.askedAt() > renewalNanos
+                && isReady(known.answer())
+                && !known.renewing().getAndSet(true)) {
+            var next = new Entry<V>(version);
+            // If this fails, the old answer runs out, and whoever asks then is told why.
+            load(key).onErrorComplete().subscribe(answer -> {
+                next.answer().complete(answer);
+                entries.asMap().replace(key, known, next);
+            });
+        }
+        return known;
+    }
+
+    private Mono<Optional<V>> load(K key) {
+        return Timeouts.after(PATIENCE, Mono.defer(() -> loader.apply(key)).singleOptional());
     }
 }

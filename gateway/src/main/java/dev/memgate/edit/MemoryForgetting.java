@@ -93,7 +93,7 @@ public class MemoryForgetting {
     }
 
     private Mono<List<RemovalOutcome>> forget(Call call, Flux<GuardedPassage> memories, boolean dryRun) {
-        return memories.collectList().flatMap(call::toShow).flatMap(found -> {
+        return memories.collectList().flatMap(all -> call.toShow(() -> all)).flatMap(found -> {
             List<RemovalOutcome> outcomes = new ArrayList<>();
             // In the order of the sides, so that two calls cannot deadlock.
             Map<WriteGrant, List<ForgottenMemory>> bySide =

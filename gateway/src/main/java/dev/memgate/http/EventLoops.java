@@ -1,5 +1,10 @@
 package dev.memgate.http;
 
+import io.netty.util.concurrent.EventExecutor;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
 import reactor.netty.resources.LoopResources;
 
 /**
@@ -15,5 +20,19 @@ public final class EventLoops {
     public static final LoopResources SHARED = LoopResources.create(
             "loop", ACCEPTORS, Math.max(2, Runtime.getRuntime().availableProcessors()), true);
 
+    private static final ThreadLocal<Optional<EventExecutor>> OF_THREAD = ThreadLocal.withInitial(
+            () -> all().stream().filter(EventExecutor::inEventLoop).findFirst());
+
     private EventLoops() {}
+
+    public static List<EventExecutor> all() {
+        return StreamSupport.stream(
+                        SHARED.onServer(LoopResources.DEFAULT_NATIVE).spliterator(), false)
+                .toList();
+    }
+
+    /** Null on any other thread, such as a worker. */
+    public static @Nullable EventExecutor current() {
+        return OF_THREAD.get().orElse(null);
+    }
 }

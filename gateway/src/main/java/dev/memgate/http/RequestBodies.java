@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -20,7 +19,6 @@ import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 import reactor.netty.http.server.HttpServerRequest;
@@ -71,15 +69,22 @@ public final class RequestBodies {
 
     /** The body is charged to the request's bill. With no bill, it is charged to its address while it arrives. */
     public static Mono<byte[]> read(ServerHttpRequest http, int maxBytes) {
-        HttpServerRequest request = ServerHttpRequestDecorator.getNativeRequest(http);
-        Function<HeldBytes, Mono<byte[]>> reading = held ->
-                new RequestBodies(request, http.getHeaders().getContentLength(), maxBytes, held).plain(coding(http));
         return Mono.deferContextual(context -> context.hasKey(HeldBytes.class)
-                ? reading.apply(HeldBytes.ofRequest(context))
-                : Mono.using(() -> HeldBytes.ofStranger(http.getRemoteAddress()), held -> {
-                    held.add(overhead(http));
-                    return reading.apply(held);
-                }));
+                ? read(http, maxBytes, HeldBytes.ofRequest(context))
+                : Mono.using(
+                        () -> HeldBytes.ofStranger(http.getRemoteAddress()),
+                        held -> readWithOverhead(http, maxBytes, held)));
+    }
+
+    /** For a request whose {@link #overhead} has yet to be charged. */
+    public static Mono<byte[]> readWithOverhead(ServerHttpRequest http, int maxBytes, HeldBytes held) {
+        held.add(overhead(http));
+        return read(http, maxBytes, held);
+    }
+
+    private static Mono<byte[]> read(ServerHttpRequest http, int maxBytes, HeldBytes held) {
+        HttpServerRequest request = ServerHttpRequestDecorator.getNativeRequest(http);
+        return new RequestBodies(request, http.getHeaders().getContentLength(), maxBytes, held).plain(coding(http));
     }
 
     /** Starts the work on a worker if the body that it parses is large. */
@@ -137,9 +142,8 @@ public final class RequestBodies {
     private Mono<byte[]> whole() {
         // A body whose length is declared is charged before its first byte, so that a refusal is quick.
         growTo(0);
-        return request.receive()
-                .collect(() -> new GrowingBody(this::growTo), this::add)
-                .timeout(Flux.interval(PERIOD).filter(this::isTooSlow), Mono.error(this::cutOff))
+        Mono<GrowingBody> arriving = request.receive().collect(() -> new GrowingBody(this::growTo), this::add);
+        return Timeouts.checkedEvery(PERIOD, this::isTooSlow, arriving, this::cutOff)
                 .map(GrowingBody::joined)
                 .onErrorMap(failure -> failure instanceof Problem
                         ? failure
@@ -171,10 +175,10 @@ public final class RequestBodies {
         size = newSize;
     }
 
-    private boolean isTooSlow(long period) {
+    private boolean isTooSlow(long periods) {
         int arrived = size - sizeAtLastLook;
         sizeAtLastLook += arrived;
-        return arrived < LEAST_BYTES_IN_PERIOD || period + 1 >= MOST_PERIODS;
+        return arrived < LEAST_BYTES_IN_PERIOD || periods >= MOST_PERIODS;
     }
 
     private Problem cutOff() {

@@ -3,6 +3,7 @@ package dev.memgate.ledger;
 import dev.memgate.database.ChangeFeed;
 import dev.memgate.database.ChangeTopic;
 import dev.memgate.database.FeedCache;
+import dev.memgate.database.KnownAnswers;
 import dev.memgate.pool.PoolSide;
 import java.time.Clock;
 import java.time.Duration;
@@ -83,10 +84,12 @@ public class WithheldTexts {
     private final FeedCache<PoolSide, Answer> unsettled =
             new FeedCache<>(this::versionWithWrites, this::load, MAX_SIDES, Duration.ofSeconds(2));
 
+    /** As of this call, not of the subscription. */
     public Mono<WithheldText> of(PoolSide side) {
-        return settled.get(side)
-                .flatMap(answer -> answer.settled() ? Mono.just(answer) : unsettled.get(side))
-                .map(Answer::withheld);
+        return KnownAnswers.decide(known -> {
+            Answer answer = known.get(settled, side);
+            return (answer.settled() ? answer : known.get(unsettled, side)).withheld();
+        });
     }
 
     /** An admin's quarantine of a token reaches beyond the team that it is filed under. */

@@ -9,6 +9,7 @@ import io.github.bucket4j.Bucket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import lombok.RequiredArgsConstructor;
@@ -76,10 +77,10 @@ public final class CallBill {
             }
             CallBill bill = context.get(CallBill.class);
             bill.unfinished.incrementAndGet();
-            return DetachedWork.outcomeOf(work.doFinally(signal -> bill.finishOne())
-                    .contextWrite(none ->
-                            Context.of(context).put(UpstreamCalls.class, new UpstreamCalls(new AtomicInteger())))
-                    .toFuture());
+            Context own = Context.of(context).put(UpstreamCalls.class, new UpstreamCalls(new AtomicInteger()));
+            CompletableFuture<T> outcome = DetachedWork.start(work, own);
+            var unused = outcome.exceptionally(failure -> null).thenRun(bill::finishOne);
+            return DetachedWork.outcomeOf(outcome);
         });
     }
 

@@ -2,6 +2,7 @@ package dev.memgate.limit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.memgate.http.DetachedWork;
 import dev.memgate.http.EventLoops;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
@@ -15,16 +16,14 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
-import reactor.core.publisher.MonoSink;
-import reactor.netty.resources.LoopResources;
 
 /**
  * Holds back new recalls while the gateway is short of CPU, so that captures and the calls that it has begun come first.
@@ -46,7 +45,7 @@ public class RecallQueue {
     /** A recall with nothing cached needs about twenty turns. */
     private static final long SLOW_ROUND_NANOS = Duration.ofMillis(50).toNanos();
 
-    private record Waiter(EventExecutor loop, MonoSink<Void> start, long sinceNanos) {}
+    private record Waiter(EventExecutor loop, CompletableFuture<Void> start, long sinceNanos) {}
 
     private final List<EventExecutor> loops = new ArrayList<>();
     private final Clock clock;
@@ -60,7 +59,7 @@ public class RecallQueue {
 
     @Autowired
     RecallQueue(RecallSettings settings, MeterRegistry meters) {
-        this(EventLoops.SHARED.onServer(LoopResources.DEFAULT_NATIVE), settings, meters);
+        this(EventLoops.all(), settings, meters);
     }
 
     RecallQueue(Iterable<EventExecutor> all, RecallSettings settings, MeterRegistry meters) {
@@ -72,24 +71,27 @@ public class RecallQueue {
         Gauge.builder("memgate.recall.waiting", this::waiting).register(meters);
     }
 
-    /** Completes when the recall may begin, or fails with {@code busy}. One that is not on an event loop holds none up. */
+    /**
+     * Takes a place at once. Completes when the recall may begin, or fails with {@code busy}. One that is not on an event loop
+     * holds none up.
+     */
     public Mono<Void> turn(UUID memberId) {
-        return Mono.create(start -> {
-            Optional<EventExecutor> own =
-                    loops.stream().filter(EventExecutor::inEventLoop).findFirst();
-            if (own.isEmpty() || !mustWait(memberId, own.get(), start)) {
-                start.success();
+        for (EventExecutor loop : loops) {
+            if (loop.inEventLoop()) {
+                return takePlace(memberId, loop);
             }
-        });
+        }
+        return Mono.empty();
     }
 
-    private synchronized boolean mustWait(UUID memberId, EventExecutor loop, MonoSink<Void> start) {
+    private synchronized Mono<Void> takePlace(UUID memberId, EventExecutor loop) {
         if (startsLeft > 0) {
             countStart();
-            return false;
+            return Mono.empty();
         }
-        lines.computeIfAbsent(memberId, id -> new ArrayDeque<>()).add(new Waiter(loop, start, clock.monotonicTime()));
-        return true;
+        var waiter = new Waiter(loop, new CompletableFuture<>(), clock.monotonicTime());
+        lines.computeIfAbsent(memberId, id -> new ArrayDeque<>()).add(waiter);
+        return DetachedWork.outcomeOf(waiter.start());
     }
 
     private void countStart() {
@@ -117,7 +119,7 @@ public class RecallQueue {
         refuseOverdue();
         while (startsLeft > 0 && !lines.isEmpty()) {
             Waiter next = takeNext();
-            next.loop().execute(next.start()::success);
+            next.loop().execute(() -> next.start().complete(null));
             countStart();
         }
     }
@@ -127,7 +129,7 @@ public class RecallQueue {
         for (Queue<Waiter> line : lines.values()) {
             while (!line.isEmpty() && now - line.element().sinceNanos() >= patienceNanos) {
                 Waiter overdue = line.remove();
-                overdue.loop().execute(() -> overdue.start().error(busy()));
+                overdue.loop().execute(() -> overdue.start().completeExceptionally(busy()));
             }
         }
         lines.values().removeIf(Queue::isEmpty);

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.function.LongSupplier;
 import reactor.core.publisher.Mono;
+import reactor.util.context.ContextView;
 
 /**
  * One upstream key's budget, across replicas. Each replica decides from a {@link BudgetWindow} of its own, which it
@@ -70,27 +71,34 @@ public final class UpstreamBudget {
     }
 
     /**
-     * Spends one request, or fails with a 429 {@link Problem} that says when there will be room. Where the context has a
+     * Spends one request, or fails with a 429 {@link Problem} that says when there will be room. It begins at once. Where the context has a
      * {@link CallBill}, the request also counts against its call, and against its member's part of the team's share.
      */
-    public Mono<Void> spend(UUID teamId, BudgetLane lane) {
-        return Mono.deferContextual(context -> {
+    public Mono<Void> spend(UUID teamId, BudgetLane lane, ContextView context) {
+        try {
             UUID memberId = CallBill.chargeUpstreamCall(context);
             if (memberId != null) {
-                try {
-                    window.spendOfMember(memberId, teamId, lane);
-                } catch (Problem spent) {
-                    tellRefusal(entry(REFUSED, lane, teamId));
-                    throw spent;
-                }
+                spendOfMember(memberId, teamId, lane);
             }
             return spendOfTeam(teamId, lane);
-        });
+        } catch (Problem spent) {
+            return Mono.error(spent);
+        }
+    }
+
+    private void spendOfMember(UUID memberId, UUID teamId, BudgetLane lane) {
+        try {
+            window.spendOfMember(memberId, teamId, lane);
+        } catch (Problem spent) {
+            tellRefusal(entry(REFUSED, lane, teamId));
+            throw spent;
+        }
     }
 
     private Mono<Void> spendOfTeam(UUID teamId, BudgetLane lane) {
         if (!redis.isUp()) {
-            return Mono.fromRunnable(() -> window.spend(teamId, lane));
+            window.spend(teamId, lane);
+            return Mono.empty();
         }
         // Each attempt that is turned down brings entries that fill the room, so the next one is usually refused here.
         return Mono.defer(() -> {

@@ -3,6 +3,7 @@ package dev.memgate.pool;
 import dev.memgate.database.ChangeFeed;
 import dev.memgate.database.ChangeTopic;
 import dev.memgate.database.FeedCache;
+import dev.memgate.database.KnownAnswers;
 import dev.memgate.database.SqlColumns;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
@@ -108,8 +109,8 @@ public class AdoptionTable {
                         .findAny()));
     }
 
-    Mono<List<Adoption>> activeAt(SideTable.Address address) {
-        return activeByTeam.get(address.teamId()).map(all -> all.getOrDefault(address, List.of()));
+    List<Adoption> activeAt(SideTable.Address address, KnownAnswers known) {
+        return known.get(activeByTeam, address.teamId()).getOrDefault(address, List.of());
     }
 
     private long version(UUID teamId) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.memgate.database.ChangeFeed;
 import dev.memgate.database.ChangeTopic;
 import dev.memgate.database.FeedCache;
+import dev.memgate.database.KnownAnswers;
 import dev.memgate.database.SqlColumns;
 import java.time.Duration;
 import java.util.Map;
@@ -30,6 +31,10 @@ public class Policies {
 
     public Mono<TeamPolicy> of(UUID teamId) {
         return recent.get(teamId);
+    }
+
+    public TeamPolicy of(UUID teamId, KnownAnswers known) {
+        return known.get(recent, teamId);
     }
 
     /** As the database has it now, or as the caller's transaction sees it. */

@@ -1,9 +1,9 @@
 package dev.memgate.pool;
 
+import dev.memgate.database.KnownAnswers;
 import dev.memgate.identity.Caller;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
@@ -22,9 +22,13 @@ public class Pools {
     private final StoreNames stores;
 
     /** The pools that a tag leads this caller to. Writes go to the first, and reads cover them all. */
+    public List<TagResolution> resolve(Caller caller, Policy policy, String tag, KnownAnswers known) {
+        String link = TagKind.of(tag) == TagKind.PATH ? links.of(caller, known).get(tag) : null;
+        return TagResolution.forReading(caller.memberId(), policy, tag, link);
+    }
+
     public Mono<List<TagResolution>> resolve(Caller caller, Policy policy, String tag) {
-        return (TagKind.of(tag) == TagKind.PATH ? links.of(caller) : Mono.just(Map.<String, String>of()))
-                .map(linked -> TagResolution.forReading(caller.memberId(), policy, tag, linked.get(tag)));
+        return Mono.defer(() -> KnownAnswers.decide(known -> resolve(caller, policy, tag, known)));
     }
 
     /**
@@ -32,16 +36,16 @@ public class Pools {
      *
      * @param member whose private side, or null for the shared one
      */
-    public Mono<List<PoolSide>> sidesOf(UUID teamId, PoolName pool, @Nullable UUID member) {
+    public List<PoolSide> sidesOf(UUID teamId, PoolName pool, @Nullable UUID member, KnownAnswers known) {
         var address = new SideTable.Address(teamId, pool, member);
-        return sides.find(address)
-                .singleOptional()
-                .flatMap(own -> adoptions.activeAt(address).map(adopted -> {
-                    List<PoolSide> all = new ArrayList<>();
-                    own.ifPresent(all::add);
-                    adopted.forEach(adoption -> all.add(adoption.side()));
-                    return all;
-                }));
+        List<PoolSide> all = new ArrayList<>();
+        sides.find(address, known).ifPresent(all::add);
+        adoptions.activeAt(address, known).forEach(adoption -> all.add(adoption.side()));
+        return all;
+    }
+
+    public Mono<List<PoolSide>> sidesOf(UUID teamId, PoolName pool, @Nullable UUID member) {
+        return Mono.defer(() -> KnownAnswers.decide(known -> sidesOf(teamId, pool, member, known)));
     }
 
     /** Those of the repository tags whose own pools have a shared side, or a private one of the caller's. */

@@ -48,6 +48,12 @@ public class RepositoryChoices {
         return byMember.get(memberId);
     }
 
+    /** False also when the answer is not at hand. */
+    public boolean isKnownToHaveOneTeam(UUID memberId) {
+        Places places = byMember.ifKnown(memberId);
+        return places != null && places.all().size() < 2;
+    }
+
     public Mono<Void> choose(UUID memberId, String tag, UUID teamId) {
         return database.sql("""
                         INSERT INTO repository_choice SELECT :member, :tag, :team

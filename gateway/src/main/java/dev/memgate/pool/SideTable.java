@@ -3,6 +3,7 @@ package dev.memgate.pool;
 import dev.memgate.database.ChangeFeed;
 import dev.memgate.database.ChangeTopic;
 import dev.memgate.database.FeedCache;
+import dev.memgate.database.KnownAnswers;
 import dev.memgate.database.SqlColumns;
 import dev.memgate.database.SqlParameters;
 import dev.memgate.input.InputText;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
@@ -55,8 +57,8 @@ class SideTable {
         return changes.version(ChangeTopic.POOLS) + changes.version(ChangeTopic.SIDES, teamId);
     }
 
-    Mono<PoolSide> find(Address address) {
-        return byAddress.get(address);
+    Optional<PoolSide> find(Address address, KnownAnswers known) {
+        return known.find(byAddress, address);
     }
 
     Mono<PoolSide> find(long id) {
@@ -75,7 +77,7 @@ class SideTable {
     }
 
     Mono<PoolSide> findOrMake(Address address, String teamName, String store) {
-        return find(address).switchIfEmpty(Mono.defer(() -> make(address, teamName, store)));
+        return byAddress.get(address).switchIfEmpty(Mono.defer(() -> make(address, teamName, store)));
     }
 
     /** Gives the new side's id. A pool that this makes keeps its own sides on the store. */

@@ -3,6 +3,7 @@ package dev.memgate.pool;
 import dev.memgate.database.ChangeFeed;
 import dev.memgate.database.ChangeTopic;
 import dev.memgate.database.FeedCache;
+import dev.memgate.database.KnownAnswers;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import java.time.Duration;
@@ -49,6 +50,10 @@ public class Subscriptions {
     /** Those that the team's policy lists, and the company's. One that names no team is left out. */
     public Mono<List<Subscription>> of(UUID teamId) {
         return byTeam.get(teamId);
+    }
+
+    public List<Subscription> of(UUID teamId, KnownAnswers known) {
+        return known.get(byTeam, teamId);
     }
 
     /** What other teams publish, each as team/pool. */

@@ -3,6 +3,7 @@ package dev.memgate.pool;
 import dev.memgate.database.ChangeFeed;
 import dev.memgate.database.ChangeTopic;
 import dev.memgate.database.FeedCache;
+import dev.memgate.database.KnownAnswers;
 import dev.memgate.database.SqlColumns;
 import dev.memgate.identity.Caller;
 import dev.memgate.memory.CallError;
@@ -33,6 +34,10 @@ public class TagLinks {
     /** Repository tags by path tag. They are kept in the home team, and hold in every team that the token reaches. */
     public Mono<Map<String, String>> of(Caller caller) {
         return byMember.get(new Holder(caller.homeTeamId(), caller.memberId()));
+    }
+
+    Map<String, String> of(Caller caller, KnownAnswers known) {
+        return known.get(byMember, new Holder(caller.homeTeamId(), caller.memberId()));
     }
 
     private long version(Holder holder) {

@@ -36,7 +36,7 @@ class BriefFindings {
 
     /** Facts that were saved repeatedly come first, then the newest. */
     Mono<List<BriefFinding>> of(Call call, List<GuardedPassage> passages) {
-        return authorships.of(passages).flatMap(call::toShow).map(hits -> findings(call, hits));
+        return authorships.of(passages).flatMap(hits -> call.toShow(() -> findings(call, hits)));
     }
 
     private static List<BriefFinding> findings(Call call, List<Authorships.Attributed> hits) {

@@ -129,10 +129,9 @@ public class PoolBrowser {
                         .doOnNext(grants -> grants.forEach(grant -> call.audit().reached(grant.side())))
                         .flatMap(grants -> recall.best(call, grants, search))
                         .flatMap(authorships::of)
-                        .flatMap(call::toShow)
-                        .map(hits -> new Matches(
+                        .flatMap(hits -> call.toShow(() -> new Matches(
                                 hits.stream().map(hit -> match(call, hit)).toList(),
-                                Math.max(0, all.size() - SIDES_SEARCHED))));
+                                Math.max(0, all.size() - SIDES_SEARCHED)))));
     }
 
     private static Match match(Call call, Authorships.Attributed hit) {

@@ -113,7 +113,7 @@ class CallBillTest {
                 System::nanoTime,
                 new SharedRedis(new RedisSettings(null, Duration.ofSeconds(1)), meters));
         Mono<Void> greedy = CallBill.seeThrough(Flux.range(0, 500)
-                        .concatMap(i -> budget.spend(team.id(), BudgetLane.RECALL))
+                        .concatMap(i -> Mono.deferContextual(bill -> budget.spend(team.id(), BudgetLane.RECALL, bill)))
                         .then())
                 .onErrorComplete(Problem.class);
         Mono<Void> declared =

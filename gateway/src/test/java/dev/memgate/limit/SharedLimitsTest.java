@@ -32,6 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
+import reactor.util.context.Context;
 
 /** The limits of several replicas against a real server. ReplicasIT shows the same through whole gateways. */
 class SharedLimitsTest {
@@ -97,14 +98,17 @@ class SharedLimitsTest {
     void replicasThatRaceForAKeyGetWhatOneAloneWould() {
         List<Replica> all = replicas(3);
 
-        assertThat(passed(all, 1500, replica -> replica.budget().spend(team, BudgetLane.RECALL)))
+        assertThat(passed(all, 1500, replica -> replica.budget().spend(team, BudgetLane.RECALL, Context.empty())))
                 .isEqualTo(400);
         UUID newcomer = UUID.randomUUID();
-        assertThat(passed(all, 300, replica -> replica.budget().spend(newcomer, BudgetLane.RECALL)))
+        assertThat(passed(all, 300, replica -> replica.budget().spend(newcomer, BudgetLane.RECALL, Context.empty())))
                 .isEqualTo(80);
 
         Replica latecomer = replica();
-        assertThat(passed(List.of(latecomer), 20, replica -> replica.budget().spend(team, BudgetLane.RECALL)))
+        assertThat(passed(
+                        List.of(latecomer),
+                        20,
+                        replica -> replica.budget().spend(team, BudgetLane.RECALL, Context.empty())))
                 .isZero();
         assertThat(latecomer.budget().used(BudgetLane.RECALL)).isEqualTo(480);
     }
@@ -112,11 +116,17 @@ class SharedLimitsTest {
     @Test
     void recallElsewhereLeavesTheDeliveringReplicaItsFloor() {
         Replica delivering = replica();
-        delivering.budget().spend(team, BudgetLane.WRITE).block();
+        delivering.budget().spend(team, BudgetLane.WRITE, Context.empty()).block();
 
-        assertThat(passed(replicas(1), 600, replica -> replica.budget().spend(UUID.randomUUID(), BudgetLane.RECALL)))
+        assertThat(passed(
+                        replicas(1),
+                        600,
+                        replica -> replica.budget().spend(UUID.randomUUID(), BudgetLane.RECALL, Context.empty())))
                 .isEqualTo(425);
-        assertThat(passed(List.of(delivering), 100, replica -> replica.budget().spend(team, BudgetLane.WRITE)))
+        assertThat(passed(
+                        List.of(delivering),
+                        100,
+                        replica -> replica.budget().spend(team, BudgetLane.WRITE, Context.empty())))
                 .isEqualTo(59);
     }
 
@@ -125,8 +135,9 @@ class SharedLimitsTest {
         Replica other = replica();
         replica().budget().pause(BudgetLane.RECALL, Duration.ofMinutes(10));
 
-        eventually(() -> assertThatThrownBy(
-                        () -> other.budget().spend(team, BudgetLane.RECALL).block())
+        eventually(() -> assertThatThrownBy(() -> other.budget()
+                        .spend(team, BudgetLane.RECALL, Context.empty())
+                        .block())
                 .isInstanceOfSatisfying(
                         Problem.class,
                         refusal -> assertThat(refusal.retryAfter()).isGreaterThan(Duration.ofMinutes(5))));
@@ -136,11 +147,14 @@ class SharedLimitsTest {
     void aSilentServerIsGivenUpOnAndTheReplicaCarriesOnFromWhatItKnew() throws IOException {
         try (var relay = new Relay("127.0.0.1", server.port())) {
             Replica cutOff = connected(replica(Redis.url(relay.port()), Duration.ofSeconds(1)));
-            passed(replicas(1), 390, replica -> replica.budget().spend(team, BudgetLane.RECALL));
+            passed(replicas(1), 390, replica -> replica.budget().spend(team, BudgetLane.RECALL, Context.empty()));
             eventually(() -> assertThat(cutOff.budget().used(BudgetLane.RECALL)).isEqualTo(390));
 
             relay.swallow();
-            assertThat(passed(List.of(cutOff), 30, replica -> replica.budget().spend(team, BudgetLane.RECALL)))
+            assertThat(passed(
+                            List.of(cutOff),
+                            30,
+                            replica -> replica.budget().spend(team, BudgetLane.RECALL, Context.empty())))
                     .isEqualTo(10);
             assertThat(passed(List.of(cutOff), 30, replica -> replica.limits().admit(ana, policy(10, 1000))))
                     .isEqualTo(10);

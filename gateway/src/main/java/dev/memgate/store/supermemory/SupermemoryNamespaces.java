@@ -35,7 +35,7 @@ final class SupermemoryNamespaces implements UpstreamNamespaces {
         String path = "/namespaces?page=" + (page + 1L) + "&limit=" + MAX_PAGE
                 + (text.isEmpty() ? "" : "&q=" + UpstreamRequest.segment(text));
         var call = new UpstreamRequest<>("namespaces", BudgetLane.WRITE, GET, path, SupermemoryNamespaces::summaries);
-        return Mono.defer(() -> upstreams.named(upstream).send(ORGANISATION, null, call));
+        return Mono.deferContextual(bill -> upstreams.named(upstream).send(ORGANISATION, null, call, bill));
     }
 
     @Override
@@ -96,7 +96,8 @@ final class SupermemoryNamespaces implements UpstreamNamespaces {
     }
 
     private <T> Mono<T> send(Place place, UpstreamRequest<T> call) {
-        return Mono.defer(() -> upstreams.named(place.upstream()).send(place.teamId(), place.namespace(), call));
+        return Mono.deferContextual(
+                bill -> upstreams.named(place.upstream()).send(place.teamId(), place.namespace(), call, bill));
     }
 
     private static UpstreamRequest<Page<Held>> listing(Place place, String query, JsonNode body) {

@@ -2,6 +2,9 @@ package dev.memgate.store.supermemory;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.memgate.http.DetachedWork;
+import dev.memgate.http.HeldBytes;
+import dev.memgate.http.Steps;
 import dev.memgate.http.Timeouts;
 import dev.memgate.input.Json;
 import dev.memgate.limit.BudgetLane;
@@ -20,6 +23,7 @@ import java.time.format.DateTimeParseException;
 import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -27,6 +31,7 @@ import java.util.regex.Pattern;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
+import reactor.util.context.ContextView;
 import tools.jackson.databind.JsonNode;
 
 /** The path of every call to one upstream: breaker, bulkhead, budget, timeout, and what each status means. */
@@ -54,30 +59,41 @@ final class Upstream implements AutoCloseable {
     private final Duration readTimeout;
     private final Clock clock;
 
-    /** Sends the call once. Every failure is a {@link Problem} that holds none of the upstream's words. */
-    <T> Mono<T> send(UUID teamId, @Nullable String namespace, UpstreamRequest<T> call) {
-        Mono<Mono<T>> attempt = Mono.defer(() -> budget.spend(teamId, call.lane))
-                .doOnError(Problem.class, spent -> signals.heldBack(call.lane, "budget"))
-                .then(Mono.defer(() -> exchange(namespace, call)));
-        return (call.lane == BudgetLane.RECALL ? reads : writes)
-                .pass(teamId, attempt)
-                .onErrorMap(failure -> explained(call, failure))
-                // A caller whose own deadline came first must not hide a hanging upstream from the breaker, so the
-                // call runs on to its timeout.
-                .cache()
-                // Outside the gate, because a tolerated status may lead to another call.
-                .flatMap(Function.identity());
+    /**
+     * Sends the call once, and now. Every failure is a {@link Problem} that holds none of the upstream's words. A caller
+     * whose own deadline comes first must not hide a hanging upstream from the breaker, so the call runs on to its timeout.
+     */
+    <T> Mono<T> send(UUID teamId, @Nullable String namespace, UpstreamRequest<T> call, ContextView bill) {
+        UpstreamGate.Permit permit = enter(teamId, call);
+        HeldBytes held = HeldBytes.ofRequest(bill).another();
+        Mono<Mono<T>> attempt =
+                Mono.defer(() -> Steps.after(spend(teamId, call, bill), () -> exchange(namespace, call, held)));
+        CompletableFuture<Mono<T>> outcome = DetachedWork.start(attempt, bill).handle((result, failure) -> {
+            held.close();
+            permit.end(failure);
+            return failure == null
+                    ? result
+                    : Mono.error(failure instanceof UpstreamOutage outage ? outage.toProblem() : failure);
+        });
+        // Outside the gate, because a tolerated status may lead to another call.
+        return DetachedWork.outcomeOf(outcome).flatMap(Function.identity());
     }
 
-    /** Turns the refusals of the breaker and the bulkhead, and outages, into what a caller is told. */
-    private Throwable explained(UpstreamRequest<?> call, Throwable failure) {
-        if (failure instanceof CallNotPermittedException) {
-            return heldBack(call, "breaker", StoreFailure.BREAKER_OPEN);
+    private UpstreamGate.Permit enter(UUID teamId, UpstreamRequest<?> call) {
+        try {
+            return (call.lane == BudgetLane.RECALL ? reads : writes).enter(teamId);
+        } catch (CallNotPermittedException open) {
+            throw heldBack(call, "breaker", StoreFailure.BREAKER_OPEN);
+        } catch (BulkheadFullException full) {
+            throw heldBack(call, "bulkhead", StoreFailure.CROWDED);
         }
-        if (failure instanceof BulkheadFullException) {
-            return heldBack(call, "bulkhead", StoreFailure.CROWDED);
-        }
-        return failure instanceof UpstreamOutage outage ? outage.toProblem() : failure;
+    }
+
+    private Mono<Void> spend(UUID teamId, UpstreamRequest<?> call, ContextView bill) {
+        Mono<Void> spending = budget.spend(teamId, call.lane, bill);
+        return Steps.isDone(spending)
+                ? spending
+                : spending.doOnError(Problem.class, spent -> signals.heldBack(call.lane, "budget"));
     }
 
     private Problem heldBack(UpstreamRequest<?> call, String reason, StoreFailure failure) {
@@ -85,9 +101,9 @@ final class Upstream implements AutoCloseable {
         return failure.toProblem();
     }
 
-    private <T> Mono<Mono<T>> exchange(@Nullable String namespace, UpstreamRequest<T> call) {
+    private <T> Mono<Mono<T>> exchange(@Nullable String namespace, UpstreamRequest<T> call, HeldBytes held) {
         Timer.Sample started = signals.start();
-        return Timeouts.after(requireNonNullElse(call.timeout, readTimeout), http.exchange(namespace, call))
+        return Timeouts.after(requireNonNullElse(call.timeout, readTimeout), http.exchange(namespace, call, held))
                 .onErrorMap(failure -> !(failure instanceof Problem), failure -> {
                     signals.unreachable(failure);
                     return new UpstreamOutage(
@@ -95,8 +111,11 @@ final class Upstream implements AutoCloseable {
                                     ? UpstreamOutage.Kind.TIMEOUT
                                     : UpstreamOutage.Kind.CONNECTION);
                 })
-                .map(reply -> interpret(call, reply))
-                .doOnNext(result -> signals.finished(started, call.operation, null))
+                .map(reply -> {
+                    Mono<T> result = interpret(call, reply);
+                    signals.finished(started, call.operation, null);
+                    return result;
+                })
                 .doOnError(failure -> signals.finished(started, call.operation, failure));
     }
 

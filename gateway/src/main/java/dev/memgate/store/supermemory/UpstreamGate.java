@@ -1,9 +1,9 @@
 package dev.memgate.store.supermemory;
 
 import io.github.resilience4j.bulkhead.Bulkhead;
+import io.github.resilience4j.bulkhead.BulkheadFullException;
+import io.github.resilience4j.circuitbreaker.CallNotPermittedException;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
-import io.github.resilience4j.reactor.bulkhead.operator.BulkheadOperator;
-import io.github.resilience4j.reactor.circuitbreaker.operator.CircuitBreakerOperator;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +11,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import lombok.RequiredArgsConstructor;
-import reactor.core.publisher.Mono;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The breakers and bulkheads for one upstream's reads, or for its writes. A team's requests can make an upstream slow or
@@ -51,40 +51,79 @@ final class UpstreamGate {
     private final Map<UUID, TeamGate> teams = new ConcurrentHashMap<>();
     private volatile long servedAt = System.nanoTime();
 
-    <T> Mono<T> pass(UUID teamId, Mono<T> call) {
-        TeamGate team = teams.computeIfAbsent(teamId, id -> new TeamGate());
-        // These operators take their permits on subscription.
-        Mono<T> bounded = call.transform(BulkheadOperator.of(all)).transform(BulkheadOperator.of(team.bulkhead));
-        return Mono.defer(() -> judged(team, bounded)).transform(CircuitBreakerOperator.of(team.breaker));
+    /** One call's way through. It must be ended exactly once. */
+    @RequiredArgsConstructor
+    final class Permit {
+
+        private final TeamGate team;
+        private final boolean holdsShared;
+        private final boolean passesOpenBreaker;
+        private final long start = System.nanoTime();
+
+        /** Null stands for success. */
+        void end(@Nullable Throwable failure) {
+            all.onComplete();
+            team.bulkhead.onComplete();
+            if (failure == null) {
+                succeeded();
+            } else {
+                failed(failure);
+            }
+        }
+
+        private void succeeded() {
+            team.ended(false);
+            servedAt = team.endedAt;
+            if (passesOpenBreaker) {
+                shared.transitionToClosedState();
+            }
+            long nanos = System.nanoTime() - start;
+            shared.onSuccess(nanos, TimeUnit.NANOSECONDS);
+            team.breaker.onSuccess(nanos, TimeUnit.NANOSECONDS);
+        }
+
+        /** The breakers themselves ignore whatever is not an outage. */
+        private void failed(Throwable failure) {
+            long nanos = System.nanoTime() - start;
+            if (failure instanceof UpstreamOutage) {
+                team.ended(true);
+            }
+            if (!(failure instanceof UpstreamOutage) || looksGeneral(team)) {
+                shared.onError(nanos, TimeUnit.NANOSECONDS, failure);
+            } else if (holdsShared) {
+                shared.releasePermission();
+            }
+            team.breaker.onError(nanos, TimeUnit.NANOSECONDS, failure);
+        }
     }
 
-    /** The call is never cancelled, so it always reports how it ended. */
-    private <T> Mono<T> judged(TeamGate team, Mono<T> call) {
-        boolean needsPermit = team.failed && team.isRecent();
-        if (needsPermit) {
-            shared.acquirePermission();
+    /** Throws {@link CallNotPermittedException} or {@link BulkheadFullException}, and then holds nothing. */
+    Permit enter(UUID teamId) {
+        TeamGate team = teams.computeIfAbsent(teamId, id -> new TeamGate());
+        team.breaker.acquirePermission();
+        boolean needsShared = team.failed && team.isRecent();
+        if (needsShared && !shared.tryAcquirePermission()) {
+            team.breaker.releasePermission();
+            throw CallNotPermittedException.createCallNotPermittedException(shared);
         }
-        boolean passesOpenBreaker = !needsPermit && shared.getState() != CircuitBreaker.State.CLOSED;
-        long start = System.nanoTime();
-        return call.doOnSuccess(answer -> {
-                    team.ended(false);
-                    servedAt = team.endedAt;
-                    if (passesOpenBreaker) {
-                        shared.transitionToClosedState();
-                    }
-                    shared.onSuccess(System.nanoTime() - start, TimeUnit.NANOSECONDS);
-                })
-                .doOnError(failure -> {
-                    if (failure instanceof UpstreamOutage) {
-                        team.ended(true);
-                    }
-                    if (!(failure instanceof UpstreamOutage) || looksGeneral(team)) {
-                        // The breaker itself ignores whatever is not an outage.
-                        shared.onError(System.nanoTime() - start, TimeUnit.NANOSECONDS, failure);
-                    } else if (needsPermit) {
-                        shared.releasePermission();
-                    }
-                });
+        var permit = new Permit(team, needsShared, !needsShared && shared.getState() != CircuitBreaker.State.CLOSED);
+        if (!takeRoom(team)) {
+            BulkheadFullException full = BulkheadFullException.createBulkheadFullException(all);
+            permit.failed(full);
+            throw full;
+        }
+        return permit;
+    }
+
+    private boolean takeRoom(TeamGate team) {
+        if (!team.bulkhead.tryAcquirePermission()) {
+            return false;
+        }
+        boolean room = all.tryAcquirePermission();
+        if (!room) {
+            team.bulkhead.releasePermission();
+        }
+        return room;
     }
 
     /** Whether another team has failed too since the last success, or there is no other team to compare with. */

@@ -1,11 +1,17 @@
 package dev.memgate.store.supermemory;
 
+import dev.memgate.http.EventLoops;
 import dev.memgate.http.GrowingBody;
 import dev.memgate.http.HeldBytes;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.outbound.OutboundHttp;
 import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.util.concurrent.EventExecutor;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -24,42 +30,41 @@ final class UpstreamHttp implements AutoCloseable {
     record Reply(int status, @Nullable String retryAfter, byte[] body) {}
 
     private final String baseUrl;
-    private final ConnectionProvider connections;
-    private final HttpClient client;
+    private final List<ConnectionProvider> connections = new ArrayList<>();
+    /** A connection is made on the loop that asks for it, so with a pool for each loop a call never leaves its own. */
+    private final Map<@Nullable EventExecutor, HttpClient> byLoop = new HashMap<>();
+
+    private final HttpClient offLoop;
 
     private final UpstreamKey key;
 
     UpstreamHttp(UpstreamEndpoint endpoint, UpstreamKey key, OutboundHttp outbound) {
         this.key = key;
         baseUrl = endpoint.url();
+        EventLoops.all().forEach(loop -> byLoop.put(loop, client(endpoint, outbound)));
+        offLoop = client(endpoint, outbound);
+        // Else the first recall would spend its deadline loading the resolver and TLS.
+        offLoop.warmup().block();
+    }
+
+    private HttpClient client(UpstreamEndpoint endpoint, OutboundHttp outbound) {
         // As many as the bulkheads admit, so that no call waits for a connection.
-        connections = OutboundHttp.connections(
+        ConnectionProvider pool = OutboundHttp.connections(
                 "upstream-" + endpoint.name(), UpstreamBreakers.maxReads(endpoint) + UpstreamBreakers.MAX_WRITES);
-        client = outbound.clientFor(baseUrl, connections)
+        connections.add(pool);
+        return outbound.clientFor(endpoint.url(), pool)
                 .headers(headers -> headers.set(HttpHeaderNames.ACCEPT, "application/json")
                         .set(HttpHeaderNames.USER_AGENT, "memgate"));
-        // Else the first recall would spend its deadline loading the resolver and TLS.
-        client.warmup().block();
     }
 
     /** With no namespace, the path starts at the root. A large reply is given on a worker, to be parsed there. */
-    Mono<Reply> exchange(@Nullable String namespace, UpstreamRequest<?> call) {
-        // The bytes are given back once the subscriber has dealt with the reply, so those of a long job never add up.
-        return Mono.deferContextual(context -> Mono.using(
-                HeldBytes.ofRequest(context)::another,
-                held -> exchange(namespace, call, held)
-                        .flatMap(reply -> reply.body().length > PARSED_ON_EVENT_LOOP
-                                ? Mono.just(reply).publishOn(Schedulers.boundedElastic())
-                                : Mono.just(reply)),
-                false));
-    }
-
-    private Mono<Reply> exchange(@Nullable String namespace, UpstreamRequest<?> call, HeldBytes held) {
+    Mono<Reply> exchange(@Nullable String namespace, UpstreamRequest<?> call, HeldBytes held) {
         String root = namespace == null
                 ? ""
                 : "/ns/" + UpstreamRequest.segment(namespace).replace("%3A", ":");
         UpstreamRequest.Body body = call.body;
-        return client.request(io.netty.handler.codec.http.HttpMethod.valueOf(call.method.name()))
+        return byLoop.getOrDefault(EventLoops.current(), offLoop)
+                .request(io.netty.handler.codec.http.HttpMethod.valueOf(call.method.name()))
                 .uri(baseUrl + root + call.path)
                 .send((request, out) -> {
                     request.requestHeaders().set(HttpHeaderNames.AUTHORIZATION, key.authorization());
@@ -82,15 +87,20 @@ final class UpstreamHttp implements AutoCloseable {
                                     held.growTo(COPIES_OF_REPLY * size);
                                 }),
                                 GrowingBody::add)
-                        .map(whole -> new Reply(
-                                response.status().code(),
-                                response.responseHeaders().get(HttpHeaderNames.RETRY_AFTER),
-                                whole.joined())))
+                        .flatMap(whole -> {
+                            Mono<Reply> reply = Mono.just(new Reply(
+                                    response.status().code(),
+                                    response.responseHeaders().get(HttpHeaderNames.RETRY_AFTER),
+                                    whole.joined()));
+                            return whole.joined().length > PARSED_ON_EVENT_LOOP
+                                    ? reply.publishOn(Schedulers.boundedElastic())
+                                    : reply;
+                        }))
                 .single();
     }
 
     @Override
     public void close() {
-        connections.dispose();
+        connections.forEach(ConnectionProvider::dispose);
     }
 }

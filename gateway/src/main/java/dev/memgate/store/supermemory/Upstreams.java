@@ -86,7 +86,8 @@ final class Upstreams implements AutoCloseable, JobOwner {
 
     /** The call is built on subscription, so that a filter that cannot be translated fails the Mono. */
     <T> Mono<T> send(PoolSide side, Supplier<UpstreamRequest<T>> call) {
-        return Mono.defer(() -> named(side.store()).send(side.teamId(), side.namespace(), call.get()));
+        return Mono.deferContextual(
+                bill -> named(side.store()).send(side.teamId(), side.namespace(), call.get(), bill));
     }
 
     <T> Mono<T> send(PoolSide side, UpstreamRequest<T> call) {
