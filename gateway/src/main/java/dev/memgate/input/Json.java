@@ -7,7 +7,9 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Function;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.core.exc.StreamConstraintsException;
@@ -89,6 +91,26 @@ public final class Json {
             } catch (JacksonException notJson) {
                 return MissingNode.getInstance();
             }
+        }
+    }
+
+    /** As {@link #reply(byte[])}, for a reader of {@link JsonTokens}. It throws if the reply is not JSON. */
+    public static <T> T reply(byte[] bytes, Function<JsonParser, T> reader) {
+        try {
+            return whole(BOUNDED.createParser(bytes), reader);
+        } catch (JacksonException perhapsABadByte) {
+            return whole(BOUNDED.createParser(new String(bytes, StandardCharsets.UTF_8)), reader);
+        }
+    }
+
+    private static <T> T whole(JsonParser tokens, Function<JsonParser, T> reader) {
+        try (tokens) {
+            tokens.nextToken();
+            T value = reader.apply(tokens);
+            if (tokens.nextToken() != null) {
+                throw new IllegalArgumentException("More than one value");
+            }
+            return value;
         }
     }
 

@@ -82,7 +82,7 @@ final class SupermemoryNamespaces implements UpstreamNamespaces {
                         V5ReplyParser.text(row, "namespace"),
                         row.path("documentCount").asLong(0),
                         row.path("memoryCount").asLong(0),
-                        V5ReplyParser.time(row, "updatedAt", "createdAt")));
+                        V5ReplyParser.row(row).updated()));
     }
 
     private static String oldestFirst(int page, int size) {
@@ -117,7 +117,7 @@ final class SupermemoryNamespaces implements UpstreamNamespaces {
         }
         return new Held(
                 StampedDocuments.part(V5ReplyParser.text(row, "id"), row),
-                V5ReplyParser.metadata(row),
+                V5ReplyParser.row(row).metadata(),
                 Instant.parse(V5ReplyParser.text(system, "createdAt")),
                 Instant.parse(V5ReplyParser.text(system, "updatedAt")));
     }

@@ -6,6 +6,7 @@ import static org.springframework.http.HttpMethod.POST;
 
 import dev.memgate.input.InputText;
 import dev.memgate.input.Json;
+import dev.memgate.input.JsonTokens;
 import dev.memgate.limit.BudgetLane;
 import dev.memgate.memory.ListRequest;
 import dev.memgate.memory.MetadataFilter;
@@ -21,14 +22,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.springframework.beans.factory.annotation.Qualifier;
-import org.springframework.http.HttpMethod;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads pools that live on Supermemory. A namespace that it has never heard of is empty. */
@@ -67,7 +65,8 @@ final class SupermemoryReader implements StoreReader {
                     .put("documents", true)
                     .put("related", search.includeRelated())
                     .put("forgotten", search.includeForgotten());
-            return read("search", POST, "/search", V5ReplyParser::hits)
+            return UpstreamRequest.streamed(
+                            "search", POST, "/search", reply -> V5ReplyParser.hits(reply, search.describeSources()))
                     .with(body)
                     .ifMissing(Mono.just(List.of()));
         });
@@ -80,7 +79,7 @@ final class SupermemoryReader implements StoreReader {
             if (!buckets.isEmpty()) {
                 body.set("buckets", Json.MAPPER.valueToTree(buckets));
             }
-            return read("profile", POST, "/profile", V5ReplyParser::profile)
+            return UpstreamRequest.streamed("profile", POST, "/profile", V5ReplyParser::profile)
                     .with(body)
                     .ifMissing(Mono.just(Profile.EMPTY));
         });
@@ -131,7 +130,8 @@ final class SupermemoryReader implements StoreReader {
             if (listing.includeForgotten()) {
                 body.putObject("include").put("forgotten", true);
             }
-            return read("list", POST, path, reply -> V5ReplyParser.page(reply, kind))
+            return new UpstreamRequest<>(
+                            "list", BudgetLane.RECALL, POST, path, reply -> V5ReplyParser.page(reply, kind))
                     .with(body)
                     .ifMissing(Mono.just(new Page<>(List.of(), 0)));
         });
@@ -145,7 +145,13 @@ final class SupermemoryReader implements StoreReader {
         String path =
                 "/memories/" + UpstreamRequest.segment(id) + "?include=documents" + (includeRelated ? ",related" : "");
         return upstreams.send(
-                side, read("memory", GET, path, V5ReplyParser::memory).ifMissing(Mono.empty()));
+                side,
+                UpstreamRequest.streamed(
+                                "memory",
+                                GET,
+                                path,
+                                reply -> V5Row.read(reply, true).toMemory())
+                        .ifMissing(Mono.empty()));
     }
 
     /** Always a dry run: a real one chooses afresh, and could forget what the caller may not. */
@@ -154,7 +160,11 @@ final class SupermemoryReader implements StoreReader {
         ObjectNode body = Json.object()
                 .put("query", InputText.cut(query, MAX_MATCHING_QUERY))
                 .put("dryRun", true);
-        var call = read("matching", DELETE, "/memories/semantic", reply -> V5ReplyParser.facts(reply, "matches"));
+        var call = UpstreamRequest.streamed(
+                "matching",
+                DELETE,
+                "/memories/semantic",
+                reply -> JsonTokens.field(reply, "matches", V5ReplyParser::facts));
         return upstreams.send(side, call.with(body).within(MATCHING_TIMEOUT).ifMissing(Mono.just(List.of())));
     }
 
@@ -164,10 +174,5 @@ final class SupermemoryReader implements StoreReader {
                         ? documents.withContent(side, partIds)
                         : documents.find(side, partIds, BudgetLane.RECALL))
                 .map(StampedDocuments::parts);
-    }
-
-    private static <T> UpstreamRequest<T> read(
-            String operation, HttpMethod method, String path, Function<JsonNode, T> reader) {
-        return new UpstreamRequest<>(operation, BudgetLane.RECALL, method, path, reader);
     }
 }

@@ -166,9 +166,8 @@ final class Upstream implements AutoCloseable {
     }
 
     private static <T> T read(UpstreamRequest<T> call, UpstreamHttp.Reply reply) {
-        JsonNode json = Json.reply(reply.body());
         try {
-            return call.reader.apply(json);
+            return call.reader.apply(reply.body());
         } catch (Problem verdict) {
             throw verdict;
         } catch (RuntimeException wrongShape) {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpMethod;
 import org.springframework.web.util.UriUtils;
 import reactor.core.publisher.Mono;
+import tools.jackson.core.JsonParser;
 import tools.jackson.databind.JsonNode;
 
 /** One v5 request within a namespace, and how to read its reply. */
@@ -28,7 +29,7 @@ final class UpstreamRequest<T> {
     final BudgetLane lane;
     final HttpMethod method;
     final String path;
-    final Function<JsonNode, T> reader;
+    final Function<byte[], T> reader;
 
     @Nullable
     Body body;
@@ -54,12 +55,23 @@ final class UpstreamRequest<T> {
      * @param reader throws whatever it likes at a reply of the wrong shape
      */
     UpstreamRequest(String operation, BudgetLane lane, HttpMethod method, String path, Function<JsonNode, T> reader) {
+        this(bytes -> reader.apply(Json.reply(bytes)), operation, lane, method, path);
+    }
+
+    private UpstreamRequest(
+            Function<byte[], T> reader, String operation, BudgetLane lane, HttpMethod method, String path) {
         this.operation = operation;
         this.lane = lane;
         this.method = method;
         this.path = path;
         this.reader = reader;
         this.timeout = lane == BudgetLane.RECALL ? null : WRITE_TIMEOUT;
+    }
+
+    /** A recall whose reply is read token by token. */
+    static <T> UpstreamRequest<T> streamed(
+            String operation, HttpMethod method, String path, Function<JsonParser, T> reader) {
+        return new UpstreamRequest<>(bytes -> Json.reply(bytes, reader), operation, BudgetLane.RECALL, method, path);
     }
 
     UpstreamRequest<T> with(JsonNode json) {
