@@ -55,6 +55,13 @@ class SweepTest {
             String sql = "SELECT 1 FROM %s whole WHERE strpos(whole::text, ?) > 0".formatted(table.get("tablename"));
             assertThat(Gateway.shared().sql(sql, value)).as(sql).isEmpty();
         }
+        // Sealed events are compressed, so the tables would not show it there.
+        assertThat(Gateway.shared()
+                        .admin()
+                        .get("/api/audit/events?action=sweep.start")
+                        .text())
+                .contains("sweep.start")
+                .doesNotContain(value);
     }
 
     @Test

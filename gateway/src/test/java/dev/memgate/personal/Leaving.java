@@ -40,7 +40,7 @@ public record Leaving(Gateway gateway, String personId) {
     public List<String> tablesHolding(String... words) {
         String search = gateway
                 .sql("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()"
-                        + " AND tablename !~ '^audit_(event|inbox)'")
+                        + " AND tablename !~ '^audit_(event|inbox|caller)'")
                 .stream()
                 .map(row -> "SELECT '%1$s' AS name WHERE EXISTS (SELECT FROM %1$s r, sought WHERE r::text ~* words)"
                         .formatted(row.get("tablename")))
