@@ -1,4 +1,4 @@
-# Memgate on one host. docs/deployment.md says what to put in .env.
+# Memgate on one host. docs/install.md says what to put in .env.
 name: memgate
 
 x-hardened: &hardened

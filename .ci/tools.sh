@@ -14,6 +14,8 @@ lacks javac && from_debian+=(default-jdk-headless)
 lacks npm && from_debian+=(nodejs npm)
 lacks chromium && from_debian+=(chromium)
 lacks openssl && from_debian+=(openssl)
+lacks curl && from_debian+=(curl)
+lacks jq && from_debian+=(jq)
 PATH=$PATH:/usr/sbin lacks ip && from_debian+=(iproute2)
 
 if ((${#from_debian[@]})) || lacks promtool || lacks pgbouncer; then

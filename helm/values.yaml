@@ -16,13 +16,13 @@ publicUrl: ""
 # Variables of docs/configuration.md that are no secret, and JAVA_TOOL_OPTIONS.
 settings:
   MEMGATE_LOG_FORMAT: json
-  # These let CI jobs exchange their tokens, as in docs/ci.md.
+  # These let CI jobs exchange their tokens, as in docs/connect.md#connect-a-ci-job.
   # MEMGATE_CI_GITHUB_ISSUER: https://token.actions.githubusercontent.com
   # MEMGATE_CI_GITLAB_ISSUER: https://gitlab.com
-  # The way out of the network, as in docs/outbound.md. A proxy with a password belongs under secrets.
+  # The way out of the network, as in docs/install.md. A proxy with a password belongs under secrets.
   # MEMGATE_OUTBOUND_PROXY: http://proxy.example.com:3128
   # MEMGATE_NO_PROXY: svc.cluster.local
-  # The collectors of audit events (docs/siem.md) and of traces (docs/operations.md).
+  # The collectors of audit events (docs/audit.md) and of traces (docs/operate.md).
   # MEMGATE_AUDIT_SINK_URL: https://collector.example.com/memgate
   # MEMGATE_TRACES_URL: http://otel-collector:4318/v1/traces
   # MEMGATE_TRACES_SAMPLE: "0.1"
@@ -35,9 +35,9 @@ secrets:
   # MEMGATE_REDIS_URL: {name: memgate, key: redis-url}
   # Needed for the ServiceMonitor.
   # MEMGATE_METRICS_TOKEN: {name: memgate, key: metrics-token}
-  # Turns SCIM on, as in docs/provisioning.md.
+  # Turns SCIM on, as in docs/sign-in.md.
   # MEMGATE_SCIM_TOKEN: {name: memgate, key: scim-token}
-  # For a SIEM that pulls, and for one that is pushed to, as in docs/siem.md.
+  # For a SIEM that pulls, and for one that is pushed to, as in docs/audit.md.
   # MEMGATE_AUDIT_TOKEN: {name: memgate, key: audit-token}
   # MEMGATE_AUDIT_SINK_AUTHORIZATION: {name: memgate, key: sink-authorization}
 

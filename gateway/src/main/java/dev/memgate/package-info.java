@@ -1,4 +1,4 @@
-/** Memgate: the company endpoint for agent memory. {@code docs/architecture.md} maps the packages. */
+/** Memgate: the company endpoint for agent memory. {@code docs/development.md} maps the packages. */
 @NullMarked
 package dev.memgate;
 

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Every decision on who may read, write or change which side. The rules take facts and do no I/O. The tables in
- * docs/access.md are their specification, and {@code AccessRulesTest} runs those tables.
+ * docs/security.md are their specification, and {@code AccessRulesTest} runs those tables.
  */
 public final class AccessRules {
 

@@ -4,7 +4,11 @@ import dev.memgate.settings.BadSetting;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 
-/** The bearer token, if any, that gives automation the rights of an admin. */
+/**
+ * Access for automation.
+ *
+ * @param token a bearer token for the admin API with an admin's rights, of at least 32 characters
+ */
 @ConfigurationProperties("memgate.admin")
 public record AdminSettings(@Nullable String token) {
 

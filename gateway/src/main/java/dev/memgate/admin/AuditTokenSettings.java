@@ -4,7 +4,11 @@ import dev.memgate.settings.BadSetting;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 
-/** The bearer token, if any, with which a SIEM reads the audit log. */
+/**
+ * Access for a SIEM that pulls.
+ *
+ * @param token a bearer token that reads and exports the audit log and opens nothing else, of at least 32 characters
+ */
 @ConfigurationProperties("memgate.audit")
 record AuditTokenSettings(@Nullable String token) {
     static final String VARIABLE = "MEMGATE_AUDIT_TOKEN";

@@ -7,7 +7,11 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DurationUnit;
 
-/** @param retention how long an event is kept at the least; a bare number is days */
+/**
+ * A bare number is days.
+ *
+ * @param retention how long an audit event is kept at the least
+ */
 @ConfigurationProperties("memgate.audit")
 record AuditSettings(
         @DefaultValue("400d") @DurationUnit(ChronoUnit.DAYS) Duration retention) {

@@ -10,8 +10,12 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * How to reach the database.
  *
- * @param url an external server; without one the embedded server runs
- * @param timeout how long the server may stay silent, or the pool stay empty, before calls are refused
+ * @param url an external PostgreSQL, as {@code postgresql://user:password@host:port/database}, optionally with
+ *     {@code ?sslmode=…&sslrootcert=FILE}. Write {@code %} in a password as {@code %25}. Without it the embedded
+ *     database runs
+ * @param connections the size of the connection pool, from 2 to 500. The gateway opens three more
+ * @param timeout how long the database may stay silent, or a call may wait for a connection, before a 503. It can be
+ *     from {@code 100ms} to {@code 60s}
  */
 @ConfigurationProperties("memgate.database")
 public record DatabaseSettings(

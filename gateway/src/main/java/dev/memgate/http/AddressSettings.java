@@ -7,7 +7,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 
-/** @param publicUrl the origin that users and the identity provider see; null means this machine's loopback */
+/**
+ * The address from which links and redirects are built.
+ *
+ * @param publicUrl the address that people and the identity provider see, with no path. Without it links use this
+ *     machine's loopback address
+ */
 @ConfigurationProperties("memgate")
 record AddressSettings(@Nullable String publicUrl) {
 

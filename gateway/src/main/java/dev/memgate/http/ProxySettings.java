@@ -11,7 +11,13 @@ import java.util.regex.Pattern;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
-/** The addresses and CIDR ranges of the proxies in front of the gateway. */
+/**
+ * The proxies in front of the gateway.
+ *
+ * @param trustedProxies the addresses or CIDR ranges of your proxies, separated by commas. Their
+ *     {@code X-Forwarded-For} is believed. Without it everybody has the proxy's address, in the audit log and in the
+ *     limit on sign-ins
+ */
 @ConfigurationProperties("memgate")
 record ProxySettings(@DefaultValue List<String> trustedProxies) {
 

@@ -45,8 +45,18 @@ public record ProviderSettings(
     /**
      * An OpenID Connect provider.
      *
-     * @param clientSecret null for a public client
-     * @param scopes null for the standard ones, with {@code offline_access} if the provider offers it
+     * @param issuer the OpenID Connect provider's issuer URL. It may use {@code http} only for loopback,
+     *     {@code *.localhost} or a host name with no dot
+     * @param clientId the gateway's client id at the OpenID Connect provider
+     * @param clientSecret the gateway's client secret there. Leave it out for a public client
+     * @param scopes the scopes to ask for, separated by spaces or commas. Without it they are
+     *     {@code openid profile email}, and {@code offline_access} if the provider offers it
+     * @param subjectClaim the claim that identifies a person for good, and so not an email or a user name. Changing it
+     *     makes everybody a new person
+     * @param nameClaim the claim that is shown as a person's name
+     * @param emailClaim the claim that is shown as a person's address
+     * @param groupsClaim the claim that the teams file's {@code group} entries match. A dotted path reaches a nested
+     *     claim
      */
     public record Oidc(
             @Nullable String issuer,
@@ -84,7 +94,13 @@ public record ProviderSettings(
         }
     }
 
-    /** A GitHub OAuth app, on github.com or on a GitHub Enterprise Server. */
+    /**
+     * A GitHub OAuth app, on github.com or on a GitHub Enterprise Server.
+     *
+     * @param clientId the client id of a GitHub OAuth app, for signing in with GitHub in place of OpenID Connect
+     * @param clientSecret the client secret of the GitHub OAuth app
+     * @param url the address of GitHub, or of a GitHub Enterprise Server
+     */
     public record GitHub(
             @Nullable String clientId,
             @Nullable String clientSecret,

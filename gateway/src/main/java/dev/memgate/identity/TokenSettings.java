@@ -13,8 +13,8 @@ import org.springframework.boot.convert.DurationUnit;
 /**
  * A bare number is days.
  *
- * @param lifetime how long a token works after it is issued or renewed
- * @param renewableFor how long after its issue renewals can keep a token working
+ * @param lifetime how long an agent's token works after it is issued or renewed
+ * @param renewableFor how long after its issue renewals can keep a token working. With {@code 0d}, none extends it
  */
 @ConfigurationProperties("memgate.token")
 public record TokenSettings(

@@ -5,9 +5,14 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
- * How many calls that can add to the audit log one member may make in a minute, on one replica. Recalls have {@link RecallLimits}.
+ * How many calls that can add to the audit log one member may make in a minute, on one replica. Recalls have {@link
+ * RecallLimits}.
  *
- * @param changesPerMinute captures and other changes. A capture that is refused is lost, so this is far above real use
+ * @param changesPerMinute one member's captures and other changes in a minute, on one replica. A team has three times
+ *     as many, and the replica ten times. A refused capture may be lost, so keep this far above real use. Changes that
+ *     change nothing, such as dry runs, get a 250th of it
+ * @param apiCallsPerMinute one member's calls to the admin API in a minute, of which a team has three times and
+ *     the replica ten times as many. The admin token counts as one member
  */
 @ConfigurationProperties("memgate.limit")
 public record CallRates(

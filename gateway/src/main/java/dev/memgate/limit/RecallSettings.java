@@ -8,7 +8,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * How long recall may take, and how long its answers are reused.
  *
- * @param deadline how long a recall may take in all. Plugins' hooks give up after about three seconds
+ * @param deadline how long a recall may take to find its answer. Its audit event gets 400 ms more, and plugins' hooks
+ *     give up after about three seconds
  * @param cacheFor how long a repeated recall is answered without asking the store
  */
 @ConfigurationProperties("memgate.recall")

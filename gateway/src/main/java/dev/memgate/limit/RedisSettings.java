@@ -16,7 +16,10 @@ import org.springframework.web.util.UriUtils;
 /**
  * The Valkey or Redis server through which replicas share limits.
  *
- * @param timeout how long it may take to answer before a replica goes on without it
+ * @param url the Valkey or Redis through which replicas share limits, as
+ *     {@code redis://user:password@host:port/database}, or {@code rediss://…} for TLS. Only the host is required
+ * @param timeout how long Redis may take to answer before a replica goes on without it, from {@code 10ms} to
+ *     {@code 60s}
  */
 @ConfigurationProperties("memgate.redis")
 public record RedisSettings(

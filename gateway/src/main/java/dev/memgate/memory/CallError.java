@@ -16,7 +16,7 @@ public enum CallError implements ErrorCode {
     ORGANISATION_WIDE(403, "Ask the gateway's operator, who can use the Supermemory console."),
     UPLOADS_OFF(403, "Send the text instead, or ask an owner to set fileUploads in the team's policy."),
     NOT_FOUND(404, "Check the id or name."),
-    UNKNOWN_ROUTE(404, "See docs/agent-api.md and docs/admin-api.md for the routes that are served."),
+    UNKNOWN_ROUTE(404, "See docs/api.md for the routes that are served."),
     AMBIGUOUS_ID(409, "Use the id that the gateway returned for the write."),
     CONFLICT(409, "Look at the current state, then try again."),
     TOO_LARGE(413, "Send or ask for less at a time."),

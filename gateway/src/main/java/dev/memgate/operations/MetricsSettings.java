@@ -4,7 +4,11 @@ import dev.memgate.settings.BadSetting;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 
-/** @param token the bearer token for {@code /metrics}, which is off without one */
+/**
+ * Access for Prometheus.
+ *
+ * @param token the bearer token for {@code /metrics}, of at least 32 characters. Metrics are off without it
+ */
 @ConfigurationProperties("memgate.metrics")
 record MetricsSettings(@Nullable String token) {
 

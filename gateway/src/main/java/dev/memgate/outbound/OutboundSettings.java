@@ -13,8 +13,12 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * The way out of the company's network.
  *
- * @param noProxy hosts that are reached directly, each with all the names under it
- * @param caFile PEM certificates to trust besides the JVM's own
+ * @param outboundProxy the proxy for every HTTP call that the gateway makes, as {@code http://user:password@host:port}.
+ *     The user and password are optional
+ * @param noProxy hosts that are reached without the proxy, as loopback is, separated by commas. A name covers all names
+ *     under it. Ports and address ranges are not taken
+ * @param caFile a PEM file of certificate authorities to trust in HTTP calls, besides the JVM's own. It is read at
+ *     start
  */
 @ConfigurationProperties("memgate")
 public record OutboundSettings(

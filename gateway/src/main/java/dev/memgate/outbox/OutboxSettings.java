@@ -6,10 +6,12 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
- * @param longestBackoff the most time between two attempts at one change
- * @param settleTime how long a store may deny having a part that it was sent
- * @param firstCheck how soon after delivery a part's progress is first asked for
- * @param processingTimeout how long a store may take to make a part searchable
+ * The pace of delivery.
+ *
+ * @param longestBackoff the longest time between two attempts to deliver one change
+ * @param settleTime how long a store may deny having something that it was sent
+ * @param firstCheck how soon after a delivery the store is first asked about its progress
+ * @param processingTimeout how long a store may take to make a write searchable, before that is a dead letter
  */
 @ConfigurationProperties("memgate.outbox")
 record OutboxSettings(

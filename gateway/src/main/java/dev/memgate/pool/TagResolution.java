@@ -8,7 +8,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The pool that a tag means for one member, and the number of the rule in docs/pools.md that says so. */
+/** The pool that a tag means for one member, and the number of the rule in docs/team-memory.md that says so. */
 public record TagResolution(String tag, int rule, PoolName pool) {
 
     private static final int LINK_RULE = 5;

@@ -4,6 +4,13 @@ import dev.memgate.settings.BadSetting;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 
+/**
+ * The gateway's secret.
+ *
+ * @param secret the secret from which every key is derived, of at least 32 characters and the same on every replica.
+ *     Without it one is generated in {@code MEMGATE_HOME}
+ * @param previousSecret the secret that {@code MEMGATE_SECRET} replaces, for the one start that rotates it
+ */
 @ConfigurationProperties("memgate")
 record SecretSettings(@Nullable String secret, @Nullable String previousSecret) {
 

@@ -5,6 +5,11 @@ import java.nio.file.Path;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
+/**
+ * The gateway's own files.
+ *
+ * @param home the directory for the embedded database and the generated secret
+ */
 @ConfigurationProperties("memgate")
 record HomeSettings(@DefaultValue("~/.memgate") String home) {
 

@@ -5,8 +5,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.core.ResolvableType;
@@ -17,10 +16,10 @@ final class KnownVariables {
     private static final String ANY_NAME = "<NAME>";
     private static final int MAX_TYPOS = 3;
 
-    private final Set<String> names = new TreeSet<>();
+    private final Map<String, RecordComponent> components = new TreeMap<>();
 
     KnownVariables(Collection<Class<?>> records) {
-        records.forEach(type -> add(prefix(type), ResolvableType.forClass(type)));
+        records.forEach(type -> add(prefix(type), type));
     }
 
     static String prefix(Class<?> record) {
@@ -28,32 +27,39 @@ final class KnownVariables {
         return annotation.value().isEmpty() ? annotation.prefix() : annotation.value();
     }
 
-    Set<String> names() {
-        return names;
+    /** Each variable's name, in order, with the record's component that reads it. */
+    Map<String, RecordComponent> components() {
+        return components;
     }
 
     boolean contains(String variable) {
-        return names.stream().anyMatch(name -> variable.matches(name.replace(ANY_NAME, "[A-Z0-9]+")));
+        return components.keySet().stream().anyMatch(name -> variable.matches(name.replace(ANY_NAME, "[A-Z0-9]+")));
     }
 
     Optional<String> nearest(String variable) {
         if (variable.equals("MEMGATE_PORT")) {
             return Optional.of("SERVER_PORT");
         }
-        return names.stream()
+        return components.keySet().stream()
                 .min(Comparator.comparingInt(name -> distance(name, variable)))
                 .filter(name -> distance(name, variable) <= MAX_TYPOS);
     }
 
-    private void add(String property, ResolvableType type) {
-        if (type.toClass().isRecord()) {
-            for (RecordComponent part : type.toClass().getRecordComponents()) {
-                add(property + "." + part.getName(), ResolvableType.forType(part.getGenericType()));
+    private void add(String prefix, Class<?> record) {
+        for (RecordComponent part : record.getRecordComponents()) {
+            String property = prefix + "." + part.getName();
+            if (part.getType().isRecord()) {
+                add(property, part.getType());
+            } else if (Map.class.isAssignableFrom(part.getType())) {
+                add(
+                        property + "." + ANY_NAME,
+                        ResolvableType.forType(part.getGenericType())
+                                .asMap()
+                                .getGeneric(1)
+                                .toClass());
+            } else {
+                components.put(EnvironmentVariables.nameOf(property), part);
             }
-        } else if (Map.class.isAssignableFrom(type.toClass())) {
-            add(property + "." + ANY_NAME, type.asMap().getGeneric(1));
-        } else {
-            names.add(EnvironmentVariables.nameOf(property));
         }
     }
 

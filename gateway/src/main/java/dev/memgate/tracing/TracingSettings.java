@@ -9,7 +9,9 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * The OTLP collector, if any.
  *
- * @param sample the share of calls that are traced
+ * @param url where traces are sent over OTLP, such as {@code http://collector:4318/v1/traces}
+ * @param authorization the {@code Authorization} header to send with traces
+ * @param sample the share of calls that are traced, from 0 to 1
  */
 @ConfigurationProperties("memgate.traces")
 record TracingSettings(

@@ -35,7 +35,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Tries every combination of facts, and expects what the first matching row of the table in docs/access.md says. */
+/** Tries every combination of facts, and expects what the first matching row of the table in docs/security.md says. */
 class AccessRulesTest {
 
     private static final Team TEAM = new Team(UUID.randomUUID(), "widgets");
@@ -232,7 +232,7 @@ class AccessRulesTest {
     }
 
     private static List<List<String>> table(String heading) {
-        return linesOf(new File("../docs/access.md"), UTF_8).stream()
+        return linesOf(new File("../docs/security.md"), UTF_8).stream()
                 .dropWhile(line -> !line.startsWith("| " + heading))
                 .skip(2)
                 .takeWhile(line -> line.startsWith("|"))

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.springframework.core.io.ClassPathResource;
 import reactor.core.publisher.Flux;
 
-/** The admin UI's lists on a large install, over HTTP. No suite runs it; docs/reports.md gives the command. */
+/** The admin UI's lists on a large install, over HTTP. No suite runs it; docs/development.md gives the command. */
 class ListBenchmark {
 
     private static final int EVENTS = 1_000_000;

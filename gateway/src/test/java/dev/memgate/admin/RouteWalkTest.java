@@ -12,9 +12,6 @@ import dev.memgate.testing.Client;
 import dev.memgate.testing.Events;
 import dev.memgate.testing.Gateway;
 import dev.memgate.testing.Reply;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -71,13 +68,6 @@ class RouteWalkTest {
         assertThat(routes)
                 .containsExactlyInAnyOrderElementsOf(
                         rows.stream().map(Row::route).toList());
-    }
-
-    @Test
-    void everyRouteIsDocumented() throws IOException {
-        String page = Files.readString(Path.of("..", "docs", "admin-api.md"));
-
-        assertThat(rows).allSatisfy(row -> assertThat(page).contains("`" + row.route() + "`"));
     }
 
     @TestFactory

@@ -5,25 +5,27 @@ import static dev.memgate.testing.Agent.TRANSCRIPT;
 import static dev.memgate.testing.Agent.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.memgate.testing.Admin;
 import dev.memgate.testing.Agent;
 import dev.memgate.testing.GatewayProcess;
+import dev.memgate.testing.QuickStart;
+import java.nio.file.Path;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
-/** The README's first steps, on the jar with no configuration, and then a power cut. */
+/** The README's quick start on the jar, and then a power cut. */
 class PowerCutIT {
 
     @Test
-    void thePrintedTokenSavesAndRecallsAndAllOfItSurvivesAKill() {
-        try (var gateway = GatewayProcess.start(Map.of("MEMGATE_ADMIN_TOKEN", "", "MEMGATE_RECALL_DEADLINE", "20s"))) {
-            Pattern printed = Pattern.compile("SUPERMEMORY_API_KEY=(sm_\\S+)");
-            eventually(() -> assertThat(gateway.output()).containsPattern(printed));
-            String token = printed.matcher(gateway.output())
-                    .results()
-                    .findFirst()
-                    .orElseThrow()
-                    .group(1);
+    void theQuickStartWorksAndWhatWasSavedSurvivesAKill(@TempDir Path directory) {
+        try (var gateway = GatewayProcess.start(Map.of("MEMGATE_RECALL_DEADLINE", "20s"))) {
+            var quickStart = new QuickStart(gateway, directory);
+            quickStart.makeTheTeamAndItsMemories();
+            quickStart.assertEachAgentRecallsWhatTheReadmeShows();
+
+            String token =
+                    new Admin(gateway.admin()).team().member("me").token().secret();
             var me = new Agent(gateway.client(token));
             me.delivered(me.save(REPOSITORY, "The build queue is called quince."));
             String deleted = me.delivered(me.save(REPOSITORY, "The old queue was called medlar."));

@@ -6,7 +6,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Opens the page of a pool of 50,000 notes, as the admin UI does. No suite runs it; docs/shared-notes.md gives the command. */
+/** Opens the page of a pool of 50,000 notes, as the admin UI does. No suite runs it; docs/development.md gives the command. */
 class PoolHealthBenchmark {
 
     private static final int RUNS = 11;

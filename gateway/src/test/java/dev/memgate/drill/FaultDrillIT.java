@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-/** The drill of docs/fault-drill.md. Its size comes from the properties drill.captures and drill.kills. */
+/** The drill of docs/development.md#the-fault-drill. Its size comes from the properties drill.captures and drill.kills. */
 class FaultDrillIT {
 
     private static final int CAPTURES = Integer.getInteger("drill.captures", 300);

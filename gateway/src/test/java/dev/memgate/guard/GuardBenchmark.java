@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.springframework.beans.BeanUtils;
 import org.springframework.util.ReflectionUtils;
 
-/** What guarding costs, in CPU time of this thread. No suite runs it; docs/guards.md gives the command. */
+/** What guarding costs, in CPU time of this thread. No suite runs it; docs/development.md gives the command. */
 class GuardBenchmark {
 
     private static final int TRANSCRIPT = 4096;

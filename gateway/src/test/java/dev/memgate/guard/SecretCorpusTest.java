@@ -11,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Measures the figures in docs/guards.md. A secret counts as caught only if every character of it is removed. */
+/** Measures the figures in docs/development.md. A secret counts as caught only if every character of it is removed. */
 class SecretCorpusTest {
     private static final int SEEDS = 20;
 

@@ -148,7 +148,7 @@ class MonitoringTest {
     }
 
     private static List<String> errorCodes(String status) throws IOException {
-        return read("docs/errors.md")
+        return read("docs/api.md")
                 .lines()
                 .filter(line -> line.matches("\\| " + status + " \\|.*"))
                 .map(line -> line.split("`", -1)[1])

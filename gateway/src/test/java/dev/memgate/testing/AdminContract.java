@@ -45,6 +45,16 @@ public final class AdminContract {
                 .toList();
     }
 
+    /** What the document says that one of its {@link #routes} does. */
+    public static String summary(String route) {
+        String[] parts = route.split(" ", 2);
+        return DOCUMENT.path("paths")
+                .path(parts[1])
+                .path(parts[0].toLowerCase(Locale.ROOT))
+                .required("summary")
+                .asString();
+    }
+
     static void check(HttpResponse<byte[]> reply) {
         String path = reply.uri().getRawPath();
         if (path.startsWith("/api/")) {

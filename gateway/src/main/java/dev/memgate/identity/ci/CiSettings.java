@@ -5,7 +5,12 @@ import dev.memgate.settings.BadSetting;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 
-/** The issuers whose job tokens count. Only the operator names them, since the gateway fetches their keys. */
+/**
+ * The issuers whose job tokens count. Only the operator names them, since the gateway fetches their keys.
+ *
+ * @param githubIssuer the issuer of GitHub Actions job tokens. Without it, those jobs cannot exchange their tokens
+ * @param gitlabIssuer the issuer of GitLab job tokens. Without it, those jobs cannot exchange their tokens
+ */
 @ConfigurationProperties("memgate.ci")
 public record CiSettings(
         @Nullable String githubIssuer, @Nullable String gitlabIssuer) {

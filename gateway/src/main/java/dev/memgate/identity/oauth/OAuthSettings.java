@@ -7,7 +7,11 @@ import java.util.regex.Pattern;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
-/** @param redirects the addresses, besides loopback ones, to which an OAuth client may have its code sent */
+/**
+ * Where OAuth clients may receive their codes.
+ *
+ * @param redirects the addresses besides loopback, separated by commas, to which an OAuth login may be sent
+ */
 @ConfigurationProperties("memgate.oauth")
 record OAuthSettings(@DefaultValue List<String> redirects) {
     private static final Pattern REDIRECT = Pattern.compile(

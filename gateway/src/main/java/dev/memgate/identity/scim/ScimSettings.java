@@ -4,7 +4,12 @@ import dev.memgate.settings.BadSetting;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 
-/** The bearer token, if any, with which a directory calls {@code /scim/v2}. */
+/**
+ * Provisioning by a directory.
+ *
+ * @param token the bearer token with which a directory calls {@code /scim/v2}, of at least 32 characters. SCIM is off
+ *     without it
+ */
 @ConfigurationProperties("memgate.scim")
 public record ScimSettings(@Nullable String token) {
     public ScimSettings {

@@ -6,7 +6,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * How the local store searches.
  *
- * @param searchByMeaning false never loads the model, and leaves search by words alone
+ * @param searchByMeaning whether the local store loads its model. With {@code false} it searches by words alone. Give
+ *     every replica the same value
  */
 @ConfigurationProperties("memgate.local")
 record LocalStoreSettings(@DefaultValue("true") boolean searchByMeaning) {}

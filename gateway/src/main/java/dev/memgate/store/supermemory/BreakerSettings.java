@@ -8,8 +8,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * When a breaker opens: once half of the window has been seen, and half of what was seen has failed.
  *
- * @param window how many of the latest calls are judged
- * @param openFor how long calls are refused before a few are let through on trial
+ * @param window how many of an upstream's latest calls its circuit breaker judges
+ * @param openFor how long an open breaker refuses calls before it lets a few through
  */
 @ConfigurationProperties("memgate.breaker")
 record BreakerSettings(

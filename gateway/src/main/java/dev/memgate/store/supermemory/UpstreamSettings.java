@@ -29,6 +29,16 @@ record UpstreamSettings(
     /** Wider than {@link URI#getHost}, since a Compose service may have an underscore in its name. */
     private static final Pattern AUTHORITY = Pattern.compile("([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?");
 
+    /**
+     * One upstream.
+     *
+     * @param url the upstream's address, which may have a base path. Without it the gateway calls
+     *     {@code https://api.supermemory.ai}
+     * @param key the upstream's API key
+     * @param keyFile a file that holds the key, in place of the variable. A change is picked up without a restart
+     * @param requestsPerMinute the key's budget of requests in a minute. Upstreams with the same key share the smallest
+     *     of their budgets
+     */
     record Entry(
             @Nullable String url,
             @Nullable String key,

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Who may see and change what, taken from the tables of docs/access.md. It uses none of the gateway's own code. */
+/** Who may see and change what, taken from the tables of docs/security.md. It uses none of the gateway's own code. */
 final class AccessModel {
 
     enum Placement {

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A team's policy, and the pool to which it leads each tag, as docs/pools.md has it. */
+/** A team's policy, and the pool to which it leads each tag, as docs/team-memory.md has it. */
 record ModelPolicy(
         boolean userPool,
         boolean projectPool,

@@ -15,7 +15,7 @@ record ModelWrite(String tag, String customId, String text, Mark mark, Origin or
         PRIVATE_IMPORT
     }
 
-    /** Each way in which docs/pools.md lets metadata mark a write. */
+    /** Each way in which docs/team-memory.md lets metadata mark a write. */
     enum Mark {
         NONE(false, Map.of()),
         PROJECT(false, Map.of("sm_scope", "project")),

@@ -36,6 +36,9 @@ class FirstRunIT {
             String token = find("(?<=SUPERMEMORY_API_KEY=)sm_\\w+", output);
             assertThat(gateway.sql("SELECT 1 FROM token WHERE hash = ?", Credentials.hash(token)))
                     .hasSize(1);
+            gateway.client(token)
+                    .post("/v3/documents", Map.of("content", "A first note."))
+                    .expect(200);
             Browser first = new Browser(gateway.url())
                     .open(find("http\\S+/auth/link\\S+", output))
                     .submit("/auth/link");
