@@ -1,9 +1,9 @@
-import { Agent } from "node:http";
+import { availableParallelism } from "node:os";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import { send } from "./http.js";
+import { Connections } from "./connections.js";
 import { nextCall } from "./workloads.js";
 
-const CALLS_IN_A_TURN = 16;
+const CALLS_IN_A_TURN = 64;
 
 /**
  * Sends calls on a fixed schedule, however many are unanswered, and times each from when it was due. So a stall is
@@ -14,16 +14,15 @@ const CALLS_IN_A_TURN = 16;
  * @param {number} seconds
  */
 export async function openLoop(port, workload, perSecond, seconds) {
-  // As a load balancer would. By default all but 256 are closed whenever a batch of replies arrives.
-  const agent = new Agent({ keepAlive: true, maxFreeSockets: Infinity });
+  const connections = new Connections(port);
   /** @type {number[]} */
   const millis = [];
   /** @type {Record<string, number>} */
   const errors = {};
   let longestMillis = 0;
   let behindMillis = 0;
-  const inFlight = new Set();
   const start = performance.now();
+  const cpuAtStart = process.cpuUsage();
 
   for (let sent = 0; sent < perSecond * seconds; sent++) {
     const due = start + (sent * 1000) / perSecond;
@@ -31,20 +30,20 @@ export async function openLoop(port, workload, perSecond, seconds) {
     // Behind schedule it never sleeps, so it would read no reply, open a connection for each call and fall further behind.
     if (sent % CALLS_IN_A_TURN === 0) await nextTurn();
     behindMillis = Math.max(behindMillis, performance.now() - due);
-    const call = send(port, nextCall(workload), agent)
-      .then((reply) => errorOf(reply, workload.leastReplyBytes), String)
-      .then((error) => {
-        const taken = performance.now() - due;
-        longestMillis = Math.max(longestMillis, taken);
-        if (error === undefined) millis.push(taken);
-        else errors[error] = (errors[error] ?? 0) + 1;
-        inFlight.delete(call);
-      });
-    inFlight.add(call);
+    connections.send(nextCall(workload), (outcome) => {
+      const taken = performance.now() - due;
+      const error = outcome instanceof Error ? String(outcome) : errorOf(outcome, workload.leastReplyBytes);
+      longestMillis = Math.max(longestMillis, taken);
+      if (error === undefined) millis.push(taken);
+      else errors[error] = (errors[error] ?? 0) + 1;
+    });
   }
-  await Promise.all(inFlight);
-  agent.destroy();
-  return { succeeded: millis.length, errors, millis, longestMillis, behindMillis };
+  while (connections.inFlight > 0) await sleep(5);
+  connections.close();
+  const elapsed = (performance.now() - start) / 1000;
+  const { user, system } = process.cpuUsage(cpuAtStart);
+  const shareOfCores = (user + system) / 1e6 / elapsed / availableParallelism();
+  return { succeeded: millis.length, errors, millis, longestMillis, behindMillis, seconds: elapsed, shareOfCores };
 }
 
 /**

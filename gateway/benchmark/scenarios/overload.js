@@ -3,7 +3,8 @@ import { openLoop } from "../load/open-loop.js";
 import { captures } from "../load/workloads.js";
 import { figure } from "../statistics.js";
 
-const TIMES_CAPACITY = 1.25;
+const TIMES_CAPACITY = [1.5, 3];
+const LEAST_SHARE = 0.85;
 const CAPTURES_PER_SECOND = 20;
 const HOOK_MILLIS = 3000;
 const BUSY = "503 busy";
@@ -19,33 +20,53 @@ export async function overload(rig) {
     audited(report, memgate, writes.action, () => openLoop(memgate.port, writes, CAPTURES_PER_SECOND, seconds));
   // The compiler has yet to see a capture if this scenario runs alone.
   await capture();
-  const offered = Math.round(TIMES_CAPACITY * (await rig.saturate(contestant, options.roundSeconds)).perSecond);
+  const capacity = (await rig.saturate(contestant, options.roundSeconds)).perSecond;
+  /**
+   * @param {number} perSecond
+   * @param {number} duration
+   */
+  const recall = (perSecond, duration) =>
+    contestant.measure(async (port, workload) => expectingBusy(await openLoop(port, workload, perSecond, duration)));
+  // Nor has it seen a refusal.
+  await recall(Math.round(2 * capacity), 2 * options.roundSeconds);
 
-  const [recalls, captured] = await rig.profiled("overload", memgate, () =>
-    Promise.all([
-      contestant.measure(async (port, workload) => expectingBusy(await openLoop(port, workload, offered, seconds))),
-      capture(),
-    ]),
-  );
-  await memgate.untilProcessed();
+  for (const times of TIMES_CAPACITY) {
+    const offered = Math.round(times * capacity);
+    const [recalls, captured] = await rig.profiled(`overload-${times}`, memgate, () =>
+      Promise.all([recall(offered, seconds), capture()]),
+    );
+    await memgate.untilProcessed();
 
-  report.note(
-    `Offered ${figure(offered)} recalls/s`,
-    `${figure(recalls.succeeded / seconds)}/s answered, ${figure(recalls.busy / seconds)}/s refused as busy`,
-  );
-  report.judge(
-    "Longest wait for a recall's answer or refusal, ms",
-    figure(recalls.longestMillis),
-    `≤ ${figure(HOOK_MILLIS)}`,
-    recalls.longestMillis <= HOOK_MILLIS,
-  );
-  report.note("Furthest the load generator fell behind, ms", `${figure(recalls.behindMillis)}, which counts as waiting`);
-  report.judge(
-    "Captures acknowledged meanwhile",
-    `${captured.succeeded} of ${CAPTURES_PER_SECOND * seconds}, within ${figure(captured.longestMillis)} ms`,
-    "all",
-    captured.succeeded === CAPTURES_PER_SECOND * seconds,
-  );
+    // Those answered after the last was sent would otherwise count as extra capacity.
+    const answered = recalls.succeeded / recalls.seconds;
+    report.note(
+      `Offered ${figure(offered)} recalls/s, ${times} times the capacity`,
+      `${figure(answered)}/s answered, ${figure(recalls.busy / recalls.seconds)}/s refused as busy`,
+    );
+    report.judge(
+      "Answered, as a share of the capacity",
+      figure(answered / capacity, 2),
+      `≥ ${LEAST_SHARE}`,
+      answered / capacity >= LEAST_SHARE,
+    );
+    report.judge(
+      "Longest wait for a recall's answer or refusal, ms",
+      figure(recalls.longestMillis),
+      `≤ ${figure(HOOK_MILLIS)}`,
+      recalls.longestMillis <= HOOK_MILLIS,
+    );
+    report.note(
+      "Furthest the load generator fell behind, ms",
+      `${figure(recalls.behindMillis)}, which counts as waiting`,
+    );
+    report.note("Share of the cores that the load generator took", figure(recalls.shareOfCores, 2));
+    report.judge(
+      "Captures acknowledged meanwhile",
+      `${captured.succeeded} of ${CAPTURES_PER_SECOND * seconds}, within ${figure(captured.longestMillis)} ms`,
+      "all",
+      captured.succeeded === CAPTURES_PER_SECOND * seconds,
+    );
+  }
 }
 
 /**

@@ -20,6 +20,7 @@ import dev.memgate.http.Timeouts;
 import dev.memgate.identity.Caller;
 import dev.memgate.identity.Tokens;
 import dev.memgate.limit.CallAccounts;
+import dev.memgate.limit.RecallQueue;
 import dev.memgate.limit.RecallSettings;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
@@ -132,12 +133,16 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
 
         private Mono<Void> serve(Caller caller) {
             var incoming = new IncomingCall(caller, origin, route.action(), retryCount(http));
+            if (route.isRead() && callPath.sheds(incoming)) {
+                // With no line in the log, which would cost more than the refusal.
+                return send(RecallQueue.BUSY);
+            }
             Mono<byte[]> body = Mono.deferContextual(
                             bill -> RequestBodies.readWithOverhead(http, MAX_BODY_BYTES, HeldBytes.ofRequest(bill)))
                     .flatMap(bytes -> confirm(caller, bytes));
             Mono<Void> answer = route.server()
                     .apply(new UnreadRequest(callPath, incoming, http, variables, body, spent))
-                    .flatMap(this::send)
+                    .flatMap(this::answer)
                     .onErrorResume(failure -> !response.isCommitted(), this::refuse);
             return accounts.billed(caller.memberId(), caller.teamId(), answer);
         }
@@ -170,7 +175,7 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
                     : Mono.error(Problem.of(CallError.FORBIDDEN, "Your role changed while the request was arriving.")));
         }
 
-        private Mono<Void> send(CallResult<AgentReply> answer) {
+        private Mono<Void> answer(CallResult<AgentReply> answer) {
             if (answer.stale()) {
                 response.getHeaders().set("x-memgate-stale", "true");
             }
@@ -181,9 +186,14 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
             return answer.value().sender().apply(response);
         }
 
-        /** An SDK that retries sleeps inside the agent's hook. That is worth it only for a write that may soon succeed. */
         private Mono<Void> refuse(Throwable failure) {
             Problem problem = FailureReports.toProblem(failure, origin.requestId());
+            RequestLog.write(http, origin.requestId(), problem.error().status(), start);
+            return send(problem);
+        }
+
+        /** An SDK that retries sleeps inside the agent's hook. That is worth it only for a write that may soon succeed. */
+        private Mono<Void> send(Problem problem) {
             int status = problem.error().status();
             if (route.isRead() || (status < 500 && problem.error() != CallError.RATE_LIMITED)) {
                 response.getHeaders().set("x-should-retry", "false");
@@ -191,7 +201,6 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
             if (status == 401) {
                 response.getHeaders().set(HttpHeaders.WWW_AUTHENTICATE, door.challenge());
             }
-            RequestLog.write(http, origin.requestId(), status, start);
             return HttpReplies.problem(response, problem, door.errorBody(problem, origin.requestId()));
         }
     }

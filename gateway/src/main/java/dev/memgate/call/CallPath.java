@@ -55,6 +55,22 @@ public class CallPath {
     private final CallMeters meters;
     private final CallTraces traces;
 
+    /**
+     * Whether a read is to be refused with {@link RecallQueue#BUSY} before its body is read. If so, it has been counted in the
+     * metrics and for the audit log.
+     */
+    public boolean sheds(IncomingCall incoming) {
+        if (!queue.isFullFor(incoming.caller().memberId())) {
+            return false;
+        }
+        var draft = new AuditDraft(incoming.origin(), incoming.caller().actor(), incoming.action());
+        boolean counted = audit.count(draft.failure(RecallQueue.BUSY));
+        if (counted) {
+            meters.record(incoming, CallError.BUSY.code(), CallError.BUSY.status(), System.nanoTime(), draft);
+        }
+        return counted;
+    }
+
     /** Runs a call that a hook may be waiting for: rate-limited, and answered by the deadline whatever happens. */
     public <T> Mono<CallResult<T>> read(IncomingCall incoming, Function<Call, Mono<T>> operation) {
         return read(incoming, Duration.ZERO, operation);

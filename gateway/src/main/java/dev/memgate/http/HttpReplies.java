@@ -117,7 +117,8 @@ public final class HttpReplies {
                 .put("requestId", requestId)
                 .put(
                         "message",
-                        "%s %s (%s, request %s)".formatted(problem.message(), error.advice(), error.code(), requestId));
+                        problem.message() + " " + error.advice() + " (" + error.code() + ", request " + requestId
+                                + ")");
         return problem.field() == null ? body : body.put("field", problem.field());
     }
 }

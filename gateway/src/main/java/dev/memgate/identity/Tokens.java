@@ -44,7 +44,7 @@ public class Tokens {
 
         private Presented(@Nullable String secret) {
             this.secret = secret;
-            this.hash = secret != null && TokenKind.couldBeASecret(secret) ? Credentials.hash(secret) : null;
+            this.hash = secret == null ? null : Credentials.hash(secret);
         }
 
         /** The caller, or a 401 {@link Problem} that says why not and where to sign in. */
@@ -52,7 +52,7 @@ public class Tokens {
             if (secret == null) {
                 return Mono.error(refusal(IdentityError.TOKEN_MISSING, "The request carries no token."));
             }
-            return Mono.justOrEmpty(hash)
+            return Mono.justOrEmpty(TokenKind.couldBeASecret(secret) ? hash : null)
                     .flatMap(tokenCache::of)
                     .flatMap(token -> {
                         Caller caller = admit(token);

@@ -34,10 +34,14 @@ import reactor.core.publisher.Mono;
  * just started. A round ends when every loop has had a turn, since a call's connections may belong to any of them.
  *
  * <p>Members take turns. Their limits are checked only after the wait, so in a single line one member's flood would get
- * everybody refused.
+ * everybody refused. A member whose line is long and slow is given no more places, so a lasting overload costs a cheap
+ * refusal for each recall too many, and those that are let in wait briefly.
  */
 @Component
 public class RecallQueue {
+
+    public static final Problem BUSY = Problem.retryLater(
+            CallError.BUSY, "The gateway has more recalls than it can serve.", Duration.ofSeconds(1));
 
     private static final int MOST_FOR_A_LOOP = 16;
     private static final int FEWEST_FOR_A_LOOP = 2;
@@ -45,11 +49,15 @@ public class RecallQueue {
     /** A recall with nothing cached needs about twenty turns. */
     private static final long SLOW_ROUND_NANOS = Duration.ofMillis(50).toNanos();
 
+    /** A line shorter than this is never called long, so a JVM that has just started refuses no ordinary session. */
+    private static final int LONG_LINE = 4;
+
     private record Waiter(EventExecutor loop, CompletableFuture<Void> start, long sinceNanos) {}
 
     private final List<EventExecutor> loops = new ArrayList<>();
     private final Clock clock;
     private final long patienceNanos;
+    private final long slowLineNanos;
 
     /** By member, the next to have a turn first. No line is empty. */
     private final Map<UUID, Queue<Waiter>> lines = new LinkedHashMap<>();
@@ -67,6 +75,7 @@ public class RecallQueue {
         clock = meters.config().clock();
         // Leaves the store a second of the default deadline. With less, the call to it may well be spent for nothing.
         patienceNanos = settings.deadline().toNanos() * 3 / 5;
+        slowLineNanos = settings.deadline().toNanos() / 10;
         startsLeft = startsForALoop * loops.size();
         Gauge.builder("memgate.recall.waiting", this::waiting).register(meters);
     }
@@ -82,6 +91,14 @@ public class RecallQueue {
             }
         }
         return Mono.empty();
+    }
+
+    /** Whether the member has so many recalls waiting, for so long, that another is best refused unread. */
+    public synchronized boolean isFullFor(UUID memberId) {
+        Queue<Waiter> line = lines.get(memberId);
+        return line != null
+                && line.size() >= LONG_LINE
+                && clock.monotonicTime() - line.element().sinceNanos() >= slowLineNanos;
     }
 
     private synchronized Mono<Void> takePlace(UUID memberId, EventExecutor loop) {
@@ -129,7 +146,7 @@ public class RecallQueue {
         for (Queue<Waiter> line : lines.values()) {
             while (!line.isEmpty() && now - line.element().sinceNanos() >= patienceNanos) {
                 Waiter overdue = line.remove();
-                overdue.loop().execute(() -> overdue.start().completeExceptionally(busy()));
+                overdue.loop().execute(() -> overdue.start().completeExceptionally(BUSY));
             }
         }
         lines.values().removeIf(Queue::isEmpty);
@@ -147,10 +164,5 @@ public class RecallQueue {
 
     private synchronized int waiting() {
         return lines.values().stream().mapToInt(Queue::size).sum();
-    }
-
-    private static Problem busy() {
-        return Problem.retryLater(
-                CallError.BUSY, "The gateway has more recalls than it can serve.", Duration.ofSeconds(1));
     }
 }

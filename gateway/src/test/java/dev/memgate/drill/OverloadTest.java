@@ -4,13 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.memgate.audit.AuditSearchTerm;
 import dev.memgate.http.EventLoops;
+import dev.memgate.limit.RecallQueue;
 import dev.memgate.testing.Admin;
 import dev.memgate.testing.Agent;
 import dev.memgate.testing.Events;
 import dev.memgate.testing.FakeUpstream;
 import dev.memgate.testing.Gateway;
+import dev.memgate.testing.RawRequest;
 import dev.memgate.testing.Reply;
 import io.netty.util.concurrent.EventExecutor;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +24,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import reactor.netty.resources.LoopResources;
 
 /** A gateway that is short of CPU: a task that spins takes up most of every turn of its event loops. */
 class OverloadTest {
@@ -46,14 +48,16 @@ class OverloadTest {
             "10s"));
 
     @Test
-    void recallsThatCannotBeServedAreRefusedWhileCapturesAreKept() {
+    void recallsThatCannotBeServedAreRefusedWhileCapturesAreKept() throws IOException {
         Admin.TestTeam team = Admin.of(gateway).team(Map.of("limits", Map.of("recallBurst", 100_000)));
-        Agent ana = Agent.of(gateway, team.member("ana"));
+        Admin.TestMember member = team.member("ana");
+        String token = member.token().secret();
+        var ana = new Agent(gateway.client(token));
         ana.delivered(ana.save("main", "quince"));
         assertThat(ana.recall("main", "quince")).containsExactly("quince");
 
         List<Future<?>> hogs = new ArrayList<>();
-        for (EventExecutor loop : EventLoops.SHARED.onServer(LoopResources.DEFAULT_NATIVE)) {
+        for (EventExecutor loop : EventLoops.all()) {
             hogs.add(loop.scheduleWithFixedDelay(OverloadTest::spin, 0, 1, TimeUnit.NANOSECONDS));
         }
         List<Reply> recalls;
@@ -62,7 +66,16 @@ class OverloadTest {
                     .mapToObj(i ->
                             ana.http().sendAsync("POST", "/v4/search", Map.of("containerTag", "main", "q", query(i))))
                     .toList();
-            ana.save("notes", "medlar");
+            CompletableFuture<String> captured =
+                    CompletableFuture.supplyAsync(() -> ana.save("notes", "medlar"), task -> new Thread(task).start());
+            Agent.eventually(() -> assertThat(gateway.bean(RecallQueue.class).isFullFor(member.id()))
+                    .isTrue());
+            try (var unread = RawRequest.open(gateway.url(), "POST /v4/search", RawRequest.bearer(token), 100)) {
+                assertThat(unread.status())
+                        .as("a recall whose body is never sent")
+                        .isEqualTo(503);
+            }
+            captured.join();
             recalls = flood.stream().map(CompletableFuture::join).toList();
         } finally {
             hogs.forEach(hog -> hog.cancel(false));
@@ -89,8 +102,9 @@ class OverloadTest {
                                         sum.path("details").path("count").asString()))
                                 .sum())
                         .isEqualTo(recalls.stream()
-                                .filter(reply -> reply.status() == 503)
-                                .count()));
+                                        .filter(reply -> reply.status() == 503)
+                                        .count()
+                                + 1));
     }
 
     private static String query(int number) {

@@ -77,6 +77,22 @@ class RecallQueueTest {
     }
 
     @Test
+    void aMemberGetsNoMorePlacesWhileTheirLineIsBothLongAndSlow() {
+        UUID bob = new UUID(0, 2);
+        arrive(queue, 16 + 4);
+        arrive(queue, bob, IntStream.range(0, 3));
+        clock.add(Duration.ofMillis(249));
+        assertThat(queue.isFullFor(ANA)).isFalse();
+
+        clock.add(Duration.ofMillis(1));
+        assertThat(queue.isFullFor(ANA)).isTrue();
+        assertThat(queue.isFullFor(bob)).isFalse();
+
+        begunInTurns(1, Duration.ZERO);
+        assertThat(queue.isFullFor(ANA)).isFalse();
+    }
+
+    @Test
     void aRoundWaitsForTheSlowestLoop() {
         var other = new ManualIoEventLoop(Thread.currentThread(), LocalIoHandler.newFactory());
         arrive(

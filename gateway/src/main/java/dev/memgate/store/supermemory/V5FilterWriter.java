@@ -28,6 +28,9 @@ final class V5FilterWriter {
     /** A request body that holds the filter, or nothing when everything passes it. */
     static ObjectNode body(MetadataFilter filter) {
         ObjectNode body = Json.object();
+        if (filter.equals(MetadataFilter.NONE)) {
+            return body;
+        }
         translate(filter).ifPresent(expression -> {
             if (depth(expression) > MAX_DEPTH) {
                 throw unsupported("nests more than " + MAX_DEPTH + " groups deep");
