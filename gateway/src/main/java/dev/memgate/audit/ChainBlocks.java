@@ -24,10 +24,10 @@ record ChainBlocks(DatabaseClient database) {
     static final int SIZE = 64;
 
     private static final String SELECT =
-            "SELECT segment, first_seq, previous_hash, hash, encode(events, 'base64') AS packed FROM audit_block ";
+            "SELECT segment, first_seq, latest, previous_hash, hash, encode(events, 'base64') AS packed FROM audit_block ";
 
     /** A row, which is unpacked only when its events are asked for, since that must not hold up an event loop. */
-    record Block(int segment, long firstSeq, String previousHash, String hash, String packed) {
+    record Block(int segment, long firstSeq, Instant latest, String previousHash, String hash, String packed) {
 
         ChainLink previous() {
             return new ChainLink(firstSeq - 1, previousHash);
@@ -60,15 +60,14 @@ record ChainBlocks(DatabaseClient database) {
                 .bindValues(Map.of("nearby", after - SIZE, "after", after, "upTo", upTo, "limit", limit)));
     }
 
-    /** Last first, the segment's blocks that begin before an event, lie in one of the slots, and reach into the time. */
-    Mono<List<Block>> inSlots(
-            ChainSegments.Segment segment, BitSet slots, long beforeSeq, Instant from, Instant to, int limit) {
+    /** The latest first, some of the segment's blocks that lie in one of the slots and reach into the time. */
+    Mono<List<Block>> latestIn(ChainSegments.Segment segment, BitSet slots, Instant from, Instant to, int limit) {
         byte[] bitmap = Arrays.copyOf(slots.toByteArray(), segment.size() / SIZE / Byte.SIZE + 1);
         return blocks(database.sql(SELECT + """
-                        WHERE segment = :segment AND first_seq >= :first AND first_seq < :before
-                          AND latest >= :from AND earliest <= :to AND get_bit(:slots, (first_seq - :first) / %d) = 1
-                        ORDER BY first_seq DESC LIMIT :limit""".formatted(SIZE))
-                .bindValues(Map.of("segment", segment.id(), "first", segment.firstSeq(), "before", beforeSeq))
+                        WHERE segment = :segment AND latest >= :from AND earliest <= :to
+                          AND CASE WHEN first_seq BETWEEN :first AND :last THEN get_bit(:slots, (first_seq - :first) / %d) = 1 END
+                        ORDER BY latest DESC LIMIT :limit""".formatted(SIZE))
+                .bindValues(Map.of("segment", segment.id(), "first", segment.firstSeq(), "last", segment.lastSeq()))
                 .bindValues(Map.of("from", from, "to", to, "slots", bitmap, "limit", limit)));
     }
 
@@ -140,6 +139,7 @@ record ChainBlocks(DatabaseClient database) {
         return query.map(row -> new Block(
                         SqlColumns.integer(row, "segment"),
                         SqlColumns.number(row, "first_seq"),
+                        SqlColumns.instant(row, "latest"),
                         SqlColumns.text(row, "previous_hash"),
                         SqlColumns.text(row, "hash"),
                         SqlColumns.text(row, "packed")))

@@ -23,7 +23,8 @@ record EventIndex(DatabaseClient database) {
             FROM audit_index_run r, unnest(:keys) AS key, LATERAL (
                 SELECT first_key, entries FROM audit_index_page WHERE run = r.id AND last_key >= key
                 ORDER BY last_key LIMIT 1) page
-            WHERE segment = ANY(:segments) AND first_key <= key""";
+            WHERE segment = ANY(:segments) AND first_key <= key AND first_seq <= :to
+              AND first_seq >= (SELECT coalesce(max(first_seq), 0) FROM audit_index_run WHERE segment = ANY(:segments) AND first_seq <= :from)""";
 
     /** Told of an event that has a key. The time and the caller are 0 unless the key is a receipt's. */
     interface Hits {
@@ -54,10 +55,16 @@ record EventIndex(DatabaseClient database) {
                 .then();
     }
 
-    /** Hands over the segments' pages for the keys: in no order, one at a time, and not on an event loop. */
-    Mono<Void> lookUp(List<Integer> segments, Collection<Long> keys, Consumer<KeyPage> pages) {
+    /**
+     * Hands over the pages for the keys, of the segments' runs that hold any of the events from one to another. They come
+     * in no order, one at a time, and not on an event loop.
+     */
+    Mono<Void> lookUp(
+            List<Integer> segments, long fromSeq, long toSeq, Collection<Long> keys, Consumer<KeyPage> pages) {
         return database.sql(LOOK_UP)
                 .bind("segments", segments.toArray(Integer[]::new))
+                .bind("from", fromSeq)
+                .bind("to", toSeq)
                 .bind("keys", SqlParameters.numbers(keys))
                 .map(row -> new KeyPage(
                         SqlColumns.integer(row, "segment"),

@@ -79,6 +79,8 @@ public class ExposureSearch {
         return new EventIndex(database)
                 .lookUp(
                         ids,
+                        0,
+                        Long.MAX_VALUE,
                         List.of(IndexRun.key(subject, true)),
                         page -> page.forEach((seq, micros, caller) -> {
                             if (micros >= since && micros < until) {

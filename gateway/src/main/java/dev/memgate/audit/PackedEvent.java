@@ -41,14 +41,14 @@ record PackedEvent(
     /** An event whose caller has no number yet. */
     record Parts(UUID id, long micros, UUID requestId, String caller, String rest) {
 
-        /** A body in another order, such as an earlier release's, is kept whole in the caller's place. */
+        /** A body that names its member after its action, or opens in another way, as an earlier release's may, is kept whole in the caller's place. */
         static Parts of(String body, JsonNode fields) {
             UUID id = idOrNone(fields.path("id"));
             UUID requestId = idOrNone(fields.path("requestId"));
             long micros = microsOf(Instant.parse(fields.path("time").asString()));
             String opening = opening(id, micros, requestId);
             int action = body.indexOf(",\"action\":");
-            return body.startsWith(opening) && action > opening.length()
+            return body.startsWith(opening) && body.lastIndexOf(",\"member\":", action) >= opening.length()
                     ? new Parts(id, micros, requestId, body.substring(opening.length(), action), body.substring(action))
                     : new Parts(id, micros, requestId, body, "");
         }

@@ -18,13 +18,15 @@ import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
 /**
- * One search of one segment. The index says which events match, and their blocks are read from the last one back, until
- * none is left that could hold a later event than those found.
+ * One search of one segment. The index says which events match, and their blocks are read from the latest back, until
+ * none is left that could hold a later event than those found. A common term fills the page from a small part of the
+ * segment, so the latest part is tried before the rest.
  */
 @RequiredArgsConstructor
 final class SegmentSearch {
 
     private static final int MAX_BLOCKS_AT_ONCE = 100;
+    private static final int SLOTS_TRIED_FIRST = 64;
 
     private final DatabaseClient database;
     private final ChainSegments.Segment segment;
@@ -32,10 +34,12 @@ final class SegmentSearch {
     private final SearchPlace before;
     private final int limit;
 
-    /** Bit 0 is the segment's first event, or its first slot. */
+    /** Bit 0 is the segment's first event. */
     private final BitSet matches = new BitSet();
 
-    private final BitSet slots = new BitSet();
+    /** The slots that have not been searched yet. */
+    private final BitSet untried = new BitSet();
+
     private final EventKeys keys = new EventKeys();
     private List<FoundEvent> found = List.of();
 
@@ -47,50 +51,95 @@ final class SegmentSearch {
 
     /** The newest matches before the place, up to the limit. */
     Flux<FoundEvent> run() {
-
-        return match().then(Mono.defer(() -> matches.isEmpty() ? Mono.empty() : readBefore(segment.lastSeq() + 1)))
-                .expand(this::readBefore)
-                .thenMany(Flux.defer(() -> Flux.fromIterable(found)));
+        int slots = slot(segment.lastSeq()) + 1;
+        untried.set(0, slots);
+        Mono<Void> rest = Mono.defer(() -> search(0, slots));
+        Mono<Void> steps = query.groups().isEmpty()
+                ? rest
+                : latestUntried()
+                        .delayUntil(slot -> search(Math.max(0, slot + 1 - SLOTS_TRIED_FIRST), slot + 1))
+                        .flatMap(slot -> isFull() ? latestUntried() : Mono.just(slot))
+                        .filter(slot -> !untried.isEmpty())
+                        .flatMap(slot -> rest);
+        return steps.thenMany(Flux.defer(() -> Flux.fromIterable(found)));
     }
 
-    private Mono<Void> match() {
-        Map<Long, BitSet> byKey = new HashMap<>();
-        query.groups().forEach(any -> indexKeys(any).forEach(key -> byKey.put(key, new BitSet())));
-        Mono<Void> lookUp = byKey.isEmpty()
-                ? Mono.empty()
-                : new EventIndex(database).lookUp(List.of(segment.id()), byKey.keySet(), page -> {
-                    BitSet events = requireNonNull(byKey.get(page.key()));
-                    page.forEach((seq, micros, caller) -> events.set(offset(seq)));
-                });
-        return lookUp.then(Mono.fromRunnable(() -> {
-            matches.set(0, segment.size());
-            for (var any : query.groups()) {
-                var met = new BitSet();
-                indexKeys(any).forEach(key -> met.or(byKey.get(key)));
-                matches.and(met);
-            }
+    /** The slot of the latest block that could still add to the page, if there is one. */
+    private Mono<Integer> latestUntried() {
+        return latestIn(untried, 1).map(blocks -> slot(blocks.get(0).firstSeq()));
+    }
+
+    /** Searches those of the slots, from one and up to another, that are untried. */
+    private Mono<Void> search(int fromSlot, int toSlot) {
+        int from = fromSlot * ChainBlocks.SIZE;
+        int to = Math.min(segment.size(), toSlot * ChainBlocks.SIZE);
+        return match(from, to).then(Mono.defer(() -> {
+            var slots = new BitSet();
             for (int at = matches.nextSetBit(0);
                     at >= 0;
                     at = matches.nextSetBit((at / ChainBlocks.SIZE + 1) * ChainBlocks.SIZE)) {
                 slots.set(at / ChainBlocks.SIZE);
             }
+            double matchesPerSlot = (double) matches.cardinality() / Math.max(1, slots.cardinality());
+            slots.and(untried);
+            untried.clear(fromSlot, toSlot);
+            return readSome(slots, matchesPerSlot)
+                    .expand(more -> more ? readSome(slots, matchesPerSlot) : Mono.empty())
+                    .then();
         }));
     }
 
-    /** Reads about as many blocks as should fill the page. It gives where to go on, unless there are no more. */
-    private Mono<Long> readBefore(long seq) {
-        long needed = (long) (limit - found.size()) * slots.cardinality() / matches.cardinality() + 2;
-        int count = (int) Math.min(MAX_BLOCKS_AT_ONCE, needed);
-        Instant from = found.size() < limit
-                ? query.since()
-                : found.get(limit - 1).place().time();
-        return new ChainBlocks(database)
-                .inSlots(segment, slots, seq, from, before.time(), count)
-                .filter(blocks -> !blocks.isEmpty())
+    /** Leaves the matches from one event and up to another. */
+    private Mono<Void> match(int from, int to) {
+        Map<Long, BitSet> byKey = new HashMap<>();
+        query.groups().forEach(any -> indexKeys(any).forEach(key -> byKey.put(key, new BitSet())));
+        long first = segment.firstSeq();
+        Mono<Void> lookUp = byKey.isEmpty()
+                ? Mono.empty()
+                : new EventIndex(database)
+                        .lookUp(List.of(segment.id()), first + from, first + to - 1, byKey.keySet(), page -> {
+                            BitSet events = requireNonNull(byKey.get(page.key()));
+                            page.forEach((seq, micros, caller) -> events.set(offset(seq)));
+                        });
+        return lookUp.then(Mono.fromRunnable(() -> {
+            matches.clear();
+            matches.set(from, to);
+            for (var any : query.groups()) {
+                var met = new BitSet();
+                indexKeys(any).forEach(key -> met.or(byKey.get(key)));
+                matches.and(met);
+            }
+        }));
+    }
+
+    /** Reads about as many of the slots' blocks as should fill the page, and gives whether others could still add to it. */
+    private Mono<Boolean> readSome(BitSet slots, double matchesPerSlot) {
+        int count = (int) Math.min(MAX_BLOCKS_AT_ONCE, (limit - found.size()) * 1.2 / matchesPerSlot + 2);
+        return latestIn(slots, count)
                 .publishOn(Schedulers.boundedElastic())
                 .delayUntil(blocks -> keepNewest(candidates(blocks)))
-                .filter(blocks -> blocks.size() == count)
-                .map(blocks -> blocks.get(count - 1).firstSeq());
+                .map(blocks -> {
+                    blocks.forEach(block -> slots.clear(slot(block.firstSeq())));
+                    return blocks.size() == count
+                            && !blocks.get(count - 1).latest().isBefore(earliestWanted());
+                });
+    }
+
+    /** Gives nothing rather than an empty list. */
+    private Mono<List<ChainBlocks.Block>> latestIn(BitSet slots, int count) {
+        return slots.isEmpty()
+                ? Mono.empty()
+                : new ChainBlocks(database)
+                        .latestIn(segment, slots, earliestWanted(), before.time(), count)
+                        .filter(blocks -> !blocks.isEmpty());
+    }
+
+    private boolean isFull() {
+        return found.size() == limit;
+    }
+
+    private Instant earliestWanted() {
+        return isFull() ? found.get(limit - 1).place().time() : query.since();
     }
 
     private List<Candidate> candidates(List<ChainBlocks.Block> blocks) {
@@ -127,6 +176,10 @@ final class SegmentSearch {
                             .limit(limit)
                             .toList();
                 });
+    }
+
+    private int slot(long seq) {
+        return offset(seq) / ChainBlocks.SIZE;
     }
 
     private int offset(long seq) {

@@ -36,7 +36,7 @@ class SealedEventsTest {
         var chain = new Chain(GATEWAY);
         ChainLink before = chain.head();
         var random = new Random(19);
-        for (int size : List.of(1, 1, 62, 1, 3, 9, 130, 2, 1, 700, 64, 5, 300, 1)) {
+        for (int size : List.of(1, 1, 62, 1, 3, 9, 130, 2, 1, 700, 64, 5, 4000, 1)) {
             List<String> bodies =
                     Stream.generate(() -> body(random)).limit(size).toList();
             BODIES.addAll(bodies);
@@ -64,7 +64,7 @@ class SealedEventsTest {
         Instant since = START.plusSeconds(300);
         Instant until = START.plusSeconds(900);
 
-        assertFinds(team, 200, event -> true);
+        assertFinds(team, 500, event -> true);
         assertFinds(
                 team.between(since, until),
                 7,
