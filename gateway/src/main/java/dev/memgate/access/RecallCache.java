@@ -44,6 +44,9 @@ import reactor.util.context.ContextView;
 class RecallCache {
 
     private static final int SHARE_OF_HEAP = 16;
+    /** Most searches are prompts, which are never sent again. Keeping many would only lengthen the collector's pauses. */
+    private static final int SEARCHES_SHARE_OF_HEAP = 256;
+
     private static final int ENTRY_OVERHEAD = 500;
 
     /** In characters: its ids, its times and the objects that hold it. */
@@ -70,11 +73,8 @@ class RecallCache {
     private final MeterRegistry meters;
     private final Clock clock;
     private final Map<Flight, CompletableFuture<Kept>> flights = new ConcurrentHashMap<>();
-    private final Cache<Key, Kept> answers = CachedLookups.newCache()
-            .expireAfterWrite(Duration.ofHours(24))
-            .maximumWeight(Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP)
-            .<Key, Kept>weigher((key, kept) -> kept.bytes())
-            .build();
+    private final Cache<Key, Kept> searches = holding(SEARCHES_SHARE_OF_HEAP);
+    private final Cache<Key, Kept> others = holding(SHARE_OF_HEAP);
 
     /**
      * @param lastRemoval no answer from before it is used, even in an outage
@@ -93,7 +93,7 @@ class RecallCache {
         var key = new Key(side.id(), call.caller().teamId(), request);
         var version =
                 new Version(feed.version(ChangeTopic.SIDE_CONTENTS, key.sideId()), call.policyVersion(), lastRemoval);
-        Kept kept = answers.getIfPresent(key);
+        Kept kept = answersLike(key).getIfPresent(key);
         if (kept != null
                 && kept.version().equals(version)
                 && clock.instant().isBefore(kept.askedAt().plus(settings.cacheFor()))) {
@@ -144,8 +144,20 @@ class RecallCache {
 
     private Kept keep(Flight flight, Object value, Instant askedAt) {
         var kept = new Kept(value, flight.version(), askedAt, size(flight.key(), value));
-        answers.asMap().merge(flight.key(), kept, Kept::newer);
+        answersLike(flight.key()).asMap().merge(flight.key(), kept, Kept::newer);
         return kept;
+    }
+
+    private Cache<Key, Kept> answersLike(Key key) {
+        return key.request() instanceof SearchRequest ? searches : others;
+    }
+
+    private static Cache<Key, Kept> holding(int shareOfHeap) {
+        return CachedLookups.newCache()
+                .expireAfterWrite(Duration.ofHours(24))
+                .maximumWeight(Runtime.getRuntime().maxMemory() / shareOfHeap)
+                .<Key, Kept>weigher((key, kept) -> kept.bytes())
+                .build();
     }
 
     private static boolean isUnaffordable(Throwable failure) {

@@ -135,7 +135,7 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
             var incoming = new IncomingCall(caller, origin, route.action(), retryCount(http));
             if (route.isRead() && callPath.sheds(incoming)) {
                 // With no line in the log, which would cost more than the refusal.
-                return send(RecallQueue.BUSY);
+                return send(RecallQueue.busy());
             }
             Mono<byte[]> body = Mono.deferContextual(
                             bill -> RequestBodies.readWithOverhead(http, MAX_BODY_BYTES, HeldBytes.ofRequest(bill)))

@@ -56,7 +56,7 @@ public class CallPath {
     private final CallTraces traces;
 
     /**
-     * Whether a read is to be refused with {@link RecallQueue#BUSY} before its body is read. If so, it has been counted in the
+     * Whether a read is to be refused with {@link RecallQueue#busy} before its body is read. If so, it has been counted in the
      * metrics and for the audit log.
      */
     public boolean sheds(IncomingCall incoming) {
@@ -64,7 +64,7 @@ public class CallPath {
             return false;
         }
         var draft = new AuditDraft(incoming.origin(), incoming.caller().actor(), incoming.action());
-        boolean counted = audit.count(draft.failure(RecallQueue.BUSY));
+        boolean counted = audit.count(draft.failure(RecallQueue.busy()));
         if (counted) {
             meters.record(incoming, CallError.BUSY.code(), CallError.BUSY.status(), System.nanoTime(), draft);
         }

@@ -14,24 +14,24 @@ public final class DetachedWork {
 
     private DetachedWork() {}
 
-    /** Starts the work now. The future gives null if the work ends with no value. */
+    /** Starts the work, as a {@linkplain Steps step} of its own. The future gives null if the work ends with no value. */
     public static <T> CompletableFuture<T> start(Mono<T> work, ContextView context) {
         var outcome = new CompletableFuture<T>();
-        work.subscribe(
-                outcome::complete, outcome::completeExceptionally, () -> outcome.complete(null), Context.of(context));
+        Steps.inTurn(() -> work.subscribe(
+                outcome::complete, outcome::completeExceptionally, () -> outcome.complete(null), Context.of(context)));
         return outcome;
     }
 
     /**
      * As {@link Mono#fromFuture(CompletableFuture, boolean)}, which logs an error if the work fails after its waiter has
-     * left. An outcome that comes on another event loop is brought back to the waiter's, so that a call stays on the loop
+     * left. An outcome that comes on any event loop is queued on the waiter's, so that a call stays on the loop
      * of its connection. One that comes on a worker stays there, since it may be large.
      */
     public static <T> Mono<T> outcomeOf(CompletableFuture<T> work) {
         return Mono.create(waiter -> {
             EventExecutor home = EventLoops.current();
             var unused = work.whenComplete((value, failure) -> {
-                if (home == null || home.inEventLoop() || EventLoops.current() == null) {
+                if (home == null || EventLoops.current() == null) {
                     tell(waiter, value, failure);
                 } else {
                     home.execute(() -> tell(waiter, value, failure));

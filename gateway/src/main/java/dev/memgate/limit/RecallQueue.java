@@ -40,9 +40,6 @@ import reactor.core.publisher.Mono;
 @Component
 public class RecallQueue {
 
-    public static final Problem BUSY = Problem.retryLater(
-            CallError.BUSY, "The gateway has more recalls than it can serve.", Duration.ofSeconds(1));
-
     private static final int MOST_FOR_A_LOOP = 16;
     private static final int FEWEST_FOR_A_LOOP = 2;
 
@@ -146,7 +143,7 @@ public class RecallQueue {
         for (Queue<Waiter> line : lines.values()) {
             while (!line.isEmpty() && now - line.element().sinceNanos() >= patienceNanos) {
                 Waiter overdue = line.remove();
-                overdue.loop().execute(() -> overdue.start().completeExceptionally(BUSY));
+                overdue.loop().execute(() -> overdue.start().completeExceptionally(busy()));
             }
         }
         lines.values().removeIf(Queue::isEmpty);
@@ -164,5 +161,10 @@ public class RecallQueue {
 
     private synchronized int waiting() {
         return lines.values().stream().mapToInt(Queue::size).sum();
+    }
+
+    public static Problem busy() {
+        return Problem.retryLater(
+                CallError.BUSY, "The gateway has more recalls than it can serve.", Duration.ofSeconds(1));
     }
 }

@@ -2,6 +2,7 @@ package dev.memgate.operations;
 
 import com.sun.management.UnixOperatingSystemMXBean;
 import dev.memgate.http.EventLoops;
+import dev.memgate.http.Steps;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpServerCodec;
 import java.lang.management.ManagementFactory;
@@ -49,6 +50,11 @@ class HttpServerConfiguration {
                 channel.pipeline().addAfter(NettyPipeline.HttpCodec, "bareRefusals", new BareRefusals());
             }
         });
+    }
+
+    @Bean
+    NettyServerCustomizer flushInTurn() {
+        return server -> server.doOnChannelInit((observer, channel, address) -> Steps.flushInTurn(channel));
     }
 
     /** Clients may take three quarters of the file descriptors. The database and the upstreams need the rest. */

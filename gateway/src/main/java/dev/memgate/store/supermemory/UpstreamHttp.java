@@ -3,6 +3,7 @@ package dev.memgate.store.supermemory;
 import dev.memgate.http.EventLoops;
 import dev.memgate.http.GrowingBody;
 import dev.memgate.http.HeldBytes;
+import dev.memgate.http.Steps;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.outbound.OutboundHttp;
@@ -53,6 +54,7 @@ final class UpstreamHttp implements AutoCloseable {
                 "upstream-" + endpoint.name(), UpstreamBreakers.maxReads(endpoint) + UpstreamBreakers.MAX_WRITES);
         connections.add(pool);
         return outbound.clientFor(endpoint.url(), pool)
+                .doOnChannelInit((observer, channel, address) -> Steps.flushInTurn(channel))
                 .headers(headers -> headers.set(HttpHeaderNames.ACCEPT, "application/json")
                         .set(HttpHeaderNames.USER_AGENT, "memgate"));
     }
@@ -88,13 +90,13 @@ final class UpstreamHttp implements AutoCloseable {
                                 }),
                                 GrowingBody::add)
                         .flatMap(whole -> {
-                            Mono<Reply> reply = Mono.just(new Reply(
+                            var reply = new Reply(
                                     response.status().code(),
                                     response.responseHeaders().get(HttpHeaderNames.RETRY_AFTER),
-                                    whole.joined()));
-                            return whole.joined().length > PARSED_ON_EVENT_LOOP
-                                    ? reply.publishOn(Schedulers.boundedElastic())
-                                    : reply;
+                                    whole.joined());
+                            return reply.body().length > PARSED_ON_EVENT_LOOP
+                                    ? Mono.just(reply).publishOn(Schedulers.boundedElastic())
+                                    : Steps.passOn(reply);
                         }))
                 .single();
     }
