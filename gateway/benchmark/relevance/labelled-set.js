@@ -29,6 +29,13 @@ export const PROMPTS = lines("prompts.txt")
     heldOut: all.slice(0, index).filter(([earlier]) => earlier === kind).length % 2 === 1,
   }));
 
+export const MORE_UNRELATED = lines("more-unrelated.txt").map((text, index) => ({
+  kind: "unrelated",
+  text,
+  relevant: /** @type {string[]} */ ([]),
+  heldOut: index % 2 === 1,
+}));
+
 /**
  * The notes, and then the first half of one joined to the second half of another, up to that many texts.
  * @param {number} count

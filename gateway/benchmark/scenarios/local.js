@@ -37,7 +37,10 @@ export async function local(rig) {
     });
 
   progress("Warming up local search");
-  for (const words of QUERY_WORDS) await measure(words, 1);
+  // Until the JVM has compiled the search, its compiler takes one of the cores.
+  const warmAt = performance.now() + 1000 * options.warmUpSeconds;
+  do for (const words of QUERY_WORDS) await measure(words, 1);
+  while (performance.now() < warmAt);
   await rig.profiled("local", memgate, async () => {
     for (const words of QUERY_WORDS) {
       const [small, large] = (await measure(words, options.rounds)).map((rounds) => percentile(rounds.flat(), 95));

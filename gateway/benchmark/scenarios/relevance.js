@@ -1,5 +1,5 @@
 import { succeed } from "../load/http.js";
-import { NOTES, PROMPTS, splicedNotes } from "../relevance/labelled-set.js";
+import { MORE_UNRELATED, NOTES, PROMPTS, splicedNotes } from "../relevance/labelled-set.js";
 import { progress } from "../report.js";
 import { WORDS_ALONE } from "../servers/memgate.js";
 import { figure } from "../statistics.js";
@@ -63,10 +63,17 @@ export async function relevance(rig) {
     compare(report, heldOut ? "Held out" : "Tuning", old, fresh);
   }
 
-  const unrelated = PROMPTS.filter(({ kind, heldOut }) => kind === "unrelated" && heldOut);
-  for (const index of [1, 2]) {
-    const { text, share } = unrelatedAnswered(await ask(memgate, writers[index], unrelated));
-    report.judge(`Held out: unrelated answered, ${figure(pools[index].length)} notes`, text, "≤ 10 %", share <= 0.1);
+  const unrelated = [...PROMPTS.filter(({ kind }) => kind === "unrelated"), ...MORE_UNRELATED];
+  for (const index of [1, 0, 2]) {
+    const answers = await ask(memgate, writers[index], unrelated);
+    for (const heldOut of [false, true]) {
+      const half = answers.filter((answer) => answer.heldOut === heldOut);
+      const { text, share } = unrelatedAnswered(half);
+      const name = `${heldOut ? "Held out" : "Tuning"}: all unrelated answered, ${figure(pools[index].length)} notes`;
+      report.judge(name, text, "≤ 10 %", share <= 0.1);
+      for (const { text: prompt, hits } of half.filter(({ hits }) => hits.some(isShown)))
+        progress(`${name}: "${prompt}" got ${figure(hits[0].similarity, 2)} for "${hits[0].memory}"`);
+    }
   }
   await memgate.checkMeaningWasUsed();
   await memgate.stop();

@@ -28,6 +28,11 @@ final class ChunkRanking {
     /** The most that one word can weigh. */
     private static final double ONE_WORD = 1.2;
 
+    /** Chance begins to tell in a side of about this many chunks, and has done all that it can in one of the next size. */
+    private static final double SMALL_SIDE = 350;
+
+    private static final double CROWDED_SIDE = 15_000;
+
     /**
      * What a chunk shares with the query. In the last two, 1 is about as much as a hit needs.
      *
@@ -37,7 +42,7 @@ final class ChunkRanking {
      */
     record Overlap(double share, double pastOneWord, double identifier) {}
 
-    private record Wanted(IndexedWord word, long term, double weight, List<Wanted> pieces) {
+    private record Wanted(IndexedWord word, long term, double weight, boolean identifier, List<Wanted> pieces) {
         double foundIn(Set<Long> terms) {
             if (terms.contains(term)) {
                 return weight;
@@ -66,17 +71,28 @@ final class ChunkRanking {
     /** From 0 to 1 by words alone, for a chunk of that many terms, these among them. */
     double score(Set<Long> terms, int size) {
         double evidence = evidence(terms);
-        double strength = 1 - Math.exp(-2.6 * evidence / needed(queryWeight, size));
         double shareOfQuery = evidence / queryWeight;
+        // In a crowded side some chunk holds any one ordinary word, so that counts only as far as it is the whole
+        // query.
+        double byChance = crowding() * weightiestOrdinaryWord(terms) * (1 - shareOfQuery);
+        double strength = 1 - Math.exp(-2.6 * (evidence - byChance) / needed(queryWeight, size));
         double shareOfChunk = Math.min(1, evidence / Math.max(1, size));
         return 0.8 * strength + 0.15 * shareOfQuery + 0.05 * shareOfChunk;
+    }
+
+    /**
+     * From 0 to 1, how well the side's best chunk matches by chance alone. The best of many unrelated chunks improves with
+     * about the logarithm of their number.
+     */
+    double crowding() {
+        return Math.min(1, Math.log1p(sideChunks / SMALL_SIDE) / Math.log1p(CROWDED_SIDE / SMALL_SIDE));
     }
 
     Overlap overlap(Set<Long> terms, int size) {
         double evidence = evidence(terms);
         double whole = Math.max(1, queryWeight);
         double identifier = wanted.stream()
-                .filter(one -> terms.contains(one.term()) && one.word().isIdentifier())
+                .filter(one -> one.identifier() && terms.contains(one.term()))
                 .mapToDouble(Wanted::weight)
                 .max()
                 .orElse(0);
@@ -107,6 +123,14 @@ final class ChunkRanking {
         return chunksByTerm.getOrDefault(term, 0L);
     }
 
+    private double weightiestOrdinaryWord(Set<Long> terms) {
+        return wanted.stream()
+                .filter(one -> !one.identifier())
+                .mapToDouble(one -> one.foundIn(terms))
+                .max()
+                .orElse(0);
+    }
+
     private double evidence(Set<Long> terms) {
         return wanted.stream().mapToDouble(word -> word.foundIn(terms)).sum();
     }
@@ -124,9 +148,13 @@ final class ChunkRanking {
         List<Wanted> pieces = word.pieces().stream()
                 .map(piece -> weigh(side, piece))
                 .map(piece -> new Wanted(
-                        piece.word(), piece.term(), Math.min(weight, piece.weight()) * PIECES_SHARE / count, List.of()))
+                        piece.word(),
+                        piece.term(),
+                        Math.min(weight, piece.weight()) * PIECES_SHARE / count,
+                        false,
+                        List.of()))
                 .toList();
-        return new Wanted(word, term, weight, pieces);
+        return new Wanted(word, term, weight, word.isIdentifier(), pieces);
     }
 
     /** 1 for a term in one chunk of a hundred, 0.7 for one in ten, 0.3 for one in two, and never above 1.2. */

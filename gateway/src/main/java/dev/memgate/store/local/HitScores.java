@@ -17,6 +17,12 @@ final class HitScores {
     /** A chunk that shares no word, and is further away than this, is no hit at any threshold. */
     private static final double LEAST_CLOSENESS = 0.2;
 
+    /** The relevance that is worth showing in a small side. */
+    private static final double BAR = 0.33;
+
+    /** What a crowded side adds to that, since the nearest of many chunks comes close by chance. */
+    private static final double BAR_RISE = 0.17;
+
     /** How far past the bar the best chunk must be for the side to count fully as having an answer. */
     private static final double SURE_MARGIN = 0.05;
 
@@ -64,7 +70,7 @@ final class HitScores {
                         ranking.overlap(chunk.matched(), chunk.size())));
             }
         }
-        double bar = bar(ranking.sideChunks());
+        double bar = BAR + BAR_RISE * ranking.crowding();
         double best = compared.stream().mapToDouble(Compared::relevance).max().orElse(0);
         double sureness = Math.max(0, Math.min(1, (best - bar) / SURE_MARGIN));
         // Beside a strong answer, a faint likeness is only noise.
@@ -76,11 +82,6 @@ final class HitScores {
             }
         }
         return scored;
-    }
-
-    /** The relevance that is worth showing. The more chunks there are, the closer the nearest comes by chance. */
-    private static double bar(long sideChunks) {
-        return Math.min(0.5, 0.33 + 0.045 * Math.log1p(sideChunks / 350.0));
     }
 
     /** Puts the bar at the plugins' threshold, and nears 1 without reaching it. */

@@ -111,4 +111,12 @@ class MeaningSearchTest {
     private static SearchRequest carsOf(String team) {
         return SearchRequest.plain("car", SearchRequest.Mode.HYBRID, 5, 0, MetadataFilter.is("team", team));
     }
+
+    @Test
+    void aSideThatIsComparedInHalvesLosesNoChunkAtEitherEndOrBetweenThem() {
+        String[] notes = {AUTOMOBILE, "My automobile is red.", "Her automobile broke down."};
+        pool.with(notes).sql("UPDATE local_side SET chunks = 50000 WHERE side_id = ?");
+
+        assertThat(pool.texts("car")).containsExactlyInAnyOrder(notes);
+    }
 }

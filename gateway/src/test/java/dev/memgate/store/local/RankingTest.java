@@ -3,6 +3,7 @@ package dev.memgate.store.local;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -142,5 +143,18 @@ class RankingTest {
 
     private static String filler(int chunks) {
         return ("lorem " + "-".repeat(450) + "\n\n").repeat(chunks);
+    }
+
+    @Test
+    void inALargeSideOneOrdinaryWordIsChanceButAnIdentifierOrTheWholeQueryIsNot() {
+        String note = "Der Export läuft nachts über exportOrders und wird danach mit zstd gepackt.";
+        String prompt = "Which flag makes zstd faster?";
+        assertThat(new LocalPool().with(note).shown(prompt)).containsExactly(note);
+
+        var large = new LocalPool().with(note, filler(4_000)).withoutVectors();
+
+        assertThat(large.shown(prompt)).isEmpty();
+        assertThat(List.of("zstd", "Why is exportOrders slow?", "Wann läuft der Export?"))
+                .allSatisfy(query -> assertThat(large.shown(query)).containsExactly(note));
     }
 }
