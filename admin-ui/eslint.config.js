@@ -3,13 +3,28 @@ import hooks from "eslint-plugin-react-hooks";
 import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
+const INPUTS = [
+  "Autocomplete",
+  "MultiSelect",
+  "NativeSelect",
+  "NumberInput",
+  "Select",
+  "TagsInput",
+  "TextInput",
+  "Textarea",
+];
+
 /** Imports run one way: app, then features, then domain, then ui, then api. No feature imports another. */
 function mayNotImport(directory, ...others) {
   const patterns = [
     { regex: "^\\.\\./", message: "Import from another directory as @/…" },
     { regex: `^@/(${others.join("|")})/`, message: `Code in ${directory} may not import from ${others.join(", ")}.` },
   ];
-  return { files: [`src/${directory}/**`], rules: { "no-restricted-imports": ["error", { patterns }] } };
+  const paths =
+    directory === "ui"
+      ? []
+      : [{ name: "@mantine/core", importNames: INPUTS, message: "Those of @/ui/fields show refusals." }];
+  return { files: [`src/${directory}/**`], rules: { "no-restricted-imports": ["error", { patterns, paths }] } };
 }
 
 export default defineConfig(

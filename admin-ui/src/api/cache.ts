@@ -1,4 +1,4 @@
-import { MutationCache, QueryClient } from "@tanstack/react-query";
+import { hashKey, MutationCache, QueryClient, type QueryFunctionContext, type QueryKey } from "@tanstack/react-query";
 import { ApiError } from "./client";
 
 export const queries: QueryClient = new QueryClient({
@@ -22,3 +22,15 @@ export const queries: QueryClient = new QueryClient({
     },
   }),
 });
+
+/** Reads a counter. Whenever that has changed, the list that it counts is read again, so that the two agree. */
+export const leading =
+  <Counts>(list: QueryKey, read: () => Promise<Counts>) =>
+  async ({ client, queryKey }: Pick<QueryFunctionContext, "client" | "queryKey">) => {
+    const before = client.getQueryData<Counts>(queryKey);
+    const now = await read();
+    if (before !== undefined && hashKey([before]) !== hashKey([now])) {
+      void client.invalidateQueries({ queryKey: list }, { cancelRefetch: false });
+    }
+    return now;
+  };

@@ -16,3 +16,11 @@ test("only a failure of the gateway's own comes with advice and the request's id
   expect(new ApiError(503, problem).message).toBe("It failed. Try again. Request r1.");
   expect(new ApiError(502, {}).message).toBe("The gateway answered with status 502.");
 });
+
+test("a refusal of one field keeps that field and the complaint apart", () => {
+  expect(new ApiError(400, { error: "reason is required.", field: "reason" })).toMatchObject({
+    field: "reason",
+    complaint: "is required.",
+  });
+  expect(new ApiError(400, { error: "Something else.", field: "reason" }).complaint).toBeUndefined();
+});

@@ -17,6 +17,10 @@ function inWords(message: string, field = "") {
 
 /** A call that failed, in the gateway's own words. The status is 0 when nothing answered. */
 export class ApiError extends Error {
+  /** The path of the field at fault, and what is wrong with it, as in "is required." */
+  readonly field?: string;
+  readonly complaint?: string;
+
   constructor(
     readonly status: number,
     { error = `The gateway answered with status ${status}.`, details, requestId, field }: Partial<Problem>,
@@ -27,6 +31,10 @@ export class ApiError extends Error {
         .join(" ")
         .trim(),
     );
+    if (field && error.startsWith(`${field} `)) {
+      this.field = field;
+      this.complaint = error.slice(field.length + 1);
+    }
   }
 }
 

@@ -1,7 +1,7 @@
 import { AppShell, Burger, Group } from "@mantine/core";
 import { useDisclosure, useMediaQuery } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
-import { Link, Outlet, ScrollRestoration } from "react-router";
+import { Link, Outlet, ScrollRestoration, type Location } from "react-router";
 import { api, body, setCsrfToken } from "@/api/client";
 import { Session } from "@/domain/session";
 import { Failed, Loading } from "@/ui/states";
@@ -15,6 +15,12 @@ async function fetchMe() {
   setCsrfToken(me.csrfToken ?? "");
   return me;
 }
+
+/**
+ * Positions count only within one load of the application. Every load starts on the same key, and the router would
+ * restore the position of whatever page was loaded before, at a moment when the reader may have begun to scroll.
+ */
+const scrollKey = ({ key }: Location) => `${performance.timeOrigin} ${key}`;
 
 export function Frame() {
   // Coming back to the tab picks up changed roles, and the CSRF token of a sign-in in another tab.
@@ -64,7 +70,7 @@ export function Frame() {
           </div>
         </AppShell.Main>
       </AppShell>
-      <ScrollRestoration />
+      <ScrollRestoration getKey={scrollKey} />
     </Session>
   );
 }

@@ -29,7 +29,8 @@ import classes from "./Frame.module.css";
 /** The team in the URL, or else the one last visited, or else one's own. */
 function useCurrentTeam(names: string[]) {
   const me = useMe();
-  const inUrl = useMatch("/teams/:team/*")?.params.team;
+  const named = useMatch("/teams/:team/*")?.params.team;
+  const inUrl = names.find((name) => name === named);
   const [last, setLast] = useLocalStorage({ key: "memgate-team", defaultValue: "", getInitialValueInEffect: false });
   useEffect(() => {
     if (inUrl) {

@@ -61,14 +61,18 @@ export function KnownTeam() {
 
 function IfItExists({ team }: { team: string }) {
   const { error } = useTeamPolicy(team);
-  return error instanceof ApiError && error.status === 404 ? <NotFound /> : <Outlet />;
+  return error instanceof ApiError && error.status === 404 ? (
+    <NotFound title={`There is no team called “${team}”`} />
+  ) : (
+    <Outlet />
+  );
 }
 
-export function NotFound() {
+export function NotFound({ title = "There is no page at this address" }: { title?: string }) {
   return (
     <Page title="Not found">
       <Panel flush>
-        <Empty icon={Compass} title="There is no page at this address" action={START} />
+        <Empty icon={Compass} title={title} action={START} />
       </Panel>
     </Page>
   );

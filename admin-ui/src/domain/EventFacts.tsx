@@ -3,6 +3,7 @@ import type { AuditEvent } from "@/api/schema";
 import { Detail, Facts, Label, Mono, Time } from "@/ui/text";
 import { Status } from "@/ui/tones";
 import { documentPath } from "./paths";
+import { Person } from "./Person";
 import { PoolLabel, RULES } from "./pools";
 import { useRights } from "./session";
 import { Outcome } from "./statuses";
@@ -28,7 +29,7 @@ export function EventFacts({ event }: { event: AuditEvent }) {
           Outcome: <Outcome outcome={event.outcome} />,
           Time: <Time value={event.time} exact />,
           Team: event.team,
-          Member: <bdi>{event.member}</bdi>,
+          Member: <Person of={event} />,
           Machine: event.machine,
           CLI: event.cli,
           Source: event.source && (
@@ -40,7 +41,7 @@ export function EventFacts({ event }: { event: AuditEvent }) {
           Address: event.address,
           Pools: event.pools?.map((use, index) => (
             <Stack key={index} gap={0} mt={index > 0 ? "xs" : 0}>
-              <PoolLabel pool={use.pool} shared={use.shared} />
+              <PoolLabel team={event.team} pool={use.pool} shared={use.shared} />
               {use.rule !== undefined && (
                 <Detail>
                   Tag <Mono>{use.tag}</Mono>, rule {use.rule}. {RULES[use.rule]}

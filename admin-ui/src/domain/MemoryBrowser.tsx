@@ -1,8 +1,9 @@
-import { Button, Group, TextInput } from "@mantine/core";
+import { Button, Group } from "@mantine/core";
 import { useQuery, type UseInfiniteQueryResult } from "@tanstack/react-query";
 import { Search, SearchX } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { Hit, Memory, Provenance } from "@/api/schema";
+import { TextInput } from "@/ui/fields";
 import { useFilters } from "@/ui/filters";
 import { count } from "@/ui/format";
 import { Panel } from "@/ui/Panel";
@@ -15,6 +16,7 @@ import { Excerpt, Excerpts, MainSource } from "./memoryText";
 import { DeleteMemory } from "./notes/actions";
 import { EditNote } from "./notes/EditNote";
 import { describeUse, NoteMarks } from "./notes/outcomes";
+import { Person } from "./Person";
 import { PoolLabel } from "./pools";
 import { DeliveryStatus } from "./statuses";
 import { WhyThisResult } from "./WhyThisResult";
@@ -149,7 +151,7 @@ export function MemoryBrowser({ team, pool, isPrivate, list, search, empty, head
 function Writer({ write, isSettled }: { write: Provenance; isSettled?: boolean }) {
   return (
     <>
-      <Label>{write.member}</Label>
+      <Person of={write} />
       <Label>{`${write.cli} on ${write.machine}`}</Label>
       <Time value={write.writtenAt} />
       {!isSettled && write.state !== "processed" && <DeliveryStatus state={write.state} />}

@@ -16,6 +16,7 @@ import { NoteHistory } from "./notes/NoteHistory";
 import { describeUse, isInReview, NoteMarks } from "./notes/outcomes";
 import { useMemory, useOpenPools } from "./notes/queries";
 import { auditPath, documentPath, teamPath } from "./paths";
+import { Person } from "./Person";
 import { PoolLabel } from "./pools";
 import { useRights } from "./session";
 import { DeliveryStatus, describeRemovals } from "./statuses";
@@ -98,7 +99,7 @@ function MemoryDetails({ team, id, close }: { team: string; id: string; close: (
             <Panel key={index}>
               <Facts
                 of={{
-                  Member: <bdi>{write.member}</bdi>,
+                  Member: <Person of={write} team={team} />,
                   Machine: write.machine,
                   CLI: write.cli,
                   "Source, as claimed": write.source,

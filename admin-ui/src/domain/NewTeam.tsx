@@ -1,8 +1,9 @@
-import { Checkbox, TextInput } from "@mantine/core";
+import { Checkbox } from "@mantine/core";
 import { Plus } from "lucide-react";
 import { useNavigate } from "react-router";
 import { api, body } from "@/api/client";
 import { Action, type Fields } from "@/ui/Action";
+import { TextInput } from "@/ui/fields";
 import { teamPath } from "./paths";
 import { useMe } from "./session";
 

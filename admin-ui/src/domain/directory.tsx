@@ -1,7 +1,8 @@
-import { Select, type SelectProps } from "@mantine/core";
+import { type SelectProps } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { api, body } from "@/api/client";
 import { everyPage } from "@/api/paging";
+import { Select } from "@/ui/fields";
 import { ChoiceFilter } from "@/ui/filters";
 import { nameInFull } from "./people";
 import { useMe } from "./session";

@@ -1,10 +1,11 @@
-import { TextInput } from "@mantine/core";
 import type { UseInfiniteQueryResult } from "@tanstack/react-query";
 import { EyeOff } from "lucide-react";
 import type { PrivateLook } from "@/api/schema";
+import { TextInput } from "@/ui/fields";
 import { Empty } from "@/ui/states";
 import { PagedTable } from "@/ui/Table";
 import { Label, Time } from "@/ui/text";
+import { Person } from "./Person";
 
 export function ReasonField() {
   return (
@@ -36,7 +37,10 @@ export function LookTable({ query, by }: { query: UseInfiniteQueryResult<Private
       columns={[
         { title: "When", cell: (look) => <Time value={look.createdAt} exact /> },
         { title: "Who looked", cell: (look) => <Label>{look.createdBy}</Label> },
-        { title: by === "member" ? "Whose pools" : "Team", cell: (look) => <Label>{look[by]}</Label> },
+        {
+          title: by === "member" ? "Whose pools" : "Team",
+          cell: (look) => (by === "member" ? <Person of={look} team={look.team} /> : <Label>{look.team}</Label>),
+        },
         { title: "How", cell: (look) => LOOKS[look.kind] },
         { title: "Reason", kind: "prose", cell: (look) => <bdi>{look.reason}</bdi> },
       ]}

@@ -1,6 +1,8 @@
 import { Group } from "@mantine/core";
 import { GitBranch, Lock, Users } from "lucide-react";
 import { Label, Muted } from "@/ui/text";
+import { poolPath } from "./paths";
+import { useRights } from "./session";
 
 /** Why a tag resolves as it does, by the number of the rule. */
 export const RULES: Record<number, string> = {
@@ -41,10 +43,12 @@ interface Props {
   shared?: boolean;
   /** Leaves it to the icon to mark a private side. */
   brief?: boolean;
-  to?: string;
+  /** Links a shared side to its page in this team. */
+  team?: string;
 }
 
-export function PoolLabel({ pool, shared, brief, to }: Props) {
+export function PoolLabel({ pool, shared, brief, team }: Props) {
+  const { sees } = useRights(team);
   const isPrivate = pool.startsWith("private:");
   const isSide = !isPrivate && shared === false;
   const Icon = isPrivate || isSide ? Lock : pool.startsWith("repository:") ? GitBranch : Users;
@@ -57,7 +61,7 @@ export function PoolLabel({ pool, shared, brief, to }: Props) {
         role="img"
         aria-label={isPrivate || isSide ? "Private" : "Shared"}
       />
-      <Label to={to}>{poolName(pool)}</Label>
+      <Label to={sees ? poolPath(team, pool, shared) : undefined}>{poolName(pool)}</Label>
       {isSide && !brief && <Muted>{pool.startsWith("review:") ? "review" : "private"}&nbsp;side</Muted>}
     </Group>
   );

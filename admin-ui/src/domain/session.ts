@@ -2,7 +2,7 @@ import { createContext, use } from "react";
 import { useParams } from "react-router";
 import type { Me } from "@/api/schema";
 
-export const Session = createContext<Me>({ kind: "person", organisationRoles: [], teams: [] });
+export const Session = createContext<Me>({ kind: "person", organisationRoles: [], teams: [], namesakes: [] });
 
 /** Who is signed in. This decides only what is shown: the gateway checks every call itself. */
 export function useMe() {
@@ -30,3 +30,7 @@ export function useTeam() {
   const { team = "" } = useParams();
   return { team, ...useRights(team) };
 }
+
+/** For somebody who manages the team. The gateway refuses a whole purge for one document that the caller may not purge. */
+export const mayPurge = (isAdmin: boolean, documents: { shared?: boolean }[]) =>
+  isAdmin || documents.every(({ shared }) => shared !== false);

@@ -1,24 +1,27 @@
-import { Group, Text, TextInput } from "@mantine/core";
+import { Group, Text } from "@mantine/core";
 import { useQuery, type UseInfiniteQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
 import { api, body } from "@/api/client";
 import { everyPage } from "@/api/paging";
-import type { Token } from "@/api/schema";
+import type { Quarantine, Token } from "@/api/schema";
 import { Action } from "@/ui/Action";
+import { TextInput } from "@/ui/fields";
 import { count, instant, moment } from "@/ui/format";
 import { PagedTable } from "@/ui/Table";
 import { Detail, Label, Time } from "@/ui/text";
 import { Status } from "@/ui/tones";
 import { ReasonField } from "./incidents";
 import { teamPath } from "./paths";
+import { Person } from "./Person";
 
-type TokenName = Pick<Token, "id" | "member" | "cli" | "machine">;
+type TokenName = Pick<Token, "id" | "memberId" | "member" | "cli" | "machine">;
 
 function Described({ token }: { token: TokenName }) {
   return (
     <b>
-      <bdi>{token.member}</bdi>'s <bdi>{token.cli}</bdi> on <bdi>{token.machine}</bdi>
+      <Person of={token} />
+      's <bdi>{token.cli}</bdi> on <bdi>{token.machine}</bdi>
     </b>
   );
 }
@@ -57,18 +60,20 @@ function useQuarantinesOf(team: string, tokenId: string) {
   );
 }
 
-/** Marks a token whose writes are quarantined, and offers to quarantine them unless all of them are. */
-export function QuarantineToken(props: { team: string; token: TokenName; label?: string }) {
-  const inForce = useQuarantinesOf(props.team, props.token.id);
-  if (inForce.some(({ since, until }) => !since && !until)) {
-    return <Status tone="warning">Writes quarantined</Status>;
-  }
+const coversAll = ({ since, until }: Quarantine) => !since && !until;
+
+export function QuarantineMark({ team, tokenId }: { team: string; tokenId: string }) {
+  const inForce = useQuarantinesOf(team, tokenId);
   return (
-    <>
-      {inForce.length > 0 && <Status tone="warning">Some writes quarantined</Status>}
-      <ImposeQuarantine {...props} />
-    </>
+    inForce.length > 0 && (
+      <Status tone="warning">{inForce.some(coversAll) ? "Writes quarantined" : "Some writes quarantined"}</Status>
+    )
   );
+}
+
+/** Offered unless all that the token writes is quarantined already. */
+export function QuarantineToken(props: { team: string; token: TokenName; label?: string }) {
+  return !useQuarantinesOf(props.team, props.token.id).some(coversAll) && <ImposeQuarantine {...props} />;
 }
 
 function ImposeQuarantine({ team, token, label }: { team: string; token: TokenName; label?: string }) {
@@ -159,8 +164,14 @@ export function TokenTable({ query, by, calls, mayRevoke, moreActions, empty }: 
           title: by === "member" ? "Member" : "Team",
           cell: (token) => (
             <>
-              <Label>{token[by]}</Label>
-              <Detail>{token.issuedBy && <Label>{`Issued by ${token.issuedBy}`}</Label>}</Detail>
+              {by === "member" ? <Person of={token} team={token.team} /> : <Label>{token.team}</Label>}
+              <Detail>
+                {token.issuedBy && (
+                  <>
+                    Issued by <Person of={{ memberId: token.issuedById, member: token.issuedBy }} />
+                  </>
+                )}
+              </Detail>
             </>
           ),
         },
@@ -180,7 +191,15 @@ export function TokenTable({ query, by, calls, mayRevoke, moreActions, empty }: 
           ),
         },
         { title: "Last used", cell: (token) => <Time value={token.lastUsedAt} /> },
-        { title: "State", cell: (token) => <Standing token={token} /> },
+        {
+          title: "State",
+          kind: "prose",
+          cell: (token) => (
+            <>
+              <Standing token={token} /> {by === "member" && <QuarantineMark team={token.team} tokenId={token.id} />}
+            </>
+          ),
+        },
         mayRevoke && {
           title: "Actions",
           kind: "actions",

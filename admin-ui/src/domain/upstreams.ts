@@ -2,7 +2,8 @@ import type { Upstream } from "@/api/schema";
 
 /** What each cause of failure means, and what to do about it. */
 const CAUSES: Record<Upstream["failing"][number], string> = {
-  key_rejected: "It rejects the gateway's key. Replace the key and restart the gateway.",
+  key_rejected:
+    "It rejects the gateway's key. Replace the key, and restart the gateway unless it reads the key from a file.",
   credits_spent: "Its credits are spent. Add credits in the Supermemory console.",
   forbidden: "It forbids some calls. Check that the key is neither scoped nor read-only.",
   timeout: "It did not answer in time. Check its status and the network.",

@@ -4,7 +4,7 @@ import { notifications } from "@mantine/notifications";
 import { useMutation } from "@tanstack/react-query";
 import type { LucideIcon } from "lucide-react";
 import { useRef, type ReactNode } from "react";
-import { Notice } from "./tones";
+import { RefusedFields } from "./fields";
 
 /** The text of a form's field, by its name. */
 export type Fields = (name: string) => string;
@@ -41,6 +41,8 @@ interface ActionProps<Result> extends Omit<FormProps<Result>, "verb"> {
   verb?: string;
   icon?: LucideIcon;
   look?: keyof typeof LOOKS;
+  /** Asked before the dialog opens, which it does only on a yes. */
+  mayOpen?: () => Promise<boolean>;
 }
 
 export const ROW_BUTTON = { variant: "default", size: "compact-sm", fz: "xs" } satisfies ButtonProps;
@@ -52,7 +54,14 @@ const LOOKS = {
 } satisfies Record<string, ButtonProps>;
 
 /** A button that opens an {@link ActionDialog}. */
-export function Action<Result>({ label, verb = label, icon: Icon, look = "row", ...form }: ActionProps<Result>) {
+export function Action<Result>({
+  label,
+  verb = label,
+  icon: Icon,
+  look = "row",
+  mayOpen,
+  ...form
+}: ActionProps<Result>) {
   const [opened, { open, close }] = useDisclosure();
   return (
     <>
@@ -61,7 +70,7 @@ export function Action<Result>({ label, verb = label, icon: Icon, look = "row", 
         c={form.destructive && look !== "primary" ? "var(--bad)" : undefined}
         leftSection={Icon && <Icon size={15} />}
         aria-haspopup="dialog"
-        onClick={open}
+        onClick={mayOpen ? () => void mayOpen().then((may) => may && open()) : open}
       >
         {label}
       </Button>
@@ -116,8 +125,7 @@ function ActionForm<Result>(props: FormProps<Result> & { close: () => void }) {
       }}
     >
       <Stack>
-        {children}
-        {change.isError && <Notice tone="bad">{change.error.message}</Notice>}
+        <RefusedFields refusal={change.error}>{children}</RefusedFields>
         <Group justify="flex-end" gap="xs">
           <Button variant="default" onClick={close}>
             Cancel

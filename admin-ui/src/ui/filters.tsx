@@ -1,8 +1,9 @@
 import { NativeSelect, TextInput } from "@mantine/core";
 import { useDebouncedCallback } from "@mantine/hooks";
 import { Search } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { useId, useState, type ReactNode } from "react";
 import { useSearchParams } from "react-router";
+import { distinct } from "./format";
 import classes from "./widgets.module.css";
 
 /** A path with those of the filters that have a value. */
@@ -49,9 +50,12 @@ interface TextProps {
   placeholder?: string;
   /** Keeps the label in sight, for a field among many. */
   prefixed?: boolean;
+  /** Values that exist, to choose from while typing. */
+  offers?: (string | null | undefined)[];
 }
 
-export function TextFilter({ name, label, placeholder, prefixed }: TextProps) {
+export function TextFilter({ name, label, placeholder, prefixed, offers }: TextProps) {
+  const listId = useId();
   const [{ [name]: applied = "" }, set] = useFilters(name);
   // While the field has the focus it shows what was typed, which the URL follows a moment later.
   const [typed, setTyped] = useState<string>();
@@ -59,6 +63,19 @@ export function TextFilter({ name, label, placeholder, prefixed }: TextProps) {
   return (
     <TextInput
       type="search"
+      list={offers && listId}
+      inputContainer={(input) => (
+        <>
+          {input}
+          {offers && (
+            <datalist id={listId}>
+              {distinct(offers).map((value) => (
+                <option key={value} value={value} />
+              ))}
+            </datalist>
+          )}
+        </>
+      )}
       aria-label={label}
       label={placeholder && label}
       placeholder={prefixed ? "any" : (placeholder ?? label)}

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { bytes, localDate, sentence, startOfDay } from "./format";
+import { bytes, distinct, localDate, sentence, startOfDay } from "./format";
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -22,4 +22,8 @@ test.each([undefined, "2026-03-01T10:00:00Z", "2026-13-01", "soon"])("%s is not 
 test("codes and sizes read as words", () => {
   expect(["dead_letter", "serviceAccount"].map(sentence)).toEqual(["Dead letter", "Service account"]);
   expect([0, 999, 1500, 2e9].map(bytes)).toEqual(["0 B", "999 B", "1.5 kB", "2 GB"]);
+});
+
+test("a filter offers each value once, in order", () => {
+  expect(distinct(["bo", null, "Ana", "", "bo", undefined])).toEqual(["Ana", "bo"]);
 });

@@ -60,3 +60,7 @@ export function startOfDay(date: string | undefined, daysLater = 0) {
 /** "Ana, Bo and 3 more". */
 export const someOf = (names: string[], total: number) =>
   names.join(", ") + (total > names.length ? ` and ${number(total - names.length)} more` : "");
+
+/** Each value once, in the reader's order, and no empty one. */
+export const distinct = (values: (string | null | undefined)[]) =>
+  [...new Set(values.flatMap((value) => value || []))].sort((one, other) => one.localeCompare(other));

@@ -1,8 +1,9 @@
-import { Button, Checkbox, Group, Modal, NativeSelect, Radio, Stack, Text, Textarea } from "@mantine/core";
+import { Button, Checkbox, Group, Modal, Radio, Stack, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import type { LucideIcon } from "lucide-react";
 import { useRef, useState } from "react";
 import type { NotePreview } from "@/api/schema";
+import { NativeSelect, RefusedFields, Textarea } from "@/ui/fields";
 import { Notice } from "@/ui/tones";
 import { WholeText } from "@/domain/memoryText";
 import { poolName } from "@/domain/pools";
@@ -88,50 +89,52 @@ function Form({
       }}
     >
       <Stack>
-        {preview ? (
-          <Preview
-            team={team}
-            preview={preview}
-            supersedes={note.supersedes}
-            choose={(supersedes) => setNote({ ...note, supersedes })}
-          />
-        ) : (
-          <>
-            {isPassage && (
-              <NativeSelect
-                label="Pool"
-                data={pools.map((pool) => ({ value: pool, label: poolName(pool) }))}
-                value={note.pool}
-                onChange={(event) => setNote({ ...note, pool: event.currentTarget.value })}
-              />
-            )}
-            <Textarea
-              label="Text"
-              description={
-                isPassage
-                  ? "Word it so that it stands alone. Nothing will lead from the note to your transcript."
-                  : "Every agent in the team can recall it."
-              }
-              autosize
-              minRows={5}
-              maxRows={16}
-              maxLength={20_000}
-              required
-              data-autofocus
-              value={note.text}
-              onChange={(event) => setNote({ ...note, text: event.currentTarget.value })}
+        <RefusedFields refusal={send.error}>
+          {preview ? (
+            <Preview
+              team={team}
+              preview={preview}
+              supersedes={note.supersedes}
+              choose={(supersedes) => setNote({ ...note, supersedes })}
             />
-            {role === "owner" && (
-              <Checkbox
-                label="Standing note"
-                description="Given at the start of every session in this pool."
-                checked={note.standing}
-                onChange={(event) => setNote({ ...note, standing: event.currentTarget.checked })}
+          ) : (
+            <>
+              {isPassage && (
+                <NativeSelect
+                  label="Pool"
+                  data={pools.map((pool) => ({ value: pool, label: poolName(pool) }))}
+                  value={note.pool}
+                  onChange={(event) => setNote({ ...note, pool: event.currentTarget.value })}
+                />
+              )}
+              <Textarea
+                name="text"
+                label="Text"
+                description={
+                  isPassage
+                    ? "Word it so that it stands alone. Nothing will lead from the note to your transcript."
+                    : "Every agent in the team can recall it."
+                }
+                autosize
+                minRows={5}
+                maxRows={16}
+                maxLength={20_000}
+                required
+                data-autofocus
+                value={note.text}
+                onChange={(event) => setNote({ ...note, text: event.currentTarget.value })}
               />
-            )}
-          </>
-        )}
-        {send.isError && <Notice tone="bad">{send.error.message}</Notice>}
+              {role === "owner" && (
+                <Checkbox
+                  label="Standing note"
+                  description="Given at the start of every session in this pool."
+                  checked={note.standing}
+                  onChange={(event) => setNote({ ...note, standing: event.currentTarget.checked })}
+                />
+              )}
+            </>
+          )}
+        </RefusedFields>
         <Group justify="flex-end" gap="xs">
           {preview && (
             <Button

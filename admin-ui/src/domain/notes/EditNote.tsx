@@ -1,9 +1,11 @@
-import { Stack, Textarea } from "@mantine/core";
+import { Stack } from "@mantine/core";
 import { useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import { ApiError } from "@/api/client";
 import type { Memory } from "@/api/schema";
+import { Person } from "@/domain/Person";
 import { Action } from "@/ui/Action";
+import { Textarea } from "@/ui/fields";
 import { Loaded } from "@/ui/states";
 import { Notice } from "@/ui/tones";
 import { announce } from "./outcomes";
@@ -70,7 +72,7 @@ function Fields({ memory }: { memory: Memory }) {
       {memory.version !== opened.version && (
         <>
           <Notice tone="warning">
-            <bdi>{memory.writes[0]?.member}</bdi> has changed this note since you opened it, as shown below. Saving now
+            <Person of={memory.writes[0] ?? {}} /> has changed this note since you opened it, as shown below. Saving now
             replaces their text.
           </Notice>
           <TextDiff before={opened.text ?? ""} after={memory.text ?? ""} />

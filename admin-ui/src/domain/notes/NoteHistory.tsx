@@ -1,5 +1,6 @@
 import { Group, Stack, Text, Title } from "@mantine/core";
 import type { Memory, NoteVersion } from "@/api/schema";
+import { Person } from "@/domain/Person";
 import { Action } from "@/ui/Action";
 import { Loaded } from "@/ui/states";
 import { Label, Time } from "@/ui/text";
@@ -38,7 +39,7 @@ export function NoteHistory({ team, memory }: { team: string; memory: Memory }) 
                     </Text>
                     {step.version > 0 && (
                       <>
-                        <Label>{step.write.member}</Label>
+                        <Person of={step.write} />
                         <Label>{`${step.write.cli} on ${step.write.machine}`}</Label>
                         <Time value={step.write.writtenAt} />
                       </>

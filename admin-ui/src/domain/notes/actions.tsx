@@ -1,7 +1,8 @@
-import { Group, Radio, Text, Textarea } from "@mantine/core";
+import { Group, Radio, Text } from "@mantine/core";
 import type { Memory } from "@/api/schema";
 import { Action } from "@/ui/Action";
 import { WholeText } from "@/domain/memoryText";
+import { Textarea } from "@/ui/fields";
 import { announce } from "./outcomes";
 import { addNote, deleteMemory, flagNote, setStanding } from "./queries";
 

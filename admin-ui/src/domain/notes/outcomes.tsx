@@ -40,7 +40,11 @@ export function NoteMarks({ memory }: { memory: Memory }) {
   );
 }
 
-export const describeUse = ({ recalls, recallers }: Memory) =>
+const USE_WINDOW = 30 * 86_400_000;
+
+export const describeUse = ({ recalls, recallers, createdAt }: Pick<Memory, "recalls" | "recallers" | "createdAt">) =>
   recalls === 0
-    ? "Not recalled in 30 days"
+    ? Date.now() - Date.parse(createdAt) < USE_WINDOW
+      ? "Not recalled yet"
+      : "Not recalled in 30 days"
     : `Recalled ${count(recalls, "time")} by ${count(recallers, "person", "people")}`;

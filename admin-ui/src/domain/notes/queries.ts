@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import { leading } from "@/api/cache";
 import { api, body } from "@/api/client";
 import { everyPage } from "@/api/paging";
 
@@ -35,10 +36,12 @@ export const useOpenPools = (team: string) =>
 export const useInboxCount = (team: string | undefined, enabled: boolean) =>
   useQuery({
     queryKey: ["inbox count", team],
-    queryFn: () => body(api.GET("/api/teams/{team}/inbox/count", { params: { path: { team: team ?? "" } } })),
-    select: ({ reviews, flags }) => reviews + flags,
+    queryFn: leading(["inbox", team], () =>
+      body(api.GET("/api/teams/{team}/inbox/count", { params: { path: { team: team ?? "" } } })),
+    ),
+    select: ({ reviews, flags }: { reviews: number; flags: number }) => reviews + flags,
     enabled: enabled && team !== undefined,
-    refetchInterval: 60_000,
+    refetchInterval: 15_000,
   });
 
 export const addNote = (team: string, pool: string, note: { text: string; supersedes?: string; standing?: boolean }) =>

@@ -3,6 +3,7 @@ import { Download, RefreshCw, SearchX, ShieldCheck } from "lucide-react";
 import { useState } from "react";
 import type { AuditEvent } from "@/api/schema";
 import { EventFacts } from "@/domain/EventFacts";
+import { Person } from "@/domain/Person";
 import { PoolLabel } from "@/domain/pools";
 import { useMe } from "@/domain/session";
 import { Outcome } from "@/domain/statuses";
@@ -79,7 +80,7 @@ export function AuditPage() {
       {verification.data?.verified === false && (
         <Notice tone="bad">The chain does not verify. {verification.data.message}</Notice>
       )}
-      <EventFilters />
+      <EventFilters events={events.data ?? []} />
       <Panel flush>
         <PagedTable
           label="Events"
@@ -87,9 +88,7 @@ export function AuditPage() {
           rowKey={(event) => String(event.seq)}
           empty={
             <Empty icon={SearchX} title="No events match">
-              A filter matches the whole value, in any letter case.
-              {[filters.document, filters.tokenId].some((id) => id?.length === SHORT_ID) &&
-                " Lists show only the start of an id: follow its link to get all of it."}
+              A filter matches a whole value in any letter case, or the first {SHORT_ID} characters of an id exactly.
             </Empty>
           }
           columns={[
@@ -107,7 +106,7 @@ export function AuditPage() {
               title: "Member and team",
               cell: (event) => (
                 <>
-                  <Label>{event.member}</Label>
+                  <Person of={event} />
                   <Detail>{event.team}</Detail>
                 </>
               ),
@@ -123,8 +122,12 @@ export function AuditPage() {
             },
             {
               title: "Pool",
-              cell: ({ pools }) =>
-                pools?.[0] ? <PoolLabel pool={pools[0].pool} shared={pools[0].shared} brief /> : <Muted>–</Muted>,
+              cell: ({ pools, team }) =>
+                pools?.[0] ? (
+                  <PoolLabel team={team} pool={pools[0].pool} shared={pools[0].shared} brief />
+                ) : (
+                  <Muted>–</Muted>
+                ),
             },
           ]}
         />

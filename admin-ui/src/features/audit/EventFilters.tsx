@@ -1,10 +1,13 @@
-import { Button, Checkbox, TextInput } from "@mantine/core";
+import { Button, Checkbox } from "@mantine/core";
 import { useState } from "react";
+import type { AuditEvent } from "@/api/schema";
 import { TeamFilter } from "@/domain/directory";
 import type { AuditFilters } from "@/domain/paths";
+import { poolName } from "@/domain/pools";
 import { useMe } from "@/domain/session";
+import { TextInput } from "@/ui/fields";
 import { FilterBar, prefixWidth, TextFilter, useFilters } from "@/ui/filters";
-import { startOfDay } from "@/ui/format";
+import { sentence, startOfDay } from "@/ui/format";
 
 const ALWAYS = [
   ["member", "Member"],
@@ -40,14 +43,26 @@ export function useEventFilters(): AuditFilters {
   };
 }
 
-export function EventFilters() {
+/** What an event has for a filter, as the table shows it. */
+const VALUES: Record<string, (event: AuditEvent) => string | undefined> = {
+  member: (event) => event.member,
+  action: (event) => event.action,
+  outcome: ({ outcome }) => (outcome === "ok" ? "OK" : sentence(outcome)),
+  machine: (event) => event.machine,
+  cli: (event) => event.cli,
+  source: (event) => event.source,
+  pool: ({ pools }) => pools?.[0] && poolName(pools[0].pool),
+};
+
+/** Each filter offers the values of the events that are listed. */
+export function EventFilters({ events }: { events: AuditEvent[] }) {
   const me = useMe();
   const [filters, set] = useFilters(...NAMES);
   const [isOpen, setOpen] = useState(false);
   const showsFurther =
     isOpen || filters.sourceMismatch !== undefined || [...FURTHER, ...DATES].some(([name]) => filters[name]);
   const text = ([name, label]: readonly [string, string]) => (
-    <TextFilter key={name} name={name} label={label} prefixed />
+    <TextFilter key={name} name={name} label={label} prefixed offers={VALUES[name] && events.map(VALUES[name])} />
   );
   return (
     // Once focused they stay open, or emptying the last of the further filters would take it from under the cursor.

@@ -32,7 +32,7 @@ function Exports({ team }: { team: string }) {
           rowKey={({ pool }) => pool}
           empty={<Empty icon={Database} title="No shared pools" />}
           columns={[
-            { title: "Pool", cell: ({ pool }) => <PoolLabel pool={pool} /> },
+            { title: "Pool", cell: ({ pool }) => <PoolLabel team={team} pool={pool} /> },
             { title: "Documents", kind: "number", cell: ({ documents }) => number(documents) },
             {
               title: "Actions",

@@ -1,4 +1,4 @@
-import { FileInput, Select, Stack, Text } from "@mantine/core";
+import { FileInput, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Upload } from "lucide-react";
 import { useState } from "react";
@@ -6,6 +6,7 @@ import type { ImportOutcome } from "@/api/schema";
 import { useOpenPools } from "@/domain/notes/queries";
 import { poolName } from "@/domain/pools";
 import { Action } from "@/ui/Action";
+import { Select } from "@/ui/fields";
 import { count, number } from "@/ui/format";
 import { Loaded } from "@/ui/states";
 import { LongTable } from "@/ui/Table";

@@ -1,9 +1,10 @@
-import { Progress, Select, Text } from "@mantine/core";
+import { Progress, Text } from "@mantine/core";
 import { Truck } from "lucide-react";
 import { teamPath } from "@/domain/paths";
 import { PoolLabel, poolName } from "@/domain/pools";
 import { useMe, useTeam } from "@/domain/session";
 import { Action } from "@/ui/Action";
+import { Select } from "@/ui/fields";
 import { count, number, sentence } from "@/ui/format";
 import { Panel } from "@/ui/Panel";
 import { Empty } from "@/ui/states";

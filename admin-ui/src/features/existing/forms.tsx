@@ -1,8 +1,9 @@
-import { Progress, Radio, Stack, Text, TextInput } from "@mantine/core";
+import { Progress, Radio, Stack, Text } from "@mantine/core";
 import { useState } from "react";
 import type { CopyStep, OldNamespace } from "@/api/schema";
 import { MemberSelect } from "@/domain/directory";
 import { Action } from "@/ui/Action";
+import { TextInput } from "@/ui/fields";
 import { count, number } from "@/ui/format";
 import { Loaded } from "@/ui/states";
 import { Facts, Mono } from "@/ui/text";

@@ -3,6 +3,7 @@ import { Laptop } from "lucide-react";
 import type { FleetEntry, FleetSummary } from "@/api/schema";
 import { TeamFilter } from "@/domain/directory";
 import { auditPath } from "@/domain/paths";
+import { handleOf } from "@/domain/people";
 import { ChoiceFilter, FilterBar, TextFilter, useFilters } from "@/ui/filters";
 import { count, number } from "@/ui/format";
 import { Page } from "@/ui/Page";
@@ -69,7 +70,9 @@ export function FleetPage() {
               cell: (entry) => (
                 <>
                   <Label to={entry.machine ? auditPath({ member: entry.memberId }) : undefined}>{entry.member}</Label>
-                  <Detail>{entry.email && <Label>{entry.email}</Label>}</Detail>
+                  <Detail>
+                    <Label>{handleOf({ id: entry.memberId, email: entry.email })}</Label>
+                  </Detail>
                 </>
               ),
             },

@@ -6,14 +6,14 @@ import { DeleteMemory, SupersedeNote } from "@/domain/notes/actions";
 import { EditNote } from "@/domain/notes/EditNote";
 import { describeUse } from "@/domain/notes/outcomes";
 import { TextDiff } from "@/domain/notes/TextDiff";
-import { teamPath } from "@/domain/paths";
+import { Person } from "@/domain/Person";
 import { PoolLabel } from "@/domain/pools";
 import { useTeam } from "@/domain/session";
 import { Page } from "@/ui/Page";
 import { Panel } from "@/ui/Panel";
 import { Empty } from "@/ui/states";
 import { Paged } from "@/ui/Table";
-import { Label, Time } from "@/ui/text";
+import { Time } from "@/ui/text";
 import { Notice, Status } from "@/ui/tones";
 import { Approve, Dismiss, Reject } from "./decisions";
 import classes from "./inbox.module.css";
@@ -101,9 +101,9 @@ function Item({ team, item }: { team: string; item: InboxItem }) {
       <Group gap="6px 14px">
         <Status tone={item.type === "flag" ? "warning" : "info"}>{CHANGES[item.change]}</Status>
         <Text span size="sm" fw={500}>
-          <Label>{item.member}</Label>
+          <Person of={item} />
         </Text>
-        <PoolLabel pool={item.pool} to={teamPath(team, "pools", item.pool)} />
+        <PoolLabel team={team} pool={item.pool} />
         <Text span size="xs" c="dimmed">
           <Time value={item.createdAt} />
         </Text>
@@ -140,7 +140,7 @@ function Item({ team, item }: { team: string; item: InboxItem }) {
       )}
       {item.type === "flag" && (
         <Text size="xs" c="dimmed">
-          Written by <bdi>{memory.firstWrite?.member}</bdi>. {describeUse(memory)}.
+          Written by <Person of={memory.firstWrite ?? {}} />. {describeUse(memory)}.
         </Text>
       )}
     </Stack>

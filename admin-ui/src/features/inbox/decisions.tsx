@@ -1,7 +1,8 @@
-import { Text, Textarea } from "@mantine/core";
+import { Text } from "@mantine/core";
 import { notifications } from "@mantine/notifications";
 import type { InboxItem } from "@/api/schema";
 import { Action } from "@/ui/Action";
+import { Textarea } from "@/ui/fields";
 import { count } from "@/ui/format";
 import { decide, dismiss } from "./queries";
 

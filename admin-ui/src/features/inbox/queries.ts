@@ -1,3 +1,4 @@
+import { queries } from "@/api/cache";
 import { api } from "@/api/client";
 import { usePages } from "@/api/paging";
 import type { InboxItem } from "@/api/schema";
@@ -5,7 +6,15 @@ import type { InboxItem } from "@/api/schema";
 export const useInbox = (team: string) =>
   usePages(
     ["inbox", team],
-    (cursor) => api.GET("/api/teams/{team}/inbox", { params: { path: { team }, query: { cursor } } }),
+    async (cursor) => {
+      const reply = await api.GET("/api/teams/{team}/inbox", { params: { path: { team }, query: { cursor } } });
+      // The list comes with its counts, which the navigation would otherwise learn only later.
+      queries.setQueryData(
+        ["inbox count", team],
+        reply.data && { reviews: reply.data.reviews, flags: reply.data.flags },
+      );
+      return reply;
+    },
     (page) => page.items,
   );
 

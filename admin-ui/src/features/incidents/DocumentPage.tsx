@@ -2,13 +2,15 @@ import { Group, Stack, Text } from "@mantine/core";
 import { Eye, EyeOff, ShieldAlert } from "lucide-react";
 import { useParams } from "react-router";
 import type { Document, Reading } from "@/api/schema";
+import { DocumentState } from "@/domain/documents";
 import { ReasonField } from "@/domain/incidents";
 import { WholeText } from "@/domain/memoryText";
 import { auditPath, teamPath } from "@/domain/paths";
+import { Person } from "@/domain/Person";
 import { PoolLabel } from "@/domain/pools";
 import { useMe, useTeam } from "@/domain/session";
 import { DeliveryStatus } from "@/domain/statuses";
-import { QuarantineToken, RevokeToken } from "@/domain/tokens";
+import { QuarantineMark, QuarantineToken, RevokeToken } from "@/domain/tokens";
 import { Action } from "@/ui/Action";
 import { moment, number, sentence } from "@/ui/format";
 import { Page } from "@/ui/Page";
@@ -17,7 +19,7 @@ import { Empty, Loaded } from "@/ui/states";
 import { LongTable } from "@/ui/Table";
 import { Detail, Facts, Label, Mono, ShortId, Time } from "@/ui/text";
 import { Notice, Status } from "@/ui/tones";
-import { DocumentState } from "./parts";
+
 import { StartPurge } from "./purges";
 import { quarantineDocument, readPrivate, readShared, useDocument, useExposure } from "./queries";
 
@@ -42,7 +44,7 @@ export function DocumentPage() {
             <Panel>
               <Facts
                 of={{
-                  Pool: <PoolLabel pool={document.pool} shared={document.shared} />,
+                  Pool: <PoolLabel team={team} pool={document.pool} shared={document.shared} />,
                   Kind: sentence(document.kind),
                   Created: <Time value={document.createdAt} exact />,
                   Deleted: document.deletedAt && <Time value={document.deletedAt} exact />,
@@ -68,7 +70,7 @@ export function DocumentPage() {
   );
 }
 
-function Actions({ document: { id, shared, member, deletedAt, quarantineIds } }: { document: Document }) {
+function Actions({ document: { id, shared, memberId, member, deletedAt, quarantineIds } }: { document: Document }) {
   const { team } = useTeam();
   const { isAdmin } = useMe();
   return (
@@ -87,7 +89,7 @@ function Actions({ document: { id, shared, member, deletedAt, quarantineIds } }:
           ) : (
             <>
               <Notice tone="warning">
-                This is private to <bdi>{member}</bdi>, who will see that you looked, and why.
+                This is private to <Person of={{ memberId, member }} />, who will see that you looked, and why.
               </Notice>
               <ReasonField />
             </>
@@ -107,7 +109,7 @@ function Actions({ document: { id, shared, member, deletedAt, quarantineIds } }:
           <ReasonField />
         </Action>
       )}
-      <StartPurge target={{ documentIds: [id] }} total={1} />
+      <StartPurge target={{ documentIds: [id] }} documents={[{ shared }]} />
     </>
   );
 }
@@ -120,8 +122,7 @@ function Parts({ reading }: { reading: Reading }) {
       {reading.parts.map(({ partId, text, write }) => (
         <div key={partId}>
           <Detail>
-            <bdi>{write.member}</bdi> wrote with {write.cli} on <bdi>{write.machine}</bdi>,{" "}
-            <Time value={write.createdAt} />
+            <Person of={write} /> wrote with {write.cli} on <bdi>{write.machine}</bdi>, <Time value={write.createdAt} />
           </Detail>
           <WholeText text={text} />
         </div>
@@ -150,7 +151,7 @@ function Writes({ document }: { document: Document }) {
               <Label to={auditPath({ team, requestId: write.requestId })}>{moment(write.createdAt)}</Label>
             ),
           },
-          { title: "Member", cell: (write) => <Label>{write.member}</Label> },
+          { title: "Member", cell: (write) => <Person of={write} team={team} /> },
           {
             title: "Machine and CLI",
             cell: (write) => (
@@ -163,18 +164,24 @@ function Writes({ document }: { document: Document }) {
             ),
           },
           { title: "Source", cell: (write) => <Label>{write.source}</Label> },
-          { title: "Delivery", cell: (write) => <DeliveryStatus state={write.state} /> },
+          {
+            title: "State",
+            kind: "prose",
+            cell: (write) => (
+              <Group gap={6}>
+                <DeliveryStatus state={write.state} />
+                {write.tokenRevoked && write.cli !== "console" && <Status>Token revoked</Status>}
+                <QuarantineMark team={team} tokenId={write.tokenId} />
+              </Group>
+            ),
+          },
           manages && {
             title: "Actions",
             kind: "actions",
             cell: (write) =>
               write.cli !== "console" && (
                 <Group gap={6} justify="flex-end" wrap="nowrap">
-                  {write.tokenRevoked ? (
-                    <Status>Token revoked</Status>
-                  ) : (
-                    <RevokeToken label="Revoke token" token={{ ...write, id: write.tokenId }} />
-                  )}
+                  {!write.tokenRevoked && <RevokeToken label="Revoke token" token={{ ...write, id: write.tokenId }} />}
                   <QuarantineToken label="Quarantine writes" team={team} token={{ ...write, id: write.tokenId }} />
                 </Group>
               ),
@@ -204,13 +211,19 @@ function Exposure({ id }: { id: string }) {
             rowKey={(one) => [one.isCertain, one.tokenId, one.memberId, one.member].join()}
             empty={<Empty icon={EyeOff} title="Nobody has received it" />}
             columns={[
-              { title: "Member", cell: (one) => <Label>{one.member}</Label> },
+              { title: "Member", cell: (one) => <Person of={one} team={team} /> },
               { title: "Machine", cell: (one) => <Label>{one.machine}</Label> },
               { title: "CLI", cell: (one) => <Label>{one.cli}</Label> },
               {
                 title: "Token",
-                cell: ({ tokenId }) =>
-                  tokenId ? <ShortId id={tokenId} to={auditPath({ team, tokenId })} /> : <Label />,
+                cell: ({ tokenId, cli }) =>
+                  !tokenId ? (
+                    <Label />
+                  ) : cli === "console" ? (
+                    <Label to={auditPath({ team, tokenId })}>Browser session</Label>
+                  ) : (
+                    <ShortId id={tokenId} to={auditPath({ team, tokenId })} />
+                  ),
               },
               {
                 title: "Received",

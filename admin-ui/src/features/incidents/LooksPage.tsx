@@ -1,9 +1,9 @@
-import { TextInput } from "@mantine/core";
 import { Eye } from "lucide-react";
 import { MemberSelect } from "@/domain/directory";
 import { LookTable, ReasonField } from "@/domain/incidents";
 import { useMe, useTeam } from "@/domain/session";
 import { Action } from "@/ui/Action";
+import { TextInput } from "@/ui/fields";
 import { Panel } from "@/ui/Panel";
 import { Notice } from "@/ui/tones";
 import { IncidentsFrame } from "./parts";

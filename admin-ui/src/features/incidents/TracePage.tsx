@@ -1,18 +1,21 @@
-import { Button, Group, NativeSelect, TextInput } from "@mantine/core";
+import { Button, Group } from "@mantine/core";
 
 import { Footprints, SearchX } from "lucide-react";
 import { useState } from "react";
 import { Link, useNavigate } from "react-router";
 import type { Trace } from "@/api/schema";
+import { DocumentState } from "@/domain/documents";
 import { Excerpt, Excerpts, MainSource } from "@/domain/memoryText";
 import { documentPath } from "@/domain/paths";
+import { Person } from "@/domain/Person";
 import { PoolLabel, poolName } from "@/domain/pools";
 import { useTeam } from "@/domain/session";
+import { NativeSelect, TextInput } from "@/ui/fields";
 import { Panel } from "@/ui/Panel";
 import { Empty, Loading } from "@/ui/states";
 import { Label, Muted, Time } from "@/ui/text";
 import { Notice } from "@/ui/tones";
-import { DocumentState, IncidentsFrame } from "./parts";
+import { IncidentsFrame } from "./parts";
 import { useTrace } from "./queries";
 
 export function TracePage() {
@@ -69,7 +72,7 @@ export function TracePage() {
           <Empty icon={Footprints} title="Where did a memory come from?">
             {manages
               ? "Paste a sentence that an agent recalled. The team's shared pools are searched, quarantined documents included."
-              : "Give a document's id, from the audit log or the outbox, to see who wrote and received it."}
+              : "Give a document's whole id, as the audit log has it, to see who wrote and received it."}
           </Empty>
         </Panel>
       )}
@@ -99,10 +102,10 @@ export function Matches({ trace: { matches, unsearched } }: { trace: Trace }) {
                 text={text ?? <Muted>Document {document?.id}</Muted>}
                 facts={
                   <>
-                    <PoolLabel pool={pool} shared={document?.shared} />
+                    <PoolLabel team={team} pool={pool} shared={document?.shared} />
                     {write ? (
                       <>
-                        <Label>{write.member}</Label>
+                        <Person of={write} team={team} />
                         <Label>{`${write.cli} on ${write.machine}`}</Label>
                         <Time value={write.createdAt} />
                         {!certain && <MainSource />}

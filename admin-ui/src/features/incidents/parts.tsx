@@ -1,14 +1,15 @@
 import { Group, Progress } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { ListedDocument } from "@/api/schema";
-import { documentPath, teamPath } from "@/domain/paths";
+import { DocumentLink } from "@/domain/documents";
+import { teamPath } from "@/domain/paths";
+import { Person } from "@/domain/Person";
 import { PoolLabel } from "@/domain/pools";
 import { useTeam } from "@/domain/session";
 import { number } from "@/ui/format";
 import { Page } from "@/ui/Page";
 import { LongTable } from "@/ui/Table";
-import { Detail, Label, ShortId, Time } from "@/ui/text";
-import { Status } from "@/ui/tones";
+import { Detail, Time } from "@/ui/text";
 
 export function IncidentsFrame({ actions, children }: { actions?: ReactNode; children: ReactNode }) {
   const { team } = useTeam();
@@ -31,10 +32,12 @@ export function IncidentsFrame({ actions, children }: { actions?: ReactNode; chi
   );
 }
 
-export function Who({ name, at }: { name: string; at: string }) {
+export function Who({ name, id, at }: { name: string; id?: string; at: string }) {
+  const { team } = useTeam();
   return (
     <>
-      <Label>{name}</Label>
+      {" "}
+      <Person of={{ memberId: id, member: name }} team={team} />
       <Detail>
         <Time value={at} />
       </Detail>
@@ -71,10 +74,6 @@ export function Meter({
   );
 }
 
-export function DocumentState({ deleted, quarantined }: { deleted: boolean; quarantined: boolean }) {
-  return deleted ? <Status>Deleted</Status> : quarantined && <Status tone="warning">Quarantined</Status>;
-}
-
 export function DocumentList({
   label,
   documents,
@@ -94,14 +93,13 @@ export function DocumentList({
       columns={[
         {
           title: "Document",
-          cell: ({ id, deleted }) => (
-            <>
-              <ShortId id={id} to={documentPath(team, id)} /> <DocumentState deleted={deleted} quarantined={false} />
-            </>
-          ),
+          cell: ({ id, deleted }) => <DocumentLink team={team} id={id} deleted={deleted} />,
         },
-        { title: "Pool", cell: ({ pool, shared }) => <PoolLabel pool={pool} shared={shared} /> },
-        { title: "Written by", cell: ({ member, createdAt }) => <Who name={member} at={createdAt} /> },
+        { title: "Pool", cell: ({ pool, shared }) => <PoolLabel team={team} pool={pool} shared={shared} /> },
+        {
+          title: "Written by",
+          cell: ({ memberId, member, createdAt }) => <Who id={memberId} name={member} at={createdAt} />,
+        },
       ]}
     />
   );

@@ -2,16 +2,17 @@ import { List, Text } from "@mantine/core";
 import { Flame } from "lucide-react";
 import { useNavigate, useParams } from "react-router";
 import type { Purge, PurgedDocument } from "@/api/schema";
+import { DocumentLink } from "@/domain/documents";
 import { ReasonField } from "@/domain/incidents";
-import { documentPath, teamPath } from "@/domain/paths";
-import { useTeam } from "@/domain/session";
+import { teamPath } from "@/domain/paths";
+import { mayPurge, useMe, useTeam } from "@/domain/session";
 import { Action } from "@/ui/Action";
 import { count, moment } from "@/ui/format";
 import { Page } from "@/ui/Page";
 import { Panel } from "@/ui/Panel";
 import { Empty, Loaded } from "@/ui/states";
 import { LongTable, PagedTable } from "@/ui/Table";
-import { Detail, Facts, Label, Time } from "@/ui/text";
+import { Detail, Facts, Label, Muted, Time } from "@/ui/text";
 import { Status } from "@/ui/tones";
 import { IncidentsFrame, Meter, Who } from "./parts";
 import { startPurge, usePurge, usePurges, type PurgeTarget } from "./queries";
@@ -24,14 +25,24 @@ const STATES: Record<PurgedDocument["state"], React.ReactNode> = {
   verified: <Status tone="good">Verified gone</Status>,
 };
 
-export function StartPurge({ target, total, label = "Purge" }: { target: PurgeTarget; total: number; label?: string }) {
+interface PurgeProps {
+  target: PurgeTarget;
+  documents: { shared?: boolean }[];
+  label?: string;
+}
+
+export function StartPurge({ target, documents, label = "Purge" }: PurgeProps) {
   const { team } = useTeam();
+  const { isAdmin } = useMe();
   const navigate = useNavigate();
+  if (!mayPurge(isAdmin, documents)) {
+    return <Muted>Only an admin can purge private documents</Muted>;
+  }
   return (
     <Action
       label={label}
       verb="Purge for good"
-      title={`Purge ${count(total, "document")}?`}
+      title={`Purge ${count(documents.length, "document")}?`}
       look="secondary"
       icon={Flame}
       destructive
@@ -95,7 +106,7 @@ export function PurgePage() {
           <StartPurge
             label="Purge again"
             target={{ documentIds: stuck.map((document) => document.id) }}
-            total={stuck.length}
+            documents={stuck.map(() => ({}))}
           />
         )
       }
@@ -121,11 +132,7 @@ export function PurgePage() {
                 columns={[
                   {
                     title: "Document",
-                    cell: (document) => (
-                      <Label mono to={documentPath(team, document.id)}>
-                        {document.id}
-                      </Label>
-                    ),
+                    cell: (document) => <DocumentLink team={team} id={document.id} />,
                   },
                   { title: "Store", cell: (document) => document.store },
                   {

@@ -2,7 +2,8 @@ import { Text } from "@mantine/core";
 import { ShieldCheck } from "lucide-react";
 import { useParams } from "react-router";
 import type { Quarantine } from "@/api/schema";
-import { auditPath, documentPath, teamPath } from "@/domain/paths";
+import { DocumentLink } from "@/domain/documents";
+import { auditPath, teamPath } from "@/domain/paths";
 import { useMe, useTeam } from "@/domain/session";
 import { Action } from "@/ui/Action";
 import { count, moment } from "@/ui/format";
@@ -70,7 +71,7 @@ export function QuarantinePage() {
         isInForce(query.data) && (
           <>
             <Restore quarantine={query.data} look="secondary" />
-            {ids.length > 0 && <StartPurge target={{ quarantineId: id }} total={ids.length} />}
+            {ids.length > 0 && <StartPurge target={{ quarantineId: id }} documents={query.data.documents ?? []} />}
           </>
         )
       }
@@ -119,7 +120,7 @@ function Covers({ quarantine: { documentId, tokenId } }: { quarantine: Quarantin
     <>
       {documentId && (
         <>
-          Document <ShortId id={documentId} to={documentPath(team, documentId)} />
+          Document <DocumentLink team={team} id={documentId} />
         </>
       )}
       {tokenId && (

@@ -1,4 +1,4 @@
-import { Checkbox, Textarea } from "@mantine/core";
+import { Checkbox } from "@mantine/core";
 import { CircleCheck, Radar } from "lucide-react";
 import { useNavigate, useParams } from "react-router";
 import type { Sweep } from "@/api/schema";
@@ -6,6 +6,7 @@ import { ReasonField } from "@/domain/incidents";
 import { teamPath } from "@/domain/paths";
 import { useMe, useTeam } from "@/domain/session";
 import { Action } from "@/ui/Action";
+import { Textarea } from "@/ui/fields";
 import { count, moment, sentence } from "@/ui/format";
 import { Page } from "@/ui/Page";
 import { Panel } from "@/ui/Panel";
@@ -105,14 +106,17 @@ export function SweepPage() {
   };
   const found = among(query.data?.found);
   const unread = among(query.data?.unread);
-  const unpurged = found.filter(({ purged }) => !purged).map((document) => document.id);
+  const unpurged = found.filter(({ purged }) => !purged);
   return (
     <Page
       title="Sweep"
       badges={query.data && state(query.data)}
       parent={{ label: "Sweeps", to: teamPath(team, "incidents", "sweeps") }}
       actions={
-        manages && unpurged.length > 0 && <StartPurge target={{ documentIds: unpurged }} total={unpurged.length} />
+        manages &&
+        unpurged.length > 0 && (
+          <StartPurge target={{ documentIds: unpurged.map((document) => document.id) }} documents={unpurged} />
+        )
       }
     >
       <Loaded query={query}>

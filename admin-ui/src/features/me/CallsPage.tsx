@@ -181,6 +181,9 @@ function Result({ call: { event, removals, deliveries } }: { call: AgentCall }) 
             </div>
           ),
       )}
+      {states.size > 0 && event.pools?.some(({ pool }) => pool.startsWith("review:")) && (
+        <Detail>Sent for review: no teammate recalls it before an owner approves it</Detail>
+      )}
       {removed && <Detail>Taken out before storing: {removed}</Detail>}
       {refused.length > 0 && <Detail>Partly refused: {refused.map(sentence).join(", ")}</Detail>}
       {event.details?.retries && <Detail>A repeat of an earlier call, so it was stored once</Detail>}

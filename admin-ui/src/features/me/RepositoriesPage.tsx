@@ -1,8 +1,9 @@
-import { Group, NativeSelect, Text } from "@mantine/core";
+import { Group, Text } from "@mantine/core";
 import { GitBranch } from "lucide-react";
 import type { Repository } from "@/api/schema";
 import { useMe } from "@/domain/session";
 import { Action } from "@/ui/Action";
+import { NativeSelect } from "@/ui/fields";
 import { Panel } from "@/ui/Panel";
 import { Empty } from "@/ui/states";
 import { PagedTable } from "@/ui/Table";

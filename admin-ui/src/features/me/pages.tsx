@@ -46,7 +46,8 @@ export function MachinesPage() {
         <Panel title="You are in no team yet">
           <Stack gap="xs">
             <Text size="sm">
-              Agents connect to a team. Ask one of its owners for an invitation, or give them your id:
+              Agents connect to a team. Ask one of its owners for an invitation, or ask an admin to add you. This is
+              your id:
             </Text>
             <Snippet label="your id">{me.id ?? ""}</Snippet>
           </Stack>
@@ -57,7 +58,7 @@ export function MachinesPage() {
             <ConnectAgent />
           </Panel>
           <Detail>
-            Another team's owner can add you by your id, <Mono>{me.id}</Mono>.
+            To join another team, ask one of its owners for an invitation. Your id is <Mono>{me.id}</Mono>.
           </Detail>
         </>
       )}

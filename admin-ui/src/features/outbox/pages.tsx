@@ -3,7 +3,9 @@ import { CircleCheck, Send } from "lucide-react";
 import type { ReactNode } from "react";
 import type { DeadLetter, DeliveryState } from "@/api/schema";
 import { useAllMembers } from "@/domain/directory";
-import { documentPath, teamPath } from "@/domain/paths";
+import { DocumentLink } from "@/domain/documents";
+import { teamPath } from "@/domain/paths";
+import { Person } from "@/domain/Person";
 import { PoolLabel } from "@/domain/pools";
 import { useTeam } from "@/domain/session";
 import { DELIVERY, DeliveryStatus } from "@/domain/statuses";
@@ -16,7 +18,7 @@ import { Panel } from "@/ui/Panel";
 import { Stat } from "@/ui/Stat";
 import { Empty, Loaded } from "@/ui/states";
 import { PagedTable } from "@/ui/Table";
-import { Detail, Label, ShortId, Time } from "@/ui/text";
+import { Detail, Label, Time } from "@/ui/text";
 import { Notice } from "@/ui/tones";
 import { discard, retry, useDeadLetters, useOutbox, useReceipts } from "./queries";
 
@@ -89,28 +91,32 @@ export function ReceiptsPage() {
             { title: "Accepted", cell: (receipt) => <Time value={receipt.acceptedAt} /> },
             {
               title: "Document",
-              cell: ({ documentId }) => <ShortId id={documentId} to={documentPath(team, documentId)} />,
+              cell: ({ documentId }) => <DocumentLink team={team} id={documentId} />,
             },
             {
               title: "Written by",
               cell: (receipt) => (
                 <>
-                  <Label>{receipt.member}</Label>
+                  <Person of={receipt} team={team} />
                   <Detail>
                     <Label>{`${receipt.cli} on ${receipt.machine}`}</Label>
                   </Detail>
                 </>
               ),
             },
-            { title: "Pool", cell: (receipt) => <PoolLabel pool={receipt.pool} shared={receipt.shared} brief /> },
+            {
+              title: "Pool",
+              cell: (receipt) => <PoolLabel team={team} pool={receipt.pool} shared={receipt.shared} brief />,
+            },
             { title: "Size", kind: "number", cell: (receipt) => bytes(receipt.bytes) },
             { title: "Memories", kind: "number", cell: (receipt) => receipt.memories ?? <Label /> },
             {
               title: "State",
+              kind: "prose",
               cell: (receipt) => (
                 <>
                   <DeliveryStatus state={receipt.state} />
-                  <Detail>{receipt.reason && <Label>{receipt.reason}</Label>}</Detail>
+                  <Detail>{receipt.reason}</Detail>
                 </>
               ),
             },
@@ -141,9 +147,12 @@ export function DeadLettersPage() {
             { title: "Change", cell: (letter) => sentence(letter.operation) },
             {
               title: "Document",
-              cell: ({ documentId: id }) => (id ? <ShortId id={id} to={documentPath(team, id)} /> : <Label />),
+              cell: ({ documentId: id }) => (id ? <DocumentLink team={team} id={id} /> : <Label />),
             },
-            { title: "Member", cell: ({ memberId }) => <Label>{memberId && names.get(memberId)}</Label> },
+            {
+              title: "Member",
+              cell: ({ memberId }) => <Person of={{ memberId, member: memberId && names.get(memberId) }} team={team} />,
+            },
             { title: "Reason", kind: "prose", cell: (letter) => letter.reason },
             manages && {
               title: "Actions",

@@ -3,9 +3,11 @@ import { useWindowEvent } from "@mantine/hooks";
 import { useState } from "react";
 import { useBlocker } from "react-router";
 import type { Policy, Team } from "@/api/schema";
+import { RefusedFields } from "@/ui/fields";
 import { Notice } from "@/ui/tones";
 import { changesBetween } from "./changes";
 import { PolicyFrame } from "./PolicyFrame";
+import { usePolicyCheck } from "./queries";
 import { RetentionSection } from "./RetentionSection";
 import { Review } from "./Review";
 import { GuardsSection, LimitsSection, PinsSection, PoolsSection } from "./sections";
@@ -20,7 +22,16 @@ function Editor({ current, isEditable }: { current: Team; isEditable: boolean })
   const [edits, setEdits] = useState<Partial<Policy>>({});
   const policy = { ...current.policy, ...edits };
   const isChanged = changesBetween(current.policy, policy).length > 0;
-  const section = { policy, isEditable, change: (part: Partial<Policy>) => setEdits({ ...edits, ...part }) };
+  const check = usePolicyCheck(current.name);
+  const change = (part: Partial<Policy>) => {
+    check.reset();
+    setEdits((earlier) => ({ ...earlier, ...part }));
+  };
+  const discard = () => {
+    check.reset();
+    setEdits({});
+  };
+  const section = { policy, isEditable, change };
   return (
     <>
       {!isEditable && (
@@ -32,21 +43,23 @@ function Editor({ current, isEditable }: { current: Team; isEditable: boolean })
       )}
       <Fieldset variant="unstyled" m={0} disabled={!isEditable}>
         <Stack>
-          <PoolsSection {...section} />
-          <PinsSection {...section} />
-          <SharingSection {...section} />
-          <RetentionSection {...section} />
-          <GuardsSection {...section} />
-          <LimitsSection {...section} />
+          <RefusedFields refusal={check.error}>
+            <PoolsSection {...section} />
+            <PinsSection {...section} />
+            <SharingSection {...section} />
+            <RetentionSection {...section} />
+            <GuardsSection {...section} />
+            <LimitsSection {...section} />
+          </RefusedFields>
         </Stack>
       </Fieldset>
       {isChanged && (
         <Paper pos="sticky" bottom={16} p="sm" pl="md" shadow="lg" withBorder style={{ zIndex: 10 }}>
           <Group gap="xs">
-            <Text size="sm" fw={500} mr="auto">
-              Unsaved changes
+            <Text size="sm" fw={500} flex={1} c={check.error ? "var(--bad)" : undefined}>
+              {check.error ? `Not saved. ${check.error.message}` : "Unsaved changes"}
             </Text>
-            <Button variant="default" onClick={() => setEdits({})}>
+            <Button variant="default" onClick={discard}>
               Discard
             </Button>
             <Review
@@ -54,7 +67,13 @@ function Editor({ current, isEditable }: { current: Team; isEditable: boolean })
               look="primary"
               current={current}
               policy={policy}
-              onSaved={() => setEdits({})}
+              mayOpen={() =>
+                check.mutateAsync(policy).then(
+                  () => true,
+                  () => false,
+                )
+              }
+              onSaved={discard}
             />
           </Group>
           <LeaveWarning />

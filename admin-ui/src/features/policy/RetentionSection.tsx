@@ -1,16 +1,18 @@
-import { SimpleGrid, TextInput } from "@mantine/core";
+import { SimpleGrid } from "@mantine/core";
 import type { Policy } from "@/api/schema";
+import { TextInput } from "@/ui/fields";
 import { count } from "@/ui/format";
 import { Panel } from "@/ui/Panel";
 import { Notice } from "@/ui/tones";
 import { useExpiring } from "./queries";
+import type { SectionProps } from "./section";
 
 const KINDS = [
   ["transcripts", "Keep transcripts for", "Private and shared ones alike."],
   ["notes", "Keep notes for", "Standing notes never expire."],
 ] as const;
 
-export function RetentionSection({ policy, change }: { policy: Policy; change: (part: Partial<Policy>) => void }) {
+export function RetentionSection({ policy, change }: SectionProps) {
   return (
     <Panel
       title="Retention"
@@ -20,6 +22,7 @@ export function RetentionSection({ policy, change }: { policy: Policy; change: (
         {KINDS.map(([kind, label, description]) => (
           <TextInput
             key={kind}
+            name={`policy.retention.${kind}`}
             label={label}
             description={description}
             placeholder="For ever"

@@ -1,5 +1,6 @@
 import { Stack, Text, Title } from "@mantine/core";
 import type { Policy, PoolMove, Team } from "@/api/schema";
+import { useNaming } from "@/domain/Person";
 import { PoolLabel, RuleName } from "@/domain/pools";
 import { Action } from "@/ui/Action";
 import { someOf } from "@/ui/format";
@@ -16,15 +17,17 @@ interface Props {
   look?: "primary";
   current: Team;
   policy: Policy;
+  mayOpen?: () => Promise<boolean>;
   onSaved?: () => void;
 }
 
 /** Shows what a policy would change, and for whom, before saving it. */
-export function Review({ label, look, current, policy, onSaved }: Props) {
+export function Review({ label, look, current, policy, mayOpen, onSaved }: Props) {
   return (
     <Action
       label={label}
       look={look}
+      mayOpen={mayOpen}
       verb="Save policy"
       title="Review the changes"
       done="The policy is saved, and applies to the next call."
@@ -80,15 +83,13 @@ function Moves({ team, policy }: { team: string; policy: Policy }) {
 }
 
 function Move({ move }: { move: PoolMove }) {
+  const named = useNaming();
   const from = <PoolLabel pool={move.from} />;
   return (
     <Panel>
       <Facts
         of={{
-          Who: someOf(
-            move.members.map(({ name }) => name),
-            move.memberCount,
-          ),
+          Who: someOf(move.members.map(named), move.memberCount),
           Tags: <Mono>{someOf(move.tags, move.tagCount)}</Mono>,
           Gain: (
             <>

@@ -1,18 +1,12 @@
-import { MultiSelect, NativeSelect, SimpleGrid, TagsInput } from "@mantine/core";
+import { SimpleGrid } from "@mantine/core";
 import type { Policy } from "@/api/schema";
 import { useSubscriptions } from "@/domain/notes/queries";
 import { useTeam } from "@/domain/session";
+import { MultiSelect, NativeSelect, TagsInput } from "@/ui/fields";
 import { Panel } from "@/ui/Panel";
+import type { SectionProps } from "./section";
 
-export function SharingSection({
-  policy,
-  isEditable,
-  change,
-}: {
-  policy: Policy;
-  isEditable: boolean;
-  change: (part: Partial<Policy>) => void;
-}) {
+export function SharingSection({ policy, isEditable, change }: SectionProps) {
   const onOffer = useSubscriptions(useTeam().team).data?.onOffer ?? [];
   const named = [
     policy.projectPool,
@@ -34,6 +28,7 @@ export function SharingSection({
           onChange={(event) => change({ sharedWrites: event.currentTarget.value as Policy["sharedWrites"] })}
         />
         <MultiSelect
+          name="policy.publish"
           label="Publish"
           description="Any team may then subscribe to these pools."
           data={[...new Set(named)]}
@@ -42,6 +37,7 @@ export function SharingSection({
           onChange={(publish) => change({ publish })}
         />
         <TagsInput
+          name="policy.subscribe"
           label="Subscribe"
           description="Other teams' pools, each as team/pool."
           data={onOffer}

@@ -1,4 +1,4 @@
-import { useQuery } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { queries } from "@/api/cache";
 import { api, ApiError, body } from "@/api/client";
 import { usePages } from "@/api/paging";
@@ -28,6 +28,17 @@ export const useExpiring = (team: string, policy: Policy) =>
     queryKey: ["policy expiry", team, policy],
     queryFn: () => body(api.POST("/api/teams/{team}/policy/preview", { params: { path: { team } }, body: { policy } })),
     select: (preview) => preview.expiring,
+  });
+
+/** Has the gateway read a policy without saving it, so that a mistake is shown in the form and not at the review. */
+export const usePolicyCheck = (team: string) =>
+  useMutation({
+    meta: { changesNothing: true },
+    mutationFn: (policy: Policy) =>
+      api.POST("/api/teams/{team}/policy/preview", {
+        params: { path: { team }, query: { limit: 1 } },
+        body: { policy },
+      }),
   });
 
 /** Refused if somebody else has saved a policy since the given version. Either way the team is then read again. */

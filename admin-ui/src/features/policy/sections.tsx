@@ -1,35 +1,18 @@
-import {
-  ActionIcon,
-  Button,
-  Group,
-  NativeSelect,
-  NumberInput,
-  SimpleGrid,
-  Stack,
-  Switch,
-  TagsInput,
-  Text,
-  TextInput,
-} from "@mantine/core";
-import { Plus, Trash2 } from "lucide-react";
-import type { ReactNode } from "react";
+import { SimpleGrid, Stack, Switch, Text } from "@mantine/core";
 import type { Guards, Limits, Pattern, Pin, Policy } from "@/api/schema";
+import { NativeSelect, NumberInput, TagsInput, TextInput } from "@/ui/fields";
 import { Panel } from "@/ui/Panel";
-import { Muted } from "@/ui/text";
 import { useStores } from "./queries";
+import { Rows } from "./Rows";
+import type { SectionProps } from "./section";
 
-interface Props {
-  policy: Policy;
-  isEditable: boolean;
-  change: (part: Partial<Policy>) => void;
-}
-
-export function PoolsSection({ policy, isEditable, change }: Props) {
+export function PoolsSection({ policy, isEditable, change }: SectionProps) {
   const stores = useStores(isEditable).data?.stores ?? [];
   return (
     <Panel title="Pools">
       <SimpleGrid cols={{ base: 1, sm: 2 }}>
         <TextInput
+          name="policy.projectPool"
           label="Project pool"
           description="One pool for every repository and path tag."
           placeholder="None: each repository has its own"
@@ -37,6 +20,7 @@ export function PoolsSection({ policy, isEditable, change }: Props) {
           onChange={(event) => change({ projectPool: event.currentTarget.value.trim() || null })}
         />
         <TextInput
+          name="policy.userPool"
           label="User pool"
           description="One pool for everybody's user tags."
           placeholder="None: each member's is private"
@@ -44,6 +28,7 @@ export function PoolsSection({ policy, isEditable, change }: Props) {
           onChange={(event) => change({ userPool: event.currentTarget.value.trim() || null })}
         />
         <NativeSelect
+          name="policy.captures"
           label="Captures"
           description="Where transcripts go in a shared pool."
           data={[
@@ -55,6 +40,7 @@ export function PoolsSection({ policy, isEditable, change }: Props) {
           onChange={(event) => change({ captures: event.currentTarget.value as Policy["captures"] })}
         />
         <NativeSelect
+          name="policy.store"
           label="Store"
           description="For new pools. A pool keeps the store that it was made on."
           data={[...new Set([...stores, policy.store])]}
@@ -78,7 +64,7 @@ export function PoolsSection({ policy, isEditable, change }: Props) {
   );
 }
 
-export function PinsSection({ policy, isEditable, change }: Props) {
+export function PinsSection({ policy, isEditable, change }: SectionProps) {
   return (
     <Panel
       title="Pins"
@@ -91,10 +77,11 @@ export function PinsSection({ policy, isEditable, change }: Props) {
         isEditable={isEditable}
         onChange={(pins) => change({ pins })}
       >
-        {(pin, edit) => (
+        {(pin, edit, index) => (
           <>
             <TextInput
               flex="1 1 10rem"
+              name={`policy.pins[${index}].pool`}
               label="Pool"
               value={pin.pool}
               onChange={(event) => edit({ pool: event.currentTarget.value })}
@@ -102,6 +89,7 @@ export function PinsSection({ policy, isEditable, change }: Props) {
             <TagsInput
               flex="3 1 20rem"
               miw={0}
+              name={`policy.pins[${index}].remotes`}
               label="Git remotes"
               disabled={!isEditable}
               value={pin.remotes}
@@ -110,6 +98,7 @@ export function PinsSection({ policy, isEditable, change }: Props) {
             <TagsInput
               flex="2 1 14rem"
               miw={0}
+              name={`policy.pins[${index}].tags`}
               label="Tags"
               // Tags that differ only in letter case are different tags.
               isDuplicate={(tag, tags) => tags.includes(tag)}
@@ -144,7 +133,7 @@ const SWITCHES = [
   ["wrappers", "Defuse wrappers", "A recalled memory cannot close a plugin's context block."],
 ] as const;
 
-export function GuardsSection({ policy: { guards }, isEditable, change }: Props) {
+export function GuardsSection({ policy: { guards }, isEditable, change }: SectionProps) {
   const edit = (part: Partial<Guards>) => change({ guards: { ...guards, ...part } });
   const patterns = (key: "patterns" | "skip", noun: string, heading: string) => (
     <Stack gap="xs">
@@ -158,16 +147,18 @@ export function GuardsSection({ policy: { guards }, isEditable, change }: Props)
         isEditable={isEditable}
         onChange={(rows) => edit({ [key]: rows })}
       >
-        {(row, editRow) => (
+        {(row, editRow, index) => (
           <>
             <TextInput
               flex="1 1 10rem"
+              name={`policy.guards.${key}[${index}].name`}
               label="Name"
               value={row.name}
               onChange={(event) => editRow({ name: event.currentTarget.value })}
             />
             <TextInput
               flex="4 1 14rem"
+              name={`policy.guards.${key}[${index}].pattern`}
               label="RE2 expression"
               value={row.pattern}
               onChange={(event) => editRow({ pattern: event.currentTarget.value })}
@@ -218,12 +209,13 @@ const LIMITS: [keyof Limits, string, string][] = [
   ["backlog", "Backlog", "Changes that may wait in the outbox"],
 ];
 
-export function LimitsSection({ policy: { limits }, change }: Props) {
+export function LimitsSection({ policy: { limits }, change }: SectionProps) {
   return (
     <Panel title="Limits">
       <SimpleGrid cols={{ base: 1, xs: 2, lg: 3 }}>
         {LIMITS.map(([key, label, description]) => (
           <NumberInput
+            name={`policy.limits.${key}`}
             key={key}
             label={label}
             description={description}
@@ -237,50 +229,5 @@ export function LimitsSection({ policy: { limits }, change }: Props) {
         ))}
       </SimpleGrid>
     </Panel>
-  );
-}
-
-interface RowsProps<Row> {
-  noun: string;
-  rows: Row[];
-  blank: NoInfer<Row>;
-  isEditable: boolean;
-  onChange: (rows: Row[]) => void;
-  children: (row: Row, edit: (part: Partial<Row>) => void) => ReactNode;
-}
-
-function Rows<Row>({ noun, rows, blank, isEditable, onChange, children }: RowsProps<Row>) {
-  return (
-    <Stack gap="sm">
-      {rows.map((row, index) => (
-        <Group key={index} gap="xs" align="flex-start" role="group" aria-label={`${noun} ${index + 1}`}>
-          {children(row, (part) => onChange(rows.with(index, { ...row, ...part })))}
-          {isEditable && (
-            <ActionIcon
-              variant="default"
-              size="input-sm"
-              mt={22}
-              aria-label={`Remove ${noun} ${index + 1}`}
-              onClick={() => onChange(rows.toSpliced(index, 1))}
-            >
-              <Trash2 size={15} />
-            </ActionIcon>
-          )}
-        </Group>
-      ))}
-      {isEditable ? (
-        <Button
-          variant="default"
-          size="xs"
-          mr="auto"
-          leftSection={<Plus size={14} />}
-          onClick={() => onChange([...rows, blank])}
-        >
-          Add a {noun}
-        </Button>
-      ) : (
-        rows.length === 0 && <Muted>None.</Muted>
-      )}
-    </Stack>
   );
 }

@@ -30,7 +30,7 @@ export function PoolPage() {
           {found?.former && <Status title="No tag writes to it any more">Former</Status>}
           {found?.review && (
             <Status tone="info" title="Members' notes wait for an owner">
-              Reviewed
+              Under review
             </Status>
           )}
           {found?.published && (

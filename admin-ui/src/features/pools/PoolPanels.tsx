@@ -1,6 +1,7 @@
 import { Group, Progress, Skeleton, Stack, Text } from "@mantine/core";
 import { lazy, Suspense } from "react";
 import type { Pool, PoolHealth } from "@/api/schema";
+import { Person } from "@/domain/Person";
 import { count, number } from "@/ui/format";
 import { Panel } from "@/ui/Panel";
 import { Facts, Mono, Muted, Time } from "@/ui/text";
@@ -58,7 +59,7 @@ export function About({ pool }: { pool: Pool }) {
           <Stack gap={8}>
             {pool.writers.map(({ id, name, documents }) => (
               <Group key={id} justify="space-between" wrap="nowrap">
-                <bdi style={{ overflowWrap: "anywhere" }}>{name}</bdi>
+                <Person of={{ memberId: id, member: name }} />
                 <Muted>{number(documents)}</Muted>
               </Group>
             ))}

@@ -1,7 +1,7 @@
 import { Database } from "lucide-react";
 import type { Pool } from "@/api/schema";
 import { useSubscriptions } from "@/domain/notes/queries";
-import { teamPath } from "@/domain/paths";
+import { useNaming } from "@/domain/Person";
 import { PoolLabel } from "@/domain/pools";
 import { useTeam } from "@/domain/session";
 import { FilterBar, TextFilter, useFilters } from "@/ui/filters";
@@ -26,6 +26,7 @@ function pins({ projectPool, userPool, remotes, tags }: Pool) {
 }
 
 export function PoolsPage() {
+  const named = useNaming();
   const { team } = useTeam();
   const [{ q }] = useFilters("q");
   return (
@@ -48,7 +49,7 @@ export function PoolsPage() {
               title: "Pool",
               cell: ({ pool, former }) => (
                 <>
-                  <PoolLabel pool={pool} to={teamPath(team, "pools", pool)} />{" "}
+                  <PoolLabel team={team} pool={pool} />{" "}
                   {former && <Status title="No tag writes to it any more">Former</Status>}
                 </>
               ),
@@ -58,11 +59,7 @@ export function PoolsPage() {
             {
               title: "Writers",
               kind: "prose",
-              cell: (pool) =>
-                someOf(
-                  pool.writers.slice(0, 2).map(({ name }) => name),
-                  pool.writerCount,
-                ) || <Label />,
+              cell: (pool) => someOf(pool.writers.slice(0, 2).map(named), pool.writerCount) || <Label />,
             },
             { title: "Store", cell: (pool) => <Label>{pool.store}</Label> },
             { title: "Last write", cell: (pool) => <Time value={pool.lastWriteAt} /> },

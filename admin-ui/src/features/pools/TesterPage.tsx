@@ -1,7 +1,6 @@
 import { Box, Group, Stack } from "@mantine/core";
 import { FlaskConical } from "lucide-react";
 import { MemberSelect } from "@/domain/directory";
-import { teamPath } from "@/domain/paths";
 import { PoolLabel, RuleName, RULES } from "@/domain/pools";
 import { useMe, useTeam } from "@/domain/session";
 import { TextFilter, useFilters } from "@/ui/filters";
@@ -61,10 +60,7 @@ function Result({ team, member, tag }: { team: string; member: string; tag?: str
             of={{
               Tag: <Mono>{resolution.tag}</Mono>,
               Pool: (
-                <PoolLabel
-                  pool={resolution.pool}
-                  to={resolution.pool.startsWith("shared:") ? teamPath(team, "pools", resolution.pool) : undefined}
-                />
+                <PoolLabel team={resolution.pool.startsWith("shared:") ? team : undefined} pool={resolution.pool} />
               ),
               [`Rule ${resolution.rule}`]: RULES[resolution.rule],
               Notes: SIDES[resolution.notes],

@@ -1,10 +1,12 @@
-import { Autocomplete, Text } from "@mantine/core";
+import { Text } from "@mantine/core";
 import { Pin } from "lucide-react";
 import type { Policy } from "@/api/schema";
 import { useTeamPolicy } from "@/domain/directory";
 import { teamPath } from "@/domain/paths";
+import { useNaming } from "@/domain/Person";
 import { useTeam } from "@/domain/session";
 import { Action } from "@/ui/Action";
+import { Autocomplete } from "@/ui/fields";
 import { FilterBar, TextFilter, useFilters, withFilters } from "@/ui/filters";
 import { number, someOf } from "@/ui/format";
 import { Panel } from "@/ui/Panel";
@@ -16,6 +18,7 @@ import { PoolsFrame } from "./PoolsFrame";
 import { pinTag, useUnpinnedTags } from "./queries";
 
 export function UnpinnedPage() {
+  const named = useNaming();
   const { team, manages } = useTeam();
   const [{ q }] = useFilters("q");
   const current = useTeamPolicy(team).data;
@@ -49,11 +52,7 @@ export function UnpinnedPage() {
             {
               title: "Used by",
               kind: "prose",
-              cell: (tag) =>
-                someOf(
-                  tag.members.slice(0, 4).map(({ name }) => name),
-                  tag.memberCount,
-                ),
+              cell: (tag) => someOf(tag.members.slice(0, 4).map(named), tag.memberCount),
             },
             { title: "Reads", kind: "number", cell: (tag) => number(tag.reads) },
             { title: "Writes", kind: "number", cell: (tag) => number(tag.writes) },

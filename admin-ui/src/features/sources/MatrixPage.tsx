@@ -2,6 +2,7 @@ import { Laptop } from "lucide-react";
 import { Link } from "react-router";
 import type { Machine } from "@/api/schema";
 import { auditPath } from "@/domain/paths";
+import { Person } from "@/domain/Person";
 import { PoolLabel } from "@/domain/pools";
 import { useTeam } from "@/domain/session";
 import { ChoiceFilter, FilterBar, TextFilter, useFilters } from "@/ui/filters";
@@ -67,7 +68,7 @@ export function MatrixPage() {
                       <>
                         <Label to={auditPath({ team, member: memberId, machine })}>{machine}</Label>
                         <Detail>
-                          <Label>{member}</Label>
+                          <Person of={{ memberId, member }} />
                         </Detail>
                       </>
                     ),

@@ -1,10 +1,12 @@
-import { Group, NativeSelect, Select, Text, TextInput } from "@mantine/core";
+import { Group, Text } from "@mantine/core";
 import { Archive, Scale } from "lucide-react";
 import type { Hold } from "@/api/schema";
 import { personChoice, useAllTeams } from "@/domain/directory";
-import { documentPath } from "@/domain/paths";
+import { DocumentLink } from "@/domain/documents";
+import { Person } from "@/domain/Person";
 import { useMe } from "@/domain/session";
 import { Action } from "@/ui/Action";
+import { NativeSelect, Select, TextInput } from "@/ui/fields";
 import { Page } from "@/ui/Page";
 import { Panel } from "@/ui/Panel";
 import { Empty } from "@/ui/states";
@@ -41,7 +43,11 @@ export function HoldsPage() {
               title: "On",
               cell: (hold) => (
                 <>
-                  <Label>{hold.team ?? hold.person}</Label>
+                  {hold.team ? (
+                    <Label>{hold.team}</Label>
+                  ) : (
+                    <Person of={{ memberId: hold.personId, member: hold.person }} />
+                  )}
                   <Detail>{hold.team ? "Team" : "Person"}</Detail>
                 </>
               ),
@@ -65,11 +71,7 @@ export function HoldsPage() {
           columns={[
             {
               title: "Document",
-              cell: ({ team, id }) => (
-                <Label mono to={documentPath(team, id)}>
-                  {id}
-                </Label>
-              ),
+              cell: ({ team, id }) => <DocumentLink team={team} id={id} />,
             },
             {
               title: "Team",
@@ -80,7 +82,7 @@ export function HoldsPage() {
                 </>
               ),
             },
-            { title: "Author", cell: ({ member }) => <Label>{member}</Label> },
+            { title: "Author", cell: (document) => <Person of={document} team={document.team} /> },
             {
               title: "Deleted",
               cell: ({ deletedAt }) => (deletedAt ? <Time value={deletedAt} /> : "No: it was changed"),

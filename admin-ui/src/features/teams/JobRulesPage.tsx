@@ -1,9 +1,11 @@
-import { NativeSelect, Text, TextInput } from "@mantine/core";
+import { Text } from "@mantine/core";
 import { Workflow } from "lucide-react";
 import type { JobRule, TokenAccess } from "@/api/schema";
 import { useAllMembers } from "@/domain/directory";
+import { Person } from "@/domain/Person";
 import { useTeam } from "@/domain/session";
 import { Action } from "@/ui/Action";
+import { NativeSelect, TextInput } from "@/ui/fields";
 import { count } from "@/ui/format";
 import { Panel } from "@/ui/Panel";
 import { Empty } from "@/ui/states";
@@ -61,7 +63,7 @@ export function JobRulesPage() {
               title: "Made by",
               cell: (rule) => (
                 <>
-                  <Label>{rule.issuedBy ?? "The admin token"}</Label>
+                  <Person of={{ memberId: rule.issuedById, member: rule.issuedBy ?? "The admin token" }} team={team} />
                   <Detail>
                     <Time value={rule.createdAt} />
                   </Detail>

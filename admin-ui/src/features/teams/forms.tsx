@@ -1,10 +1,12 @@
-import { Autocomplete, NativeSelect, Select, Text, TextInput } from "@mantine/core";
+import { Text } from "@mantine/core";
 import { Link } from "lucide-react";
 import type { Member, Role, TokenAccess } from "@/api/schema";
 import { personChoice, ROLES } from "@/domain/directory";
 import { HANDLE } from "@/domain/NewTeam";
+import { useNaming } from "@/domain/Person";
 import { useTeam } from "@/domain/session";
 import { Action } from "@/ui/Action";
+import { Autocomplete, NativeSelect, Select, TextInput } from "@/ui/fields";
 import { Snippet, Time } from "@/ui/text";
 import { Notice } from "@/ui/tones";
 import { addServiceAccount, invite, issueToken, putMember, removeMember, useAllPeople } from "./queries";
@@ -105,12 +107,13 @@ export function AddServiceAccount() {
 }
 
 export function ChangeRole({ member }: { member: Member }) {
+  const named = useNaming();
   const { team } = useTeam();
   return (
     <Action
       label="Change role"
       verb="Save"
-      title={`Role of ${member.name}`}
+      title={`Role of ${named(member)}`}
       done="The role is saved."
       run={(field) => putMember(team, member.id, field("role") as Role)}
     >
@@ -120,11 +123,12 @@ export function ChangeRole({ member }: { member: Member }) {
 }
 
 export function RemoveMember({ member }: { member: Member }) {
+  const named = useNaming();
   const { team } = useTeam();
   return (
     <Action
       label="Remove"
-      title={`Remove ${member.name}?`}
+      title={`Remove ${named(member)}?`}
       destructive
       done="The member is removed."
       run={() => removeMember(team, member.id)}

@@ -1,8 +1,10 @@
-import { Checkbox, List, Select, Text } from "@mantine/core";
+import { Checkbox, List, Text } from "@mantine/core";
+import { nameInFull } from "@/domain/people";
 import { revokeToken } from "@/domain/tokens";
 import type { Handover, Person } from "@/api/schema";
 import { personChoice, useAllMembers } from "@/domain/directory";
 import { Action, type Fields } from "@/ui/Action";
+import { Select } from "@/ui/fields";
 import { count } from "@/ui/format";
 import { Loaded } from "@/ui/states";
 import { Notice } from "@/ui/tones";
@@ -106,7 +108,7 @@ export function HandOver({ person }: { person: Person }) {
     <Action
       label="Hand over"
       verb="Apply"
-      title={`What ${person.name} left behind`}
+      title={`What ${nameInFull(person)} left behind`}
       run={(field) => handOver(person, field)}
     >
       <HandoverFields person={person} />

@@ -1,9 +1,10 @@
-import { Button, Group, Modal, Radio, Stack, Text, TextInput } from "@mantine/core";
+import { Button, Group, Modal, Radio, Stack, Text } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { Download } from "lucide-react";
 import type { Person } from "@/api/schema";
 import { handleOf, isHandleOf, nameInFull } from "@/domain/people";
 import { Action, ROW_BUTTON, type Fields } from "@/ui/Action";
+import { TextInput } from "@/ui/fields";
 import { count } from "@/ui/format";
 import { Detail } from "@/ui/text";
 import { Notice, Status } from "@/ui/tones";

@@ -1029,9 +1029,9 @@ components:
         name: {type: string}
         role: {$ref: '#/components/schemas/Role'}
     Me:
-      description: "For the admin token, only kind, organisationRoles and teams"
+      description: "For the admin token, only kind, organisationRoles, teams and namesakes"
       type: object
-      required: [kind, organisationRoles, teams]
+      required: [kind, organisationRoles, teams, namesakes]
       properties:
         kind: {enum: [person, adminToken]}
         id: {type: string, format: uuid}
@@ -1040,6 +1040,7 @@ components:
         suspended: {type: boolean}
         signsInByLink: {type: boolean, description: "No identity provider knows them, so signing in again takes a one-time link"}
         csrfToken: {type: string}
+        namesakes: {type: array, description: "Members who share a name with another that this person can meet. Empty for the admin token", items: {type: object, required: [id, email], properties: {id: {type: string, format: uuid}, email: {type: [string, 'null']}}}}
         organisationRoles: {type: array, items: {$ref: '#/components/schemas/OrganisationRole'}}
         teams: {type: array, items: {$ref: '#/components/schemas/TeamRole'}}
     Person:
@@ -1200,8 +1201,9 @@ components:
         createdAt: {type: string, format: date-time}
     PreservedDocument:
       type: object
-      required: [id, team, member, shared, deletedAt]
+      required: [id, team, memberId, member, shared, deletedAt]
       properties:
+        memberId: {type: string, format: uuid}
         id: {type: string}
         team: {type: string}
         member: {type: string}
@@ -1858,8 +1860,9 @@ components:
         documents: {type: array, items: {$ref: '#/components/schemas/ListedDocument'}, description: Those of documentIds}
     ListedDocument:
       type: object
-      required: [id, pool, shared, member, createdAt, deleted, purged]
+      required: [id, pool, shared, memberId, member, createdAt, deleted, purged]
       properties:
+        memberId: {type: string, format: uuid}
         id: {type: string}
         pool: {type: string}
         shared: {type: boolean}

@@ -104,6 +104,12 @@ await withConsole(async (page, errors) => {
 
   await step("preview and save a policy", async () => {
     await go("Policy");
+    const remotes = page.getByRole("combobox", { name: "Git remotes" });
+    await remotes.fill("no remote");
+    await remotes.press("Enter");
+    await button(page, "Review and save").click();
+    await see("Entry 1 must be a git remote", page.getByRole("group", { name: "pin 1" }));
+    await eventually(() => assert.match(errors.shift(), /400/));
     await button(page, "Remove pin 1").click();
     await button(page, "Review and save").click();
     await see("bo-bot", page.getByRole("dialog"));

@@ -65,12 +65,8 @@ await withConsole(async (owner, errors) => {
   await api("PUT", "/teams/neighbours", {});
   await owner.goto(`${origin}/ui${TEAM}/policy`);
   await owner.getByLabel("Members' notes").selectOption("review");
-  await eventually(async () => {
-    const publish = owner.getByRole("combobox", { name: "Publish" });
-    await publish.evaluate((field) => field.scrollIntoView({ block: "center" }));
-    await publish.press("ArrowDown");
-    await owner.getByRole("option", { name: "beds" }).click({ timeout: 3000 });
-  });
+  await owner.getByRole("combobox", { name: "Publish" }).press("ArrowDown");
+  await owner.getByRole("option", { name: "beds" }).click();
   await confirm(button(owner, "Review and save"));
   await owner.goto(`${origin}/ui/teams/neighbours/policy`);
   await owner.getByRole("combobox", { name: "Subscribe" }).fill("gardeners/beds");

@@ -7,6 +7,9 @@ const TEAM = "/teams/markup";
 const markup = (kind) => `<img src=x id=injected onerror=alert(1)>${kind}"'&lt;`;
 const KINDS = ["text", "tag", "source", "version", "machine", "reason", "person"];
 
+/** Only colours differ between the themes. */
+const THEMES = [["dark", ["color-contrast", "link-in-text-block"]], ["light"]];
+
 async function fill(page) {
   const api = (method, path, body) =>
     page.evaluate(
@@ -16,7 +19,7 @@ async function fill(page) {
         if (!reply.ok) {
           throw new Error(`${path}: ${await reply.text()}`);
         }
-        return reply.json();
+        return reply.status === 204 ? null : reply.json();
       },
       [method, path, JSON.stringify(body)],
     );
@@ -28,12 +31,16 @@ async function fill(page) {
   const guest = await page.context().browser().newPage();
   await guest.goto(`${origin}/auth/sign-in`);
   await checkServerPage(guest, "sign-in");
+  await guest.goto(`${origin}/auth/link?code=wrong`);
+  await checkServerPage(guest, "error");
   await guest.goto(url);
   await checkServerPage(guest, "invitation");
   await guest.getByRole("textbox").fill(markup("person"));
   await guest.keyboard.press("Enter");
-  await guest.waitForURL(`${origin}/ui/**`, { waitUntil: "commit" });
-  await guest.close();
+  await guest.waitForURL(`${origin}/ui/**`);
+  await guest.evaluate(axe.source);
+  await show(guest, "/ui/people");
+  await inspect(guest, "no access");
 
   const query = new URLSearchParams({ callback: "http://localhost:19876/callback", client: "codex" });
   const device = await fetch(`${origin}/auth/device/code`, { method: "POST", body: new URLSearchParams({ client_id: "codex" }) });
@@ -41,7 +48,12 @@ async function fill(page) {
   await checkServerPage(page, "device");
   await button(page, "Continue").click();
   await button(page, "Deny").waitFor();
-  await checkServerPage(page, "device consent");
+  await checkServerPage(page, "device-consent");
+  await button(page, "Deny").click();
+  await button(page, "Deny").waitFor({ state: "detached" });
+  await checkServerPage(page, "notice");
+  await page.goto(await oauthLogin());
+  await checkServerPage(page, "oauth-consent");
   await page.goto(`${origin}/auth/connect?${query}`);
   await checkServerPage(page, "consent");
   const form = await page.evaluate(() => Object.fromEntries(new FormData(globalThis.document.querySelector("main form"))));
@@ -60,6 +72,12 @@ async function fill(page) {
   await eventually(async () => assert.equal((await mine.recall("notes", "shared")).length, 3));
 
   await page.goto(`${origin}/ui/me`);
+  const { members } = await api("GET", `${TEAM}/members`);
+  await api("DELETE", `${TEAM}/members/${members.find(({ name }) => name === markup("person")).id}`);
+  await guest.goto(`${origin}/auth/connect?${query}`);
+  await checkServerPage(guest, "no-team");
+  await guest.close();
+
   const reason = markup("reason");
   await api("PUT", `${TEAM}/memories/${shared}`, { text: `Shared and edited ${markup("text")}`, version: 1 });
   await api("POST", `${TEAM}/memories/${shared}/flags`, { reason });
@@ -69,7 +87,21 @@ async function fill(page) {
   await eventually(async () => assert.equal((await api("GET", `${TEAM}/unpinned-tags`)).tags.length, 1));
 }
 
+/** Where an app that has just registered sends its user. */
+async function oauthLogin() {
+  const redirect = "http://127.0.0.1:19876/callback";
+  const app = await fetch(`${origin}/auth/oauth/register`, {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify({ client_name: markup("app"), redirect_uris: [redirect], token_endpoint_auth_method: "none" }),
+  });
+  const { client_id } = await app.json();
+  const query = { client_id, redirect_uri: redirect, response_type: "code", code_challenge: "a".repeat(43), code_challenge_method: "S256" };
+  return `${origin}/auth/oauth/authorize?${new URLSearchParams(query)}`;
+}
+
 const visited = [];
+const serverPages = {};
 const shownAsText = new Set();
 const violations = [];
 
@@ -81,8 +113,7 @@ async function inspect(page, name) {
   const text = await page.locator("body").innerText();
   KINDS.filter((kind) => text.includes(markup(kind))).forEach((kind) => shownAsText.add(kind));
 
-  // Only colours differ between the themes.
-  for (const [colorScheme, runOnly] of [["dark", ["color-contrast", "link-in-text-block"]], ["light"]]) {
+  for (const [colorScheme, runOnly] of THEMES) {
     await page.emulateMedia({ colorScheme });
     await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor();
     await runAxe(page, `${name}, ${colorScheme}`, runOnly);
@@ -99,11 +130,15 @@ async function runAxe(page, name, runOnly) {
   }
 }
 
-/** For the pages that the gateway writes itself, each of which is a new document. */
+/** For the pages that the gateway writes itself, each of which is a new document. The name is that of its template. */
 async function checkServerPage(page, name) {
   await page.waitForLoadState();
   await page.evaluate(axe.source);
-  await runAxe(page, name);
+  for (const [colorScheme, runOnly] of THEMES) {
+    await page.emulateMedia({ colorScheme });
+    await runAxe(page, `${name}, ${colorScheme}`, runOnly);
+  }
+  serverPages[name] = await page.getByRole("heading", { level: 1 }).innerText();
 }
 
 /** Moves as the Back button would, which is much quicker than loading the application again. */
@@ -149,6 +184,6 @@ await withConsole(async (page) => {
       await page.getByRole("dialog").waitFor({ state: "detached" });
     }
   }
-});
+}, (page) => checkServerPage(page, "link"));
 
-console.log(JSON.stringify({ visited, shownAsText: [...shownAsText], violations }));
+console.log(JSON.stringify({ visited, serverPages, shownAsText: [...shownAsText], violations }));

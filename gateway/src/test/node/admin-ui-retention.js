@@ -27,7 +27,7 @@ await withConsole(async (page) => {
   await fetch(`${origin}/v3/documents/${id}`, { method: "DELETE", headers: { Authorization: `Bearer ${token}` } });
   await recalls(["The ledger is in the cellar."]);
   await page.reload();
-  await page.getByRole("link", { name: id }).click();
+  await page.getByRole("link", { name: id.slice(0, 8) }).click();
   await (await submit(button(page, "Read text"))).page().getByText("Shred the ledger.").waitFor();
   done.push("read what it preserves");
 

@@ -6,7 +6,7 @@ import { withPage } from "./browser.js";
 export const [origin, signInLink] = process.argv.slice(2);
 
 /** Signs in by the link and runs the steps. Any error in the browser's console fails them, unless a step takes it. */
-export function withConsole(steps) {
+export function withConsole(steps, onLinkPage = async () => {}) {
   return withPage(async (page) => {
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.stack));
@@ -22,6 +22,7 @@ export function withConsole(steps) {
     });
     await page.emulateMedia({ reducedMotion: "reduce" });
     await page.goto(signInLink);
+    await onLinkPage(page);
     await page.getByRole("button", { name: "Sign in" }).click();
     await page.waitForURL(`${origin}/ui/**`);
     await steps(page, errors).finally(() => errors.forEach((error) => console.error(error)));

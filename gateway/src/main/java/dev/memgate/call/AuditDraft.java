@@ -5,6 +5,7 @@ import dev.memgate.audit.AuditEvent;
 import dev.memgate.http.RequestOrigin;
 import dev.memgate.identity.Caller;
 import dev.memgate.memory.Problem;
+import dev.memgate.memory.Visibility;
 import dev.memgate.pool.PoolSide;
 import dev.memgate.pool.TagResolution;
 import dev.memgate.report.FinishedCall;
@@ -57,12 +58,12 @@ public final class AuditDraft {
 
     public synchronized void resolved(TagResolution resolution, boolean shared, @Nullable PoolSide side) {
         sides.add(side);
+        // By its pool's label alone, a review side would pass for a private one.
+        String pool = side != null && side.visibility() == Visibility.REVIEW
+                ? side.pool()
+                : resolution.pool().label();
         pools.add(new AuditEvent.PoolUse(
-                resolution.tag(),
-                resolution.rule(),
-                resolution.pool().label(),
-                shared,
-                side == null ? null : side.id()));
+                resolution.tag(), resolution.rule(), pool, shared, side == null ? null : side.id()));
     }
 
     /** For a side that was reached by an id rather than a tag. */

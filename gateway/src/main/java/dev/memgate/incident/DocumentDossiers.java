@@ -58,6 +58,7 @@ public class DocumentDossiers {
             String id,
             String pool,
             boolean shared,
+            UUID memberId,
             String member,
             Instant createdAt,
             boolean deleted,
@@ -66,7 +67,7 @@ public class DocumentDossiers {
     /** Oldest first. */
     public Mono<List<Listed>> list(Collection<String> ids) {
         return database.sql("""
-        SELECT d.id, p.label AS pool, s.member_id IS NULL AS shared, m.name AS member, d.created_at,
+        SELECT d.id, p.label AS pool, s.member_id IS NULL AS shared, d.member_id, m.name AS member, d.created_at,
             d.deleted_at IS NOT NULL AS deleted, d.id IN (SELECT document_id FROM purged_document) AS purged
         FROM document d JOIN side s ON s.id = d.side_id JOIN pool p ON p.id = s.pool_id JOIN member m ON m.id = d.member_id
         WHERE d.id = ANY(:ids) ORDER BY d.sequence""")

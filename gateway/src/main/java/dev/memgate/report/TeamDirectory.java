@@ -51,6 +51,9 @@ public class TeamDirectory {
             String role,
             boolean fromTeamsFile) {}
 
+    /** The email is null unless the asker could also see it in a list of members. */
+    public record Namesake(UUID id, @Nullable String email) {}
+
     public record Rule(String kind, String value, String role) {}
 
     /** The member is null for a shared side. */
@@ -71,10 +74,9 @@ public class TeamDirectory {
 
     /** By name: all of them, or else those in which the roles give a place. */
     public Flux<Team> teams(boolean all, HeldRoles roles, PageRange range) {
-        Stream<UUID> ids = roles.memberships().stream().map(held -> held.team().id());
         return database.sql("SELECT id, name FROM team WHERE :all OR id = ANY(:ids) ORDER BY name" + range.sql())
                 .bind("all", all)
-                .bind("ids", ids.toArray(UUID[]::new))
+                .bind("ids", teamIds(roles))
                 .mapProperties(Team.class)
                 .all();
     }
@@ -119,6 +121,33 @@ public class TeamDirectory {
                 .bind("text", text)
                 .mapProperties(TeamMember.class)
                 .all();
+    }
+
+    /**
+     * Those whose name alone does not say who they are: among all members, or else among those who are or were in a team in
+     * which the roles give a place. Service accounts of different teams are never shown side by side without their teams.
+     */
+    public Flux<Namesake> namesakes(boolean all, HeldRoles roles) {
+        return database.sql("""
+                    WITH alike AS (
+                        SELECT DISTINCT m.id, m.email, lower(m.name) AS name, m.home_team_id FROM member m JOIN member other
+                            ON lower(other.name) = lower(m.name) AND other.id <> m.id AND other.issuer IS DISTINCT FROM :erased
+                            AND coalesce(other.home_team_id = m.home_team_id, true)
+                    ), placed AS (
+                        SELECT *, :all OR EXISTS (SELECT FROM membership WHERE member_id = alike.id AND team_id = ANY(:teams)) AS listed FROM alike
+                    ), known AS (
+                        SELECT *, count(*) OVER (PARTITION BY name) AS bearers FROM placed
+                        WHERE listed OR EXISTS (SELECT FROM token WHERE member_id = placed.id AND team_id = ANY(:teams)))
+                    SELECT id, CASE WHEN listed THEN email END AS email FROM known WHERE bearers > 1 ORDER BY id LIMIT 2000""")
+                .bind("erased", Member.ERASED_ISSUER)
+                .bind("all", all)
+                .bind("teams", teamIds(roles))
+                .mapProperties(Namesake.class)
+                .all();
+    }
+
+    private static UUID[] teamIds(HeldRoles roles) {
+        return roles.memberships().stream().map(held -> held.team().id()).toArray(UUID[]::new);
     }
 
     /** Those of the teams file, in the order of {@link RoleRule.Kind} and then by value. */

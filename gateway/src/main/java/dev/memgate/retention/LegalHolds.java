@@ -31,6 +31,7 @@ public class LegalHolds implements ErasurePart {
     public record Preserved(
             String id,
             String team,
+            UUID memberId,
             String member,
             boolean shared,
             @Nullable Instant deletedAt) {}
@@ -70,7 +71,7 @@ public class LegalHolds implements ErasurePart {
     /** The newest document first. */
     public Flux<Preserved> preserved(PageRange range) {
         return database.sql("""
-                SELECT d.id, t.name AS team, m.name AS member, s.member_id IS NULL AS shared, d.deleted_at
+                SELECT d.id, t.name AS team, d.member_id, m.name AS member, s.member_id IS NULL AS shared, d.deleted_at
                 FROM document d JOIN team t ON t.id = d.team_id JOIN member m ON m.id = d.member_id JOIN side s ON s.id = d.side_id
                 WHERE d.id IN (SELECT document_id FROM held_removal UNION SELECT document_id FROM held_version)
                     AND EXISTS (SELECT FROM held_document WHERE id = d.id)

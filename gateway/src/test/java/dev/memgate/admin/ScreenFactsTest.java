@@ -8,7 +8,9 @@ import dev.memgate.testing.Browser;
 import dev.memgate.testing.Client;
 import dev.memgate.testing.Gateway;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -127,5 +129,49 @@ class ScreenFactsTest {
         assertThat(events("action=invitation.create").toString())
                 .contains("member")
                 .doesNotContain("Zo");
+    }
+
+    @Test
+    void auditFiltersTakeTheStartOfAnIdAndWidenNobodysView() {
+        Browser cy = team.person("Cy", "member");
+        String id = agent.save("w", "A note");
+        agent.save("w", "Another");
+        String ana = events("document=" + id).at("/0/memberId").asString();
+
+        assertThat(events("document=" + id.substring(0, 8)))
+                .isEqualTo(events("document=" + id))
+                .hasSize(1);
+        assertThat(events("tokenId=+" + token.id().toString().substring(0, 8).toUpperCase(Locale.ROOT)))
+                .isEqualTo(events("tokenId=" + token.id()))
+                .hasSize(3);
+        assertThat(events("member=" + ana.substring(0, 8))).hasSize(2);
+        assertThat(cy.api()
+                        .get("/api/audit/events?document=" + id.substring(0, 8))
+                        .expect(200)
+                        .json()
+                        .path("events"))
+                .isEmpty();
+
+        String email = Agent.marker() + "@example.com";
+        GATEWAY.sql("UPDATE member SET email = ? WHERE id = ?", email, UUID.fromString(ana));
+        assertThat(events("member=" + email.toUpperCase(Locale.ROOT))).hasSize(2);
+    }
+
+    @Test
+    void aPersonIsToldOfNamesakesInTheirOwnTeamsThoseWhoHaveLeftToo() {
+        String name = Agent.marker();
+        Browser stays = team.person(name, "member");
+        Admin.of(GATEWAY).team().person(name, "member");
+        assertThat(stays.me().path("namesakes")).as("somebody in another team").isEmpty();
+
+        Browser leaves = team.person(name.toUpperCase(Locale.ROOT), "member");
+        leaves.connect("codex", "laptop");
+        GATEWAY.sql("UPDATE member SET email = 'leaver@example.com' WHERE id = CAST(? AS uuid)", leaves.id());
+        assertThat(stays.me().path("namesakes").toString()).contains("leaver@example.com");
+        admin.delete(team.path() + "/members/" + leaves.id()).expect(204);
+
+        assertThat(stays.me().path("namesakes").findValuesAsString("id"))
+                .containsExactlyInAnyOrder(stays.id(), leaves.id());
+        assertThat(stays.me().toString()).doesNotContain("leaver@example.com");
     }
 }

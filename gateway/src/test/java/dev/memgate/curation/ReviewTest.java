@@ -37,6 +37,10 @@ class ReviewTest {
         assertThat(FakeUpstream.shared().requests(scene.text("use pnpm"))).isEmpty();
 
         assertThat(scene.inbox().at("/0/documentId").asString()).isEqualTo(id);
+        assertThat(scene.owner
+                        .get("/api/audit/events?action=memory.add&pool=review:shared:work&team=" + scene.team.name())
+                        .text())
+                .contains(id);
         String shared =
                 scene.decide(id, "approve").expect(200).json().path("id").asString();
         scene.decide(id, "approve").expect(404);

@@ -20,11 +20,13 @@ import dev.memgate.audit.EventCsv;
 import dev.memgate.identity.Tokens;
 import dev.memgate.input.Json;
 import dev.memgate.input.JsonFields;
+import dev.memgate.report.ShortIds;
 import dev.memgate.team.NameRules;
 import dev.memgate.team.Teams;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -59,6 +61,7 @@ class AuditRoutes {
     private final ChainCheck check;
     private final Teams teams;
     private final Tokens tokens;
+    private final ShortIds shortIds;
 
     /** What a requester may see of what they asked for: "all", "team" or "own". */
     private record Scoped(String scope, AuditQuery query) {}
@@ -112,7 +115,9 @@ class AuditRoutes {
     }
 
     private Mono<Scoped> scoped(ApiCall call, JsonFields filters) {
-        return ofToken(filters).flatMap(start -> scoped(call, filters, narrowed(start, filters)));
+        return ofToken(filters)
+                .flatMap(start -> narrowed(start, filters))
+                .flatMap(query -> scoped(call, filters, query));
     }
 
     /** An id that is no token's finds only calls, since a browser session stands in for a token in those from the UI. */
@@ -120,7 +125,10 @@ class AuditRoutes {
         String given = filters.optionalText("tokenId", MAX_FILTER_LENGTH);
         return given == null
                 ? Mono.just(AuditQuery.ALL)
-                : Mono.justOrEmpty(NameRules.id(given.strip()))
+                : shortIds.tokens(given.strip())
+                        .next()
+                        .defaultIfEmpty(given.strip())
+                        .mapNotNull(NameRules::id)
                         .flatMap(tokens::find)
                         .map(token -> AuditQuery.ofToken(token.id()))
                         .defaultIfEmpty(AuditQuery.ALL.with(AuditSearchTerm.TOKEN, given));
@@ -139,16 +147,27 @@ class AuditRoutes {
                 .defaultIfEmpty(new Scoped("own", query.with(AuditSearchTerm.MEMBER, self.toString())));
     }
 
-    private static AuditQuery narrowed(AuditQuery start, JsonFields filters) {
+    private Mono<AuditQuery> narrowed(AuditQuery start, JsonFields filters) {
         Instant since = TimeFields.read(filters, "since");
         Instant until = TimeFields.read(filters, "until");
         TimeFields.requireOrder(since, until);
-        AuditQuery query = start.between(since, until);
-        for (Map.Entry<String, AuditSearchTerm> filter : FILTERS.entrySet()) {
-            String value = filters.optionalText(filter.getKey(), MAX_FILTER_LENGTH);
-            AuditSearchTerm term = filter.getValue();
-            query = value == null ? query : query.withAny(term, term.meanings(value));
-        }
-        return filters.flag("sourceMismatch", false) ? query.with(AuditSearchTerm.SOURCE_MISMATCH, "true") : query;
+        AuditQuery first = (filters.flag("sourceMismatch", false)
+                        ? start.with(AuditSearchTerm.SOURCE_MISMATCH, "true")
+                        : start)
+                .between(since, until);
+        return Flux.fromIterable(FILTERS.entrySet())
+                .concatMap(filter -> Mono.justOrEmpty(filters.optionalText(filter.getKey(), MAX_FILTER_LENGTH))
+                        .flatMap(typed -> meanings(filter.getValue(), typed))
+                        .map(values -> Map.entry(filter.getValue(), values)))
+                .reduce(first, (query, filter) -> query.withAny(filter.getKey(), filter.getValue()));
+    }
+
+    private Mono<List<String>> meanings(AuditSearchTerm term, String typed) {
+        Flux<String> ids = switch (term) {
+            case MEMBER -> shortIds.members(typed.strip());
+            case DOCUMENT -> shortIds.documents(typed.strip());
+            default -> Flux.empty();
+        };
+        return ids.startWith(term.meanings(typed)).collectList();
     }
 }

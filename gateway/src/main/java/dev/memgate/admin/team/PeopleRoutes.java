@@ -34,6 +34,7 @@ import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** People across all teams: who is asking, organisation roles, and suspension. */
@@ -41,7 +42,11 @@ import reactor.core.publisher.Mono;
 @RequiredArgsConstructor
 class PeopleRoutes {
 
-    private record Me(@JsonUnwrapped Object who, List<String> organisationRoles, List<TeamRole> teams) {}
+    private record Me(
+            @JsonUnwrapped Object who,
+            List<String> organisationRoles,
+            List<TeamRole> teams,
+            List<TeamDirectory.Namesake> namesakes) {}
 
     private record AdminToken(String kind) {}
 
@@ -79,12 +84,14 @@ class PeopleRoutes {
                         person.suspended(),
                         person.signsInByLink(),
                         csrf);
-        return call.reply(new Me(
-                who,
-                heldRoles.organisationRoles().stream().map(NameRules::of).toList(),
-                heldRoles.memberships().stream()
-                        .map(held -> new TeamRole(held.team(), NameRules.of(held.role())))
-                        .toList()));
+        List<String> organisationRoles =
+                heldRoles.organisationRoles().stream().map(NameRules::of).toList();
+        List<TeamRole> teams = heldRoles.memberships().stream()
+                .map(held -> new TeamRole(held.team(), NameRules.of(held.role())))
+                .toList();
+        Flux<TeamDirectory.Namesake> namesakes =
+                person == null ? Flux.empty() : directory.namesakes(call.is(ADMIN) || call.is(AUDITOR), heldRoles);
+        return namesakes.collectList().flatMap(found -> call.reply(new Me(who, organisationRoles, teams, found)));
     }
 
     @GetMapping(name = "person.list", path = "/api/people")

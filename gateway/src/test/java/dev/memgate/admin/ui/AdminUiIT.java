@@ -12,7 +12,12 @@ import dev.memgate.testing.NodeScript;
 import dev.memgate.testing.OldClient;
 import dev.memgate.testing.Reply;
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -33,6 +38,9 @@ class AdminUiIT {
     private static final String NO_BROWSER = "Install Chromium, or set CHROMIUM to the path of Chrome or Chromium";
     private static final Pattern LINK = Pattern.compile("http\\S+/auth/link\\S+");
     private static final Pattern NONCE = Pattern.compile("'nonce-(\\w+)'");
+
+    private static final Path ROUTER = Path.of("../admin-ui/src/app/router.tsx");
+    private static final Pattern ROUTED_PAGE = Pattern.compile(": (\\w+Page|NotFound)\\b");
 
     private static GatewayProcess gateway;
 
@@ -116,7 +124,7 @@ class AdminUiIT {
 
     @Test
     @EnabledIf(value = "hasBrowser", disabledReason = NO_BROWSER)
-    void everyPageShowsMarkupAsTextAndPassesAxe() {
+    void everyPageShowsMarkupAsTextAndPassesAxe() throws IOException {
         JsonNode result =
                 inBrowser("admin-ui-pages.js", linkIn(gateway.run("admin-link").output()));
 
@@ -126,9 +134,14 @@ class AdminUiIT {
                 .containsExactlyInAnyOrder("text", "tag", "source", "version", "machine", "reason", "person");
         assertThat(result.path("visited"))
                 .map(JsonNode::asString)
-                .filteredOn(page -> !page.endsWith("dialog"))
+                .filteredOn(page -> page.startsWith("/") && !page.endsWith("dialog"))
                 .as("every route of router.tsx that has a page")
-                .hasSize(39);
+                .hasSize((int)
+                        ROUTED_PAGE.matcher(Files.readString(ROUTER)).results().count());
+        assertThat(result.path("serverPages").propertyNames()).containsExactlyInAnyOrderElementsOf(pageTemplates());
+        assertThat(result.path("serverPages").values())
+                .as("no other page turned out to be the error page")
+                .containsOnlyOnce(result.at("/serverPages/error"));
     }
 
     @Test
@@ -212,5 +225,18 @@ class AdminUiIT {
                 .findFirst()
                 .orElseThrow()
                 .group(1);
+    }
+
+    /** The names of the templates that are whole pages. */
+    private static List<String> pageTemplates() throws IOException {
+        List<String> names = new ArrayList<>();
+        try (var templates = Files.newDirectoryStream(Path.of("src/main/resources/pages"), "*.mustache")) {
+            for (Path template : templates) {
+                if (Files.readString(template).contains("<h1")) {
+                    names.add(template.getFileName().toString().replace(".mustache", ""));
+                }
+            }
+        }
+        return names;
     }
 }
