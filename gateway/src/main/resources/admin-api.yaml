@@ -3,22 +3,24 @@ info:
   title: Memgate admin API
   version: '1'
   description: >-
-    docs/admin-api.md says who may call each route. A list answers with a page and `next`, which is null on the last
+    docs/api.md says who may call each route. A list answers with a page and `next`, which is null on the last
     page and otherwise the `cursor` of the following one. A request's `since` and `until` take a date in UTC, or a time
-    with its zone in any form that docs/agent-api.md lists. A body may have a `Content-Encoding` of gzip or deflate.
+    with its zone in any form that docs/api.md lists. A body may have a `Content-Encoding` of gzip or deflate.
+    With no `limit`, a list of teams, people, members, rules, tokens, invitations or incidents comes whole, dead letters
+    come in pages of 100, and any other list in pages of 50.
 security: [{adminToken: []}, {session: []}]
 paths:
   /api/me:
     get:
       operationId: getMe
-      summary: Who is asking
+      summary: "Says who is asking, with their roles and CSRF token"
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Me'}}}}
         default: {$ref: '#/components/responses/Problem'}
   /api/me/tokens:
     get:
       operationId: listMyTokens
-      summary: One's own machines
+      summary: "Lists your own tokens"
       parameters:
         - {$ref: '#/components/parameters/cursor'}
         - {$ref: '#/components/parameters/limit'}
@@ -31,7 +33,9 @@ paths:
   /api/me/calls:
     get:
       operationId: listMyCalls
-      summary: "One's own agents' calls, newest first. A page may be short though another follows"
+      summary: "Lists your own agents' calls, with each write's delivery"
+      description: >-
+        Newest first. A page may be short though another follows.
       parameters:
         - {$ref: '#/components/parameters/cursor'}
         - {$ref: '#/components/parameters/limit'}
@@ -45,7 +49,7 @@ paths:
   /api/me/repositories:
     get:
       operationId: listMyRepositories
-      summary: "The repositories that one's teams have pinned, for somebody in several teams"
+      summary: "Lists the repositories that your teams have pinned"
       parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [repositories, next], properties: {repositories: {type: array, items: {$ref: '#/components/schemas/Repository'}}, next: {type: [string, 'null']}}}}}}
@@ -54,14 +58,17 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     put:
       operationId: chooseRepositoryTeam
-      summary: "Sends one's own agents to this team in a repository, which is a git remote or a tag"
+      summary: "Chooses this team for your agents in a repository"
+      description: >-
+        The repository is a git remote or a tag. The choice takes a browser, because a prompt could steer an agent into
+        making one.
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [repository], properties: {repository: {type: string}}}}}}
       responses:
         '204': {description: Done}
         default: {$ref: '#/components/responses/Problem'}
     delete:
       operationId: forgetRepositoryTeam
-      summary: Takes that choice back
+      summary: "Takes back your choice of team for a repository"
       parameters: [{name: repository, in: query, required: true, schema: {type: string}}]
       responses:
         '204': {description: Done}
@@ -70,7 +77,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     get:
       operationId: listMyPools
-      summary: "One's private pools and sides, former ones included"
+      summary: "Lists your private pools and sides"
       parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [pools, next], properties: {pools: {type: array, items: {$ref: '#/components/schemas/PrivatePool'}}, next: {type: [string, 'null']}}}}}}
@@ -79,7 +86,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     get:
       operationId: listMyMemories
-      summary: "One's private memories, newest first"
+      summary: "Lists your private memories, newest first"
       parameters:
         - {$ref: '#/components/parameters/cursor'}
         - {$ref: '#/components/parameters/limit'}
@@ -91,7 +98,9 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     post:
       operationId: searchMyMemories
-      summary: "Searches one private pool, or the 10 last written to"
+      summary: "Searches one of your private pools, or the 10 last written to"
+      description: >-
+        With no pool and more than 10 of them, the reply is partial and counts the rest in unsearchedPools.
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [query], properties: {query: {type: string}, pool: {type: string}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [hits, unsearchedPools, partial, stale], properties: {unsearchedPools: {type: integer}, hits: {type: array, items: {$ref: '#/components/schemas/Hit'}}, partial: {type: boolean}, stale: {type: boolean}}}}}}
@@ -100,14 +109,24 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     get:
       operationId: exportMyMemories
-      summary: "One's private memories in full, one a line"
+      summary: "Exports your private memories"
       responses:
         '200': {description: OK, content: {application/x-ndjson: {schema: {$ref: '#/components/schemas/Memory'}}}}
         default: {$ref: '#/components/responses/Problem'}
   /api/overview:
     get:
       operationId: getOverview
-      summary: "Activity and health of one team, or of all that one oversees"
+      summary: "Gives the activity and health of one team, or of all that you oversee"
+      description: >-
+        Recalls are searches and profiles that succeeded, refusals are 4xx replies to known callers, and failures are
+        5xx replies. Latency is estimated from a histogram. Counts are kept for 30 days. Breakers, budgets and failures
+        are those of the replica that answers.
+
+        Attention is asked for by upstream_failing when an upstream's last call of some kind failed within 15 minutes,
+        breaker_open when a breaker is open, budget_low at 80% of the minute's budget, dead_letters when a team has any,
+        backlog_old when a change has waited 5 minutes, source_mismatches when a token claimed another CLI within 7
+        days, tokens_expiring when a token used within 7 days expires within 14, and unpinned_tags when tags in use fall
+        to rule 8.
       parameters: [{name: team, in: query, schema: {type: string}}, {name: range, in: query, schema: {enum: [hour, day, week, month]}, description: Default day}]
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Overview'}}}}
@@ -115,7 +134,12 @@ paths:
   /api/fleet:
     get:
       operationId: listFleet
-      summary: "Each person in a team with each of their machines, those that need attention first"
+      summary: "Lists each person's machines, those that need attention first"
+      description: >-
+        The first state that fits is given. notConnected means no token, or only revoked ones and those that expired
+        over 30 days ago. stopped means that all the machine's tokens have expired, or that the provider no longer
+        vouches for the person. quiet means no call in 7 days, and outdated means hooks older than those that the
+        gateway serves. Somebody who has never signed in is listed only if SCIM has put them in a team.
       parameters:
         - {$ref: '#/components/parameters/cursor'}
         - {$ref: '#/components/parameters/limit'}
@@ -128,7 +152,7 @@ paths:
   /api/fleet/summary:
     get:
       operationId: getFleetSummary
-      summary: How many entries of the fleet are in each state
+      summary: "Counts the machines in each state"
       parameters: [{name: team, in: query, schema: {type: string}}]
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/FleetSummary'}}}}
@@ -136,14 +160,14 @@ paths:
   /api/stores:
     get:
       operationId: listStores
-      summary: The names that a policy can give as its store
+      summary: "Lists the stores that a policy can name"
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [stores, upstreams], properties: {stores: {type: array, items: {type: string}}, upstreams: {type: array, items: {type: string}}}}}}}
         default: {$ref: '#/components/responses/Problem'}
   /api/people:
     get:
       operationId: listPeople
-      summary: Everybody who has signed in
+      summary: "Lists everybody who has signed in"
       parameters:
         - {$ref: '#/components/parameters/cursor'}
         - {$ref: '#/components/parameters/limit'}
@@ -155,7 +179,9 @@ paths:
     parameters: [{$ref: '#/components/parameters/id'}]
     put:
       operationId: putOrganisationRoles
-      summary: Replaces organisation roles
+      summary: "Replaces a person's admin and auditor roles"
+      description: >-
+        Roles from the teams file stay. It is a 409 if the last admin would step down.
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [roles], properties: {roles: {type: array, items: {$ref: '#/components/schemas/OrganisationRole'}}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Person'}}}}
@@ -164,13 +190,17 @@ paths:
     parameters: [{$ref: '#/components/parameters/id'}]
     put:
       operationId: suspendPerson
-      summary: Suspends
+      summary: "Suspends a person, which stops their tokens and ends their sessions"
+      description: >-
+        It is a 409 if the last admin would suspend themselves.
       responses:
         '204': {description: Done}
         default: {$ref: '#/components/responses/Problem'}
     delete:
       operationId: reinstatePerson
-      summary: Reinstates
+      summary: "Reinstates a suspended person"
+      description: >-
+        Their tokens work again unless revoked or expired. It is a 409 while the directory has them deactivated.
       responses:
         '204': {description: Done}
         default: {$ref: '#/components/responses/Problem'}
@@ -178,7 +208,10 @@ paths:
     parameters: [{$ref: '#/components/parameters/id'}]
     get:
       operationId: getHandover
-      summary: "The working service tokens and CI rules that a person made, and the teams that have no other owner"
+      summary: "Lists a person's service tokens, CI rules, and teams with no other owner"
+      description: >-
+        A token's issuer is unknown if the admin token issued it, or if it is older than this record and its audit event
+        has expired.
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Handover'}}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -186,21 +219,34 @@ paths:
     parameters: [{$ref: '#/components/parameters/id'}]
     get:
       operationId: exportPerson
-      summary: "All that is held about a person, less private text, one record a line"
+      summary: "Exports all that is held about a person, except private text"
+      description: >-
+        Each line has a type. person has their names, email, issuer, subject, groups and standing. role and invitation
+        have their roles and open invitations. token, session, deviceLogin and oauthConsent have labels and times, and
+        no credential. repositoryChoice, flag, noteUse, link, tagUse, writeUsage and privateSide have their choices and
+        usage. directoryUser has what the directory sent, and issued has the service tokens and CI rules that they made.
+        privateLook and quarantine have the incidents that concern them.
+
+        document is a ledger entry, deleted ones included. text is a part that they wrote on a shared side, and is null
+        if the store did not give it. event is an audit event by them or about them. end is the last line, and a file
+        without it was cut off. The export puts the admin on the exposure lists of the shared documents.
       responses:
-        '200': {description: OK, content: {application/x-ndjson: {schema: {type: object, required: [type], description: docs/personal-data.md lists the types}}}}
+        '200': {description: OK, content: {application/x-ndjson: {schema: {type: object, required: [type]}}}}
         default: {$ref: '#/components/responses/Problem'}
   /api/people/{id}/erasure:
     parameters: [{$ref: '#/components/parameters/id'}]
     get:
       operationId: getErasure
-      summary: How far a person's erasure has come
+      summary: "Says how far a person's erasure has come"
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Erasure'}}}}
         default: {$ref: '#/components/responses/Problem'}
     put:
       operationId: erasePerson
       summary: Erases a person for good
+      description: >-
+        It is a 409 for oneself, the last admin, the built-in administrator, somebody whom the teams file names, and
+        under a legal hold. Erasing again repeats the deletes. It can change keep to delete, and never the reverse.
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [reason, sharedMemories], properties: {reason: {type: string, maxLength: 500}, sharedMemories: {enum: [keep, delete]}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Erasure'}}}}
@@ -208,7 +254,7 @@ paths:
   /api/teams:
     get:
       operationId: listTeams
-      summary: The teams that one may see
+      summary: "Lists the teams that you may see"
       parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [teams, next], properties: {teams: {type: array, items: {$ref: '#/components/schemas/TeamSummary'}}, next: {type: [string, 'null']}}}}}}
@@ -217,13 +263,15 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     get:
       operationId: getTeam
-      summary: A team and its policy
+      summary: "Gives a team and its policy"
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Team'}}}}
         default: {$ref: '#/components/responses/Problem'}
     put:
       operationId: putTeam
-      summary: "Creates the team, or replaces its policy"
+      summary: "Creates a team, which only an admin may, or replaces its policy"
+      description: >-
+        A key that the policy omits takes its default. It is a 409 if the teams file sets the policy.
       requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {policy: {$ref: '#/components/schemas/PolicyInput'}, ifPolicyVersion: {type: integer, minimum: 0, description: "409 unless this version is in force; 0 for a team that must be new"}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Team'}}}}
@@ -232,7 +280,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     get:
       operationId: listPolicyVersions
-      summary: Newest first
+      summary: "Lists the policy's versions, newest first"
       parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [versions, next], properties: {versions: {type: array, items: {$ref: '#/components/schemas/PolicyVersion'}}, next: {type: [string, 'null']}}}}}}
@@ -241,7 +289,9 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     post:
       operationId: previewPolicy
-      summary: Checks a policy and says what it would move. Saves nothing
+      summary: "Checks a policy, and says what it would move or expire"
+      description: >-
+        It saves nothing. It knows only of tags that were used in the last 90 days, and at most 500 for each member.
       parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
       requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {policy: {$ref: '#/components/schemas/PolicyInput'}}}}}}
       responses:
@@ -250,7 +300,7 @@ paths:
   /api/holds:
     get:
       operationId: listHolds
-      summary: Legal holds, the newest first
+      summary: "Lists the legal holds"
       parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [holds, next], properties: {holds: {type: array, items: {$ref: '#/components/schemas/Hold'}}, next: {type: [string, 'null']}}}}}}
@@ -258,7 +308,7 @@ paths:
   /api/holds/documents:
     get:
       operationId: listPreservedDocuments
-      summary: Documents of which a hold keeps deleted or replaced text
+      summary: "Lists the documents of which a hold keeps deleted or replaced text"
       parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [documents, next], properties: {documents: {type: array, items: {$ref: '#/components/schemas/PreservedDocument'}}, next: {type: [string, 'null']}}}}}}
@@ -267,14 +317,16 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     put:
       operationId: holdTeam
-      summary: Places a legal hold, or changes its reason
+      summary: "Places a legal hold on a team"
+      description: >-
+        Repeating it changes the reason.
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [reason], properties: {reason: {type: string}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Hold'}}}}
         default: {$ref: '#/components/responses/Problem'}
     delete:
       operationId: liftHoldOnTeam
-      summary: Lifts it. What only it had kept is then deleted
+      summary: "Lifts a team's hold, and deletes what only it had kept"
       responses:
         '204': {description: Done}
         default: {$ref: '#/components/responses/Problem'}
@@ -282,14 +334,18 @@ paths:
     parameters: [{$ref: '#/components/parameters/id'}]
     put:
       operationId: holdPerson
-      summary: Places a legal hold, or changes its reason
+      summary: "Places a legal hold on a person"
+      description: >-
+        Repeating it changes the reason.
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [reason], properties: {reason: {type: string}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Hold'}}}}
         default: {$ref: '#/components/responses/Problem'}
     delete:
       operationId: liftHoldOnPerson
-      summary: Lifts it. What only it had kept is then deleted
+      summary: "Lifts a person's hold, and deletes what only it had kept"
+      description: >-
+        It is a 409 for a hold on oneself.
       responses:
         '204': {description: Done}
         default: {$ref: '#/components/responses/Problem'}
@@ -298,6 +354,8 @@ paths:
     post:
       operationId: pinTag
       summary: Adds one tag to the pins of a pool
+      description: >-
+        It is a 409 if the tag is pinned elsewhere, or if the teams file sets the policy.
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [tag, pool], properties: {tag: {type: string}, pool: {type: string, description: "A name, such as widgets"}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Team'}}}}
@@ -306,7 +364,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     get:
       operationId: listUnpinnedTags
-      summary: "Tags in use that fall to rule 8, the most widely used first"
+      summary: "Lists the tags in use that lead to no shared pool"
       parameters:
         - {$ref: '#/components/parameters/cursor'}
         - {$ref: '#/components/parameters/limit'}
@@ -318,7 +376,9 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     get:
       operationId: resolveTag
-      summary: The pool that a tag means for a member
+      summary: "Says which pool a tag leads to for a member"
+      description: >-
+        A member or reader may ask only about themselves.
       parameters: [{name: memberId, in: query, schema: {type: string}, description: Default oneself}, {name: tag, in: query, schema: {type: string}}]
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Resolution'}}}}
@@ -327,7 +387,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     get:
       operationId: listMembers
-      summary: People and service accounts
+      summary: "Lists the team's people and service accounts"
       parameters:
         - {$ref: '#/components/parameters/cursor'}
         - {$ref: '#/components/parameters/limit'}
@@ -339,7 +399,9 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
     put:
       operationId: putMember
-      summary: "Adds a person, or changes a member's role"
+      summary: "Changes a member's role. An admin can also add a person"
+      description: >-
+        It is a 409 if the teams file gives a higher role, or if the last owner would step down.
       requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {role: {$ref: '#/components/schemas/Role'}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Member'}}}}
@@ -347,6 +409,8 @@ paths:
     delete:
       operationId: removeMember
       summary: Removes a member and revokes their tokens
+      description: >-
+        It is a 409 if the teams file gives the role, or if the last owner would remove themselves.
       responses:
         '204': {description: Done}
         default: {$ref: '#/components/responses/Problem'}
@@ -354,7 +418,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     get:
       operationId: listRoleRules
-      summary: Group mappings and other roles from the teams file
+      summary: "Lists the roles that the teams file gives"
       parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [rules, next], properties: {rules: {type: array, items: {$ref: '#/components/schemas/RoleRule'}}, next: {type: [string, 'null']}}}}}}
@@ -363,7 +427,9 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/name'}]
     put:
       operationId: putServiceAccount
-      summary: "Creates one, or changes its role"
+      summary: "Creates a service account, or changes its role"
+      description: >-
+        The name of a removed account makes a new one. An entry in the teams file brings the old one back instead.
       requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {role: {$ref: '#/components/schemas/Role'}, ifAbsent: {type: boolean, description: 409 if the team has one of that name}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Member'}}}}
@@ -372,7 +438,9 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/name'}]
     post:
       operationId: issueToken
-      summary: The token is shown only here
+      summary: "Issues a service account's token, which is shown only here"
+      description: >-
+        expiresIn is a number with s, m, h or d, up to MEMGATE_TOKEN_LIFETIME. A token that has it cannot be renewed.
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [cli, machine], properties: {cli: {type: string}, machine: {type: string}, access: {$ref: '#/components/schemas/TokenAccess'}, expiresIn: {type: string, description: Such as 15m. Such a token cannot be renewed}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [id, token, expiresAt], properties: {id: {type: string, format: uuid}, token: {type: string}, expiresAt: {type: string, format: date-time}}}}}}
@@ -382,6 +450,9 @@ paths:
     post:
       operationId: addJobRule
       summary: Lets a repository's CI jobs act as the service account
+      description: >-
+        A rule replaces the account's earlier one for the same repository and ref, and an account can have 200. access
+        is recall by default, and write needs a ref. expiresIn is 1h by default, and at most 12h.
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/JobRuleInput'}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/JobRule'}}}}
@@ -390,7 +461,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     get:
       operationId: listJobRules
-      summary: By service account
+      summary: "Lists the rules that admit CI jobs"
       parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [rules, next], properties: {rules: {type: array, items: {$ref: '#/components/schemas/JobRule'}}, next: {type: [string, 'null']}}}}}}
@@ -399,7 +470,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
     delete:
       operationId: removeJobRule
-      summary: Removes it. The tokens that it gave work until they expire
+      summary: "Removes a CI rule. Its tokens work until they expire"
       responses:
         '204': {description: Done}
         default: {$ref: '#/components/responses/Problem'}
@@ -407,14 +478,14 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     get:
       operationId: listInvitations
-      summary: Open invitations
+      summary: "Lists the open invitations"
       parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [invitations, next], properties: {invitations: {type: array, items: {$ref: '#/components/schemas/Invitation'}}, next: {type: [string, 'null']}}}}}}
         default: {$ref: '#/components/responses/Problem'}
     post:
       operationId: createInvitation
-      summary: Makes a one-time link
+      summary: "Makes an invitation link that works once"
       requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {label: {type: string, description: A reminder of whom it is for}, role: {$ref: '#/components/schemas/Role'}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Invitation'}}}}
@@ -423,7 +494,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
     delete:
       operationId: withdrawInvitation
-      summary: Withdraws it
+      summary: "Withdraws an invitation"
       responses:
         '204': {description: Done}
         default: {$ref: '#/components/responses/Problem'}
@@ -431,7 +502,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     get:
       operationId: listTokens
-      summary: Newest first
+      summary: "Lists the team's tokens, newest first"
       parameters:
         - {$ref: '#/components/parameters/cursor'}
         - {$ref: '#/components/parameters/limit'}
@@ -445,7 +516,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/id'}]
     delete:
       operationId: revokeToken
-      summary: Revokes it for good
+      summary: "Revokes a token for good. A member or reader may revoke only their own"
       responses:
         '204': {description: Done}
         default: {$ref: '#/components/responses/Problem'}
@@ -453,7 +524,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     get:
       operationId: listMachines
-      summary: "Who wrote how much to which pool, by machine and CLI"
+      summary: "Says which machine and agent wrote how much to which pool"
       parameters:
         - {$ref: '#/components/parameters/cursor'}
         - {$ref: '#/components/parameters/limit'}
@@ -466,7 +537,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     get:
       operationId: listPools
-      summary: "Shared pools, former ones included"
+      summary: "Lists the shared pools, former ones included"
       parameters:
         - {$ref: '#/components/parameters/cursor'}
         - {$ref: '#/components/parameters/limit'}
@@ -478,7 +549,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/pool'}]
     get:
       operationId: getPool
-      summary: One shared pool
+      summary: "Gives one shared pool"
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Pool'}}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -486,7 +557,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/pool'}]
     get:
       operationId: listPoolMemories
-      summary: "The shared side, newest first. For people in the team alone"
+      summary: "Lists the shared side, newest first"
       parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}, {name: view, in: query, schema: {$ref: '#/components/schemas/PoolView'}, description: One of the lists that the pool's health counts}]
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [memories, next, total, partial, stale], properties: {memories: {type: array, items: {$ref: '#/components/schemas/Memory'}}, next: {type: [string, 'null']}, total: {type: integer}, partial: {type: boolean}, stale: {type: boolean}}}}}}
@@ -494,6 +565,8 @@ paths:
     post:
       operationId: addMemory
       summary: "Adds a note to the shared side, or sends it for review"
+      description: >-
+        The text can have 20,000 characters. It is a 409 for a former pool.
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [text], properties: {text: {type: string}, supersedes: {type: string}, standing: {type: boolean}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Written'}}}}
@@ -511,19 +584,23 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
     get:
       operationId: getMemory
-      summary: "A shared memory or one's own, in full"
+      summary: "Gives a shared memory, or one of your own, in full"
+      description: >-
+        It lists the last 100 writes. Metadata, the custom id and removals are shown only to the author.
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [memory, partial, stale], properties: {memory: {$ref: '#/components/schemas/Memory'}, partial: {type: boolean}, stale: {type: boolean}}}}}}
         default: {$ref: '#/components/responses/Problem'}
     delete:
       operationId: deleteMemory
-      summary: "Members delete what they wrote, owners anything on a shared side"
+      summary: "Deletes a memory that you wrote or, for an owner, any shared one"
       responses:
         '204': {description: Done}
         default: {$ref: '#/components/responses/Problem'}
     put:
       operationId: editNote
-      summary: "Replaces a note's text, and keeps the old one. 409 unless the note is still at that version"
+      summary: "Replaces a note's text, and keeps the old text"
+      description: >-
+        It is a 409 unless the note is still at that version.
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [text, version], properties: {text: {type: string}, version: {type: integer}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Written'}}}}
@@ -532,7 +609,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
     get:
       operationId: getNoteHistory
-      summary: "A note's earlier texts, newest first"
+      summary: "Lists a note's earlier texts"
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [version, earlier], properties: {version: {type: integer}, earlier: {type: array, items: {$ref: '#/components/schemas/NoteVersion'}}}}}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -540,7 +617,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
     post:
       operationId: restoreNote
-      summary: "Makes an earlier text the newest, which also brings back a superseded note"
+      summary: "Restores an earlier text, or a superseded note"
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [earlier, version], properties: {earlier: {type: integer}, version: {type: integer}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Written'}}}}
@@ -549,7 +626,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
     put:
       operationId: supersedeNote
-      summary: "Has another note of the pool take this one's place"
+      summary: "Has another note take this one's place"
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [id], properties: {id: {type: string}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [visibility], properties: {visibility: {$ref: '#/components/schemas/Visibility'}}}}}}
@@ -559,6 +636,8 @@ paths:
     post:
       operationId: flagNote
       summary: "Tells the owners that a shared note is wrong or stale"
+      description: >-
+        A person has one flag on a note, and at most 200 open.
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [reason], properties: {reason: {type: string}, kind: {enum: [wrong, stale]}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [id, documentId], properties: {id: {type: string}, documentId: {type: string}}}}}}
@@ -567,13 +646,15 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
     put:
       operationId: makeStanding
-      summary: "Gives the note at the start of every session. 409 past the pool's budget"
+      summary: "Makes a note a standing note"
+      description: >-
+        It is a 409 past the pool's budget of 5 notes and 2,000 bytes.
       responses:
         '204': {description: Done}
         default: {$ref: '#/components/responses/Problem'}
     delete:
       operationId: endStanding
-      summary: "Makes it an ordinary note again"
+      summary: "Makes a standing note an ordinary one"
       responses:
         '204': {description: Done}
         default: {$ref: '#/components/responses/Problem'}
@@ -581,7 +662,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/pool'}]
     post:
       operationId: previewNote
-      summary: "Exactly what adding this text would store, who could read it, and the notes like it"
+      summary: "Shows what adding a text would store, who could read it, and similar notes"
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [text], properties: {text: {type: string}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/NotePreview'}}}}
@@ -590,7 +671,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/pool'}]
     get:
       operationId: getPoolHealth
-      summary: "How the shared side's notes were used in the last 30 days"
+      summary: "Says how the shared notes were used in the last 30 days"
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/PoolHealth'}}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -598,13 +679,13 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/pool'}]
     put:
       operationId: addCompanyPool
-      summary: "Subscribes every team, present and future, to the pool"
+      summary: "Makes it a company pool, which every team recalls"
       responses:
         '204': {description: Done}
         default: {$ref: '#/components/responses/Problem'}
     delete:
       operationId: removeCompanyPool
-      summary: "Ends that"
+      summary: "Stops it being a company pool"
       responses:
         '204': {description: Done}
         default: {$ref: '#/components/responses/Problem'}
@@ -612,7 +693,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     get:
       operationId: listSubscriptions
-      summary: "The pools of other teams that this one recalls or asks for, and those on offer"
+      summary: "Lists the other teams' pools that this team recalls, asks for or is offered"
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [subscriptions, onOffer], properties: {subscriptions: {type: array, items: {type: object, required: [name, agreed, company], properties: {name: {type: string}, agreed: {type: boolean}, company: {type: boolean}}}}, onOffer: {type: array, items: {type: string}}}}}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -620,7 +701,9 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     get:
       operationId: listInbox
-      summary: "Notes in review and flags, oldest first, at most 100 to a page"
+      summary: "Lists the notes in review and the flags"
+      description: >-
+        Oldest first, and at most 100 to a page.
       parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [items, next, reviews, flags, partial], properties: {items: {type: array, items: {$ref: '#/components/schemas/InboxItem'}}, next: {type: [string, 'null']}, reviews: {type: integer}, flags: {type: integer}, partial: {type: boolean}}}}}}
@@ -629,7 +712,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     get:
       operationId: countInbox
-      summary: "How many things wait"
+      summary: "Counts the notes in review and the flags"
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [reviews, flags], properties: {reviews: {type: integer}, flags: {type: integer}}}}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -637,7 +720,10 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
     post:
       operationId: decideReview
-      summary: "Approves or rejects a document in review. An approval answers with the shared note's id"
+      summary: "Approves or rejects a note in review"
+      description: >-
+        An approval answers with the shared note's id. It is a 409 if the note has changed since the version that is
+        given.
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [decision], properties: {decision: {enum: [approve, reject]}, version: {type: integer}, reason: {type: string}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [id], properties: {id: {type: string}}}}}}
@@ -654,7 +740,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     get:
       operationId: getOutbox
-      summary: The backlog
+      summary: "Says how much waits for delivery"
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Outbox'}}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -662,7 +748,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     get:
       operationId: listReceipts
-      summary: "Writes of the last 7 days, newest first"
+      summary: "Lists the writes of the last 7 days, with their delivery states"
       parameters:
         - {$ref: '#/components/parameters/cursor'}
         - {$ref: '#/components/parameters/limit'}
@@ -674,7 +760,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     get:
       operationId: listDeadLetters
-      summary: Changes that failed for good
+      summary: "Lists the changes that failed for good"
       parameters: [{name: after, in: query, schema: {type: string}, description: The next of an earlier page}, {name: limit, in: query, schema: {type: integer}}]
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [deadLetters, next], properties: {deadLetters: {type: array, items: {$ref: '#/components/schemas/DeadLetter'}}, next: {type: [string, 'null']}}}}}}
@@ -683,7 +769,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
     post:
       operationId: retryDeadLetter
-      summary: Queues it again
+      summary: "Queues a dead letter again"
       responses:
         '204': {description: Done}
         default: {$ref: '#/components/responses/Problem'}
@@ -691,14 +777,16 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
     delete:
       operationId: discardDeadLetter
-      summary: Discards it
+      summary: "Discards a dead letter, unless it is a delete"
       responses:
         '204': {description: Done}
         default: {$ref: '#/components/responses/Problem'}
   /api/namespaces:
     get:
       operationId: listNamespaces
-      summary: "An upstream's namespaces, with suggested owners. A page may be empty though another follows"
+      summary: "Lists an upstream's namespaces, with suggested owners"
+      description: >-
+        A page may be empty though another follows.
       parameters: [{$ref: '#/components/parameters/cursor'}, {name: upstream, in: query, schema: {type: string}}, {name: q, in: query, schema: {type: string}}]
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [namespaces, next], properties: {namespaces: {type: array, items: {$ref: '#/components/schemas/OldNamespace'}}, next: {type: [string, 'null']}}}}}}
@@ -707,14 +795,17 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     get:
       operationId: listAdoptions
-      summary: Newest first
+      summary: "Lists the adopted namespaces"
       parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [adoptions, next], properties: {adoptions: {type: array, items: {$ref: '#/components/schemas/Adoption'}}, next: {type: [string, 'null']}}}}}}
         default: {$ref: '#/components/responses/Problem'}
     post:
       operationId: adopt
-      summary: Makes a namespace a side of the pool that the tag leads to
+      summary: "Adopts a namespace, for one member or as shared"
+      description: >-
+        It becomes a side of the pool that the tag leads to, which is by default its own name. With no memberId it is
+        shared. A name can be adopted only once at a time, across all teams and upstreams.
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [namespace], properties: {namespace: {type: string}, upstream: {type: string}, tag: {type: string}, memberId: {type: string}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Adoption'}}}}
@@ -723,7 +814,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
     delete:
       operationId: undoAdoption
-      summary: Undoes it
+      summary: "Undoes an adoption"
       responses:
         '204': {description: Done}
         default: {$ref: '#/components/responses/Problem'}
@@ -731,7 +822,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     post:
       operationId: estimateCopy
-      summary: What a namespace holds, and the cost of copying its project documents
+      summary: "Says what a namespace holds, and what copying its notes would cost"
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [namespace], properties: {namespace: {type: string}, upstream: {type: string}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/CopyEstimate'}}}}
@@ -740,7 +831,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     post:
       operationId: copyNamespace
-      summary: Copies the next project documents of a namespace
+      summary: "Copies the next notes of a namespace"
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [namespace], properties: {namespace: {type: string}, upstream: {type: string}, tag: {type: string}, cursor: {type: string}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/CopyStep'}}}}
@@ -749,7 +840,10 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/pool'}]
     get:
       operationId: exportPool
-      summary: The shared side in full, oldest first
+      summary: "Exports the shared side"
+      description: >-
+        Oldest first, as the guards show it, and without what is in quarantine. Text that the store refused has complete
+        false. Any other text that the store does not give fails the export.
       responses:
         '200': {description: OK, content: {application/x-ndjson: {schema: {}}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -757,7 +851,16 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     post:
       operationId: importMemories
-      summary: "Saves each line of an export in a pool, which is named by its label or by a tag"
+      summary: "Imports a file into a pool"
+      description: >-
+        The pool is named by its label or by a tag. Each line is an object, and only text is required. Importing an id
+        again adds appended text, and otherwise replaces a note. With no id, equal texts are stored once. shared false
+        keeps it private whatever the policy says. kind, which is note or transcript, metadata and createdAt are kept.
+
+        importedFrom, or else firstWrite or writes, is shown as the file's claim of who first wrote it. history holds
+        earlier versions. standing counts only for an owner, and within the pool's budget. openFlags become one flag of
+        the importer's. A line with supersededBy or forgotten is kept and not recalled, and is refused if it is a
+        transcript or over 60,000 bytes. Other keys are ignored.
       parameters:
         - {name: pool, in: query, schema: {type: string}}
         - {name: tag, in: query, schema: {type: string}}
@@ -770,7 +873,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}, {$ref: '#/components/parameters/id'}]
     delete:
       operationId: undoImport
-      summary: "Deletes the documents that one's own import made"
+      summary: "Deletes the documents that your own import made"
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [deleted], properties: {deleted: {type: integer}}}}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -778,7 +881,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     get:
       operationId: listMoves
-      summary: Newest first, with their progress
+      summary: "Lists the moves, with their progress"
       parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [moves, next], properties: {moves: {type: array, items: {$ref: '#/components/schemas/Move'}}, next: {type: [string, 'null']}}}}}}
@@ -793,7 +896,17 @@ paths:
   /api/audit/events:
     get:
       operationId: searchAudit
-      summary: "The events that one may see, newest first"
+      summary: "Searches the audit events that you may see"
+      description: >-
+        Newest first. team and member take a name or an id. tokenId matches the token's calls and the changes that name
+        it. machine, cli, source and requestId match whole, in any letter case. pool can be given with or without its
+        kind. action takes up to 20, separated by commas. document matches an id in changed or returned. since is
+        included and until is not.
+
+        Admins and auditors see all events, an owner who names their team sees that team's, and any other search covers
+        one's own. Where the first release recorded a removal without the tokens that it revoked, search for the
+        member's id as document. A commit that was too late for its call still leaves an ok event, so the log errs
+        towards saying that text was given out.
       parameters:
         - {$ref: '#/components/parameters/cursor'}
         - {$ref: '#/components/parameters/limit'}
@@ -817,7 +930,9 @@ paths:
   /api/audit/events.csv:
     get:
       operationId: exportAuditCsv
-      summary: "The same search, whole"
+      summary: "Gives the whole of the same search as CSV"
+      description: >-
+        Text that could run as a spreadsheet formula gets an apostrophe in front.
       parameters:
         - {name: team, in: query, schema: {type: string}}
         - {name: member, in: query, schema: {type: string}}
@@ -839,7 +954,16 @@ paths:
   /api/audit/export:
     get:
       operationId: exportAudit
-      summary: "The signed log, oldest first"
+      summary: "Exports the signed audit log"
+      description: >-
+        JSON Lines, oldest first, with all that was committed before the request. The cursor is a trailer's next or,
+        after a broken download, the seq of the last whole event. It is a 409 if the log no longer holds that event.
+
+        Each line has a type. The header has format (1), publicKey (Ed25519, X.509, base64), and the event that the file
+        follows, as after and previousHash. An event ends in hash, which is the SHA-256 of the previous hash in hex
+        followed by the line up to `,"hash"`. A checkpoint vouches for the events from since to upTo, whose last hash is
+        hash. The trailer has upTo, next, and digest, which is the SHA-256 of all earlier lines, each ended by LF. Every
+        line but an event ends in signature, the hex signature of the line up to `,"signature"`.
       parameters: [{$ref: '#/components/parameters/cursor'}]
       responses:
         '200': {description: OK, content: {application/x-ndjson: {schema: {}}}}
@@ -847,7 +971,7 @@ paths:
   /api/audit/verification:
     post:
       operationId: verifyAudit
-      summary: "Checks the whole chain, with lines of progress"
+      summary: "Verifies the audit log, with lines of progress"
       responses:
         '200': {description: OK, content: {application/x-ndjson: {schema: {$ref: '#/components/schemas/Verification'}}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -855,7 +979,10 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     post:
       operationId: trace
-      summary: "From a sentence (text, and perhaps pool) or an id to its documents"
+      summary: "Finds the documents and writers of a sentence or an id"
+      description: >-
+        It takes text and perhaps a pool's label, or the id of a document, part or memory. It gives the best 20 matches,
+        and lists the pools that could not be asked as unsearched.
       requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {text: {type: string}, pool: {type: string}, id: {type: string}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Trace'}}}}
@@ -864,7 +991,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/id'}]
     get:
       operationId: getDocument
-      summary: Who wrote it
+      summary: "Says who wrote a document"
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Document'}}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -872,7 +999,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/id'}]
     get:
       operationId: getExposure
-      summary: Who received it
+      summary: "Says who received a document"
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [documentId, certain, possible], properties: {documentId: {type: string}, certain: {type: array, items: {$ref: '#/components/schemas/Recipient'}}, possible: {type: array, items: {$ref: '#/components/schemas/Recipient'}}}}}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -880,14 +1007,19 @@ paths:
     parameters: [{$ref: '#/components/parameters/id'}]
     get:
       operationId: getDocumentText
-      summary: "A shared document's text, for an incident"
+      summary: "Gives a shared document's text, for an incident"
+      description: >-
+        It stops at 800 parts or about 32 MB, and then complete is false.
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Reading'}}}}
         default: {$ref: '#/components/responses/Problem'}
   /api/quarantines:
     post:
       operationId: imposeQuarantine
-      summary: "Of a document, or of all that a token wrote within a time"
+      summary: "Hides a document, or all that a token wrote"
+      description: >-
+        With a token and no until, it also covers later writes. It misses a document of which the token changed only the
+        metadata. A repeat gives the same id.
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [reason], properties: {reason: {type: string}, documentId: {type: string}, tokenId: {type: string}, team: {type: string}, since: {type: string}, until: {type: string}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Quarantine'}}}}
@@ -896,13 +1028,13 @@ paths:
     parameters: [{$ref: '#/components/parameters/id'}]
     get:
       operationId: getQuarantine
-      summary: With the documents that it covers
+      summary: "Gives a quarantine and the documents that it covers"
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Quarantine'}}}}
         default: {$ref: '#/components/responses/Problem'}
     delete:
       operationId: liftQuarantine
-      summary: Lifts it
+      summary: "Lifts a quarantine"
       responses:
         '204': {description: Done}
         default: {$ref: '#/components/responses/Problem'}
@@ -910,7 +1042,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     get:
       operationId: listQuarantines
-      summary: Newest first
+      summary: "Lists the team's quarantines"
       parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [quarantines, next], properties: {quarantines: {type: array, items: {$ref: '#/components/schemas/Quarantine'}}, next: {type: [string, 'null']}}}}}}
@@ -918,7 +1050,7 @@ paths:
   /api/purges:
     post:
       operationId: startPurge
-      summary: "Of some documents, or of those of a quarantine"
+      summary: "Purges some documents, or those of a quarantine"
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [reason], properties: {reason: {type: string}, documentIds: {type: array, items: {type: string}}, quarantineId: {type: string}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Purge'}}}}
@@ -927,7 +1059,11 @@ paths:
     parameters: [{$ref: '#/components/parameters/id'}]
     get:
       operationId: getPurge
-      summary: What is verified gone
+      summary: "Says what a purge has verified as gone"
+      description: >-
+        A document is deleting until the store confirms, checking until it has been read back, and verified once the
+        store shows nothing of it. It is refused if the store refused the delete, and still_held if the store still
+        shows something, in which case the store is asked again at growing intervals. Purging again repeats the delete.
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Purge'}}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -935,7 +1071,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     get:
       operationId: listPurges
-      summary: Newest first
+      summary: "Lists the team's purges"
       parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [purges, next], properties: {purges: {type: array, items: {$ref: '#/components/schemas/Purge'}}, next: {type: [string, 'null']}}}}}}
@@ -944,14 +1080,18 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     post:
       operationId: startSweep
-      summary: Looks for a leaked value
+      summary: "Starts a sweep for a leaked value"
+      description: >-
+        The value has 8 to 10,000 characters. A sweep covers the text, history, metadata, tag and custom id of what the
+        team had when it began, queued and quarantined documents included. It fetches at most 100 parts a second, and a
+        team runs at most three at a time.
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [value, reason], properties: {value: {type: string}, reason: {type: string}, includePrivate: {type: boolean}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Sweep'}}}}
         default: {$ref: '#/components/responses/Problem'}
     get:
       operationId: listSweeps
-      summary: Newest first
+      summary: "Lists the team's sweeps"
       parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [sweeps, next], properties: {sweeps: {type: array, items: {$ref: '#/components/schemas/Sweep'}}, next: {type: [string, 'null']}}}}}}
@@ -960,7 +1100,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/id'}]
     get:
       operationId: getSweep
-      summary: Progress and findings
+      summary: "Gives a sweep's progress and findings"
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Sweep'}}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -968,14 +1108,16 @@ paths:
     parameters: [{$ref: '#/components/parameters/team'}]
     post:
       operationId: lookIntoPrivate
-      summary: "Reads a private document (documentId), or searches a member's pools (memberId and text)"
+      summary: "Reads or searches a member's private memory, and tells them"
+      description: >-
+        It takes a documentId, or a memberId and text.
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [reason], properties: {reason: {type: string}, documentId: {type: string}, memberId: {type: string}, text: {type: string}}}}}}
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/PrivateLookResult'}}}}
         default: {$ref: '#/components/responses/Problem'}
     get:
       operationId: listPrivateLooks
-      summary: Newest first
+      summary: "Lists the team's private looks"
       parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [looks, next], properties: {looks: {type: array, items: {$ref: '#/components/schemas/PrivateLook'}}, next: {type: [string, 'null']}}}}}}
@@ -983,7 +1125,7 @@ paths:
   /api/me/private-looks:
     get:
       operationId: listMyPrivateLooks
-      summary: Who looked into one's private pools
+      summary: "Lists who looked into your private pools"
       parameters: [{$ref: '#/components/parameters/cursor'}, {$ref: '#/components/parameters/limit'}]
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: object, required: [looks, next], properties: {looks: {type: array, items: {$ref: '#/components/schemas/PrivateLook'}}, next: {type: [string, 'null']}}}}}}
