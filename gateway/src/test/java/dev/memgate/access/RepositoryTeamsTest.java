@@ -104,6 +104,31 @@ class RepositoryTeamsTest {
     }
 
     @Test
+    void aPromptInALocalTeamsRepositoryIsNotSentToTheHomeTeamsUpstream() {
+        String word = marker();
+        String prompt = marker();
+        bo.delivered(bo.save("sm_project_default", word + " preference"));
+        away.policy(Map.of("pins", PINNED.get("pins"), "store", "local"));
+        teammate.delivered(teammate.save(REPOSITORY, word + " standard"));
+
+        JsonNode hits = bo.http()
+                .post(
+                        "/v4/search",
+                        Map.of(
+                                "containerTags",
+                                List.of(REPOSITORY, "sm_project_default"),
+                                "q",
+                                word + " " + prompt,
+                                "threshold",
+                                0))
+                .expect(200)
+                .json();
+
+        assertThat(hits.findValuesAsString("memory")).containsExactly(word + " standard");
+        assertThat(FakeUpstream.shared().requests(prompt)).isEmpty();
+    }
+
+    @Test
     void theRoleAndLimitsAreThoseOfTheTeamThatWasReached() {
         home.policy(Map.of("limits", Map.of("recallPerMinute", 1, "recallBurst", 1)));
         away.policy(PINNED);

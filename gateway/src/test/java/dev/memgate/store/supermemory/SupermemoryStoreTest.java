@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.memgate.input.Json;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.ListRequest;
+import dev.memgate.memory.Metadata;
 import dev.memgate.memory.MetadataFilter;
 import dev.memgate.memory.MetadataFilter.Condition;
 import dev.memgate.memory.MetadataFilter.Operator;
@@ -277,5 +278,22 @@ class SupermemoryStoreTest {
         assertThat(hit.passage().metadata().values()).isEqualTo(Map.of("k\uFFFD", List.of("\uFFFD")));
         assertThat(hit.passage().createdAt()).isEqualTo("2026-01-02T03:04:05Z");
         assertThat(hit.passage().source()).isNull();
+    }
+
+    @Test
+    void detailsOfAnotherTypeAndFieldsThatAreNewAreSkipped() {
+        rig.fake.inject(Fault.reply(200, """
+        {"news": [{"results": [1]}], "results": [{"novelty": {"id": "wrong", "deep": [[{}]]}, "id": "m1",
+          "version": {"n": 2}, "isLatest": [false], "metadata": ["odd"], "system": {"createdAt": {"s": 1}},
+          "included": {"related": 3, "document": {"title": ["t"], "metadata": {"memgate_part": "p1"}, "id": "d1"}},
+          "memory": "kept", "similarity": 0.7}]}"""));
+
+        Passage passage = rig.search("kept").block().get(0).passage();
+
+        assertThat(passage.id()).isEqualTo("m1");
+        assertThat(passage.text()).isEqualTo("kept");
+        assertThat(passage.traits()).isEqualTo(Passage.Traits.PLAIN);
+        assertThat(passage.metadata()).isEqualTo(Metadata.EMPTY);
+        assertThat(passage.stamp(ProvenanceStamp.PART)).isEqualTo("p1");
     }
 }

@@ -71,6 +71,12 @@ class UpstreamFailuresTest {
             200 | {}
             200 | {"results": {}}
             200 | {"results": [{"id": "m1", "similarity": 1}]}
+            200 | {"results": [], "total":
+            200 | {"results": [
+            200 | {"results": []} {"results": []}
+            200 | [{"results": []}]
+            200 | {"results": [null]}
+            200 | {"results": [{"id": "m1", "memory": "text", "similarity": "high"}]}
             204 | ''
             404 | <html>Not found</html>
             404 | {"error": "Not found", "message": "No such route", "documentation": "/docs"}
