@@ -2,11 +2,13 @@ package dev.memgate.ledger;
 
 import dev.memgate.database.SqlColumns;
 import dev.memgate.database.SqlParameters;
+import dev.memgate.input.Json;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
@@ -28,6 +30,28 @@ public class PartReceipts {
     /** With "=", the planner may go through the index of all unsettled parts rather than look up the ids. */
     private static final String DELIVERED = " AND state IS NOT DISTINCT FROM 'DELIVERED'";
 
+    /**
+     * What a store has said of a delivered part.
+     *
+     * @param memoryCount null where the store does not give one
+     * @param nextCheck null unless the part stays {@link PartState#DELIVERED}
+     */
+    public record Progress(
+            String partId,
+            PartState state,
+            boolean searchable,
+            @Nullable Integer memoryCount,
+            @Nullable Instant nextCheck) {
+
+        public static Progress ended(String partId, PartState state, @Nullable Integer memoryCount) {
+            return new Progress(partId, state, false, memoryCount, null);
+        }
+
+        public static Progress pending(String partId, boolean searchable, Instant nextCheck) {
+            return new Progress(partId, PartState.DELIVERED, searchable, null, nextCheck);
+        }
+    }
+
     private final DatabaseClient database;
     private final Clock clock;
 
@@ -42,25 +66,36 @@ public class PartReceipts {
                 .then();
     }
 
+    /** For a store that processes a part as it takes it. */
+    public Mono<Void> deliveredAndProcessed(Collection<String> partIds) {
+        return update(
+                        "state = 'PROCESSED', reason = NULL, delivered_at = :now, memory_count = NULL, next_check_at = NULL",
+                        LIVE,
+                        partIds)
+                .bind("now", clock.instant())
+                .then();
+    }
+
     public Mono<Void> storedAs(String partId, String storeId) {
         return update("store_id = :storeId", "", List.of(partId))
                 .bind("storeId", storeId)
                 .then();
     }
 
-    public Mono<Void> checkAgain(Collection<String> partIds, Instant at) {
-        return update("next_check_at = :at", DELIVERED, partIds).bind("at", at).then();
-    }
-
-    public Mono<Void> searchable(Collection<String> partIds) {
-        return update("searchable = true", DELIVERED, partIds).then();
-    }
-
-    /** The count is null where the store does not give one. */
-    public Mono<Void> processed(Collection<String> partIds, PartState state, @Nullable Integer memoryCount) {
-        return update("state = :state, memory_count = :count, next_check_at = NULL", DELIVERED, partIds)
-                .bind("state", state.name())
-                .bind("count", SqlParameters.nullable(memoryCount, Integer.class))
+    /** One statement for all that a check has learnt, however the parts differ. A part that was searchable stays so. */
+    public Mono<Void> checked(List<Progress> parts) {
+        if (parts.isEmpty()) {
+            return Mono.empty();
+        }
+        String assignments = """
+                (state, searchable, memory_count, next_check_at) = (
+                    SELECT told.state, CASE WHEN told.searchable THEN true ELSE part.searchable END,
+                           CASE WHEN told.state = 'DELIVERED' THEN part.memory_count ELSE told."memoryCount" END, told."nextCheck"
+                    FROM jsonb_to_record((SELECT CAST(:progress AS jsonb)) -> part.id)
+                        AS told (state text, searchable boolean, "memoryCount" integer, "nextCheck" timestamptz))""";
+        Map<String, Progress> byId = parts.stream().collect(Collectors.toMap(Progress::partId, part -> part));
+        return update(assignments, DELIVERED, byId.keySet())
+                .bind("progress", Json.MAPPER.writeValueAsString(byId))
                 .then();
     }
 

@@ -3,7 +3,6 @@ package dev.memgate.outbox;
 import dev.memgate.database.ChangeFeed;
 import dev.memgate.database.ChangeTopic;
 import dev.memgate.ledger.PartReceipts;
-import dev.memgate.ledger.PartState;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.pool.PoolSide;
@@ -170,11 +169,9 @@ class BatchDelivery {
         return Mono.defer(() -> {
             suspects.delivered(side, batch);
             List<String> partIds = QueuedChange.targets(batch);
-            Mono<Void> receipt = receipts.delivered(partIds, clock.instant().plus(settings.firstCheck()));
-            if (side.isLocal()) {
-                // The local store indexes a part as it takes it.
-                receipt = receipt.then(receipts.processed(partIds, PartState.PROCESSED, null));
-            }
+            Mono<Void> receipt = side.isLocal()
+                    ? receipts.deliveredAndProcessed(partIds)
+                    : receipts.delivered(partIds, clock.instant().plus(settings.firstCheck()));
             return finish(side, batch, receipt);
         });
     }

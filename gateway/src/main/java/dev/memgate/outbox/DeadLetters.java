@@ -125,7 +125,7 @@ public class DeadLetters {
         return database.sql(statement + ONE + " RETURNING " + QueuedChange.COLUMNS)
                 .bind("id", id)
                 .bind("team", teamId)
-                .mapProperties(QueuedChange.class)
+                .map(QueuedChange::read)
                 .one()
                 .switchIfEmpty(Mono.error(() -> Problem.of(CallError.NOT_FOUND, "The team has no such dead letter.")));
     }

@@ -133,7 +133,7 @@ public class Outbox {
                             SELECT id FROM outbox WHERE document_id = ANY(:documents) AND target = ANY(:parts) ORDER BY id FOR UPDATE)
                         RETURNING\s""" + QueuedChange.COLUMNS)
                 .bindValues(idsOf(parts))
-                .mapProperties(QueuedChange.class)
+                .map(QueuedChange::read)
                 .all();
         return withdrawn
                 .filter(change -> change.operation().carriesText() && change.sentAt() == null)

@@ -72,7 +72,7 @@ class OutboxQueue {
                 .bind("side", sideId)
                 .bind("now", clock.instant())
                 .bind("limit", LOOKAHEAD)
-                .mapProperties(QueuedChange.class)
+                .map(QueuedChange::read)
                 .all()
                 .collectList()
                 .map(due -> oneBatch(due, limit));

@@ -1,5 +1,7 @@
 package dev.memgate.outbox;
 
+import dev.memgate.database.SqlColumns;
+import io.r2dbc.spi.Readable;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -27,6 +29,21 @@ record QueuedChange(
 
     static final String COLUMNS = "id, side_id, document_id, operation, target, batch, attempts, created_at, sent_at,"
             + " coalesce(octet_length(payload), 0) AS bytes";
+
+    /** By hand, since every capture comes this way and mapping by reflection is slow. */
+    static QueuedChange read(Readable row) {
+        return new QueuedChange(
+                SqlColumns.number(row, "id"),
+                SqlColumns.number(row, "side_id"),
+                row.get("document_id", String.class),
+                SqlColumns.choice(row, "operation", OutboxOperation.class),
+                SqlColumns.text(row, "target"),
+                row.get("batch", Integer.class),
+                SqlColumns.integer(row, "bytes"),
+                SqlColumns.integer(row, "attempts"),
+                SqlColumns.instant(row, "created_at"),
+                row.get("sent_at", Instant.class));
+    }
 
     static List<String> targets(Collection<QueuedChange> changes) {
         return changes.stream().map(QueuedChange::target).toList();

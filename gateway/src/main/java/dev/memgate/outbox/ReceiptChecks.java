@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -44,8 +45,6 @@ class ReceiptChecks {
     private static final Duration ROUND = Duration.ofSeconds(2);
     private static final int PARTS_PER_CALL = 100;
     private static final Duration LONGEST_INTERVAL = Duration.ofMinutes(5);
-
-    private record Done(PartState state, @Nullable Integer memories) {}
 
     private final PartReceipts receipts;
     private final Pools pools;
@@ -91,59 +90,65 @@ class ReceiptChecks {
                     return stores.writer(side)
                             .receipts(side, ids)
                             .flatMap(stored -> record(side, parts, stored))
-                            .onErrorResume(Problem.class, problem -> receipts.checkAgain(ids, retryTime(problem)));
+                            .onErrorResume(Problem.class, problem -> putOff(ids, problem));
                 });
     }
 
-    private Instant retryTime(Problem problem) {
-        return clock.instant().plus(requireNonNullElse(problem.retryAfter(), settings.firstCheck()));
+    private Mono<Void> putOff(List<String> partIds, Problem problem) {
+        Instant retry = clock.instant().plus(requireNonNullElse(problem.retryAfter(), settings.firstCheck()));
+        return receipts.checked(partIds.stream()
+                .map(id -> PartReceipts.Progress.pending(id, false, retry))
+                .toList());
     }
 
     private Mono<Void> record(PoolSide side, List<PartEntry> parts, List<StoredPart> stored) {
         Map<String, StoredPart> byId = new HashMap<>();
         stored.forEach(part -> byId.put(part.id(), part));
-        Map<Done, List<String>> done = new HashMap<>();
-        List<PartEntry> others = new ArrayList<>();
+        Instant now = clock.instant();
+        List<PartReceipts.Progress> progress = new ArrayList<>();
+        List<Mono<Void>> failures = new ArrayList<>();
         for (PartEntry part : parts) {
             StoredPart found = byId.get(part.id());
-            if (found != null && found.progress() == StoredPart.Progress.DONE) {
-                boolean empty = found.memoryCount() == 0 && !part.searchOnly();
-                Integer memories = found.memoryCount() < 0 ? null : found.memoryCount();
-                var outcome = new Done(empty ? PartState.EMPTY : PartState.PROCESSED, memories);
-                done.computeIfAbsent(outcome, key -> new ArrayList<>()).add(part.id());
-            } else {
-                others.add(part);
-            }
+            progress(part, found, now)
+                    .ifPresentOrElse(
+                            progress::add, () -> failures.add(deadLetters.unprocessed(side, part, failure(found))));
         }
-        var updates = new ArrayList<Mono<Void>>();
-        done.forEach((outcome, ids) -> updates.add(receipts.processed(ids, outcome.state(), outcome.memories())));
-        return Flux.concat(updates)
-                .thenMany(Flux.fromIterable(others))
-                .concatMap(part -> recordUndone(side, part, byId.get(part.id())))
+        return receipts.checked(progress)
+                .thenMany(Flux.concat(failures))
                 .then()
                 // Whatever the store has made searchable since delivery is missing from cached answers.
                 .doOnSuccess(nothing -> feed.hint(ChangeTopic.SIDE_CONTENTS, side.id()));
     }
 
-    private Mono<Void> recordUndone(PoolSide side, PartEntry part, @Nullable StoredPart stored) {
-        List<String> id = List.of(part.id());
-        Instant now = clock.instant();
-        Duration age = Duration.between(requireNonNull(part.deliveredAt()), now);
-        if (stored != null && stored.progress() == StoredPart.Progress.FAILED) {
-            return deadLetters.unprocessed(side, part, "The store took the part and failed to process it.");
+    /** Empty if the store has failed the part, or has taken too long over it. */
+    private Optional<PartReceipts.Progress> progress(PartEntry part, @Nullable StoredPart stored, Instant now) {
+        if (stored != null && stored.progress() == StoredPart.Progress.DONE) {
+            boolean empty = stored.memoryCount() == 0 && !part.searchOnly();
+            Integer memories = stored.memoryCount() < 0 ? null : stored.memoryCount();
+            return Optional.of(
+                    PartReceipts.Progress.ended(part.id(), empty ? PartState.EMPTY : PartState.PROCESSED, memories));
         }
+        if (stored != null && stored.progress() == StoredPart.Progress.FAILED) {
+            return Optional.empty();
+        }
+        boolean searchable = stored != null && stored.progress() == StoredPart.Progress.INDEXED;
+        Duration age = Duration.between(requireNonNull(part.deliveredAt()), now);
         if (age.compareTo(settings.processingTimeout()) < 0) {
             Duration interval =
                     Collections.max(List.of(settings.firstCheck(), Collections.min(List.of(age, LONGEST_INTERVAL))));
-            boolean searchable = stored != null && stored.progress() == StoredPart.Progress.INDEXED;
-            return (searchable ? receipts.searchable(id) : Mono.<Void>empty())
-                    .then(receipts.checkAgain(id, now.plus(interval)));
+            return Optional.of(PartReceipts.Progress.pending(part.id(), searchable, now.plus(interval)));
         }
+        return searchable
+                ? Optional.of(PartReceipts.Progress.ended(part.id(), PartState.PROCESSED, null))
+                : Optional.empty();
+    }
+
+    private static String failure(@Nullable StoredPart stored) {
         if (stored == null) {
-            return deadLetters.unprocessed(side, part, "The store took the part and does not have it.");
+            return "The store took the part and does not have it.";
         }
-        return stored.progress() == StoredPart.Progress.INDEXED
-                ? receipts.processed(id, PartState.PROCESSED, null)
-                : deadLetters.unprocessed(side, part, "The store did not finish processing the part.");
+        return stored.progress() == StoredPart.Progress.FAILED
+                ? "The store took the part and failed to process it."
+                : "The store did not finish processing the part.";
     }
 }
