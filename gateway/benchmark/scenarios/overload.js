@@ -20,7 +20,8 @@ export async function overload(rig) {
     audited(report, memgate, writes.action, () => openLoop(memgate.port, writes, CAPTURES_PER_SECOND, seconds));
   // The compiler has yet to see a capture if this scenario runs alone.
   await capture();
-  const capacity = (await rig.saturate(contestant, options.roundSeconds)).perSecond;
+  await memgate.untilProcessed();
+  const capacity = await capacityOf(rig, contestant);
   /**
    * @param {number} perSecond
    * @param {number} duration
@@ -67,6 +68,19 @@ export async function overload(rig) {
       captured.succeeded === CAPTURES_PER_SECOND * seconds,
     );
   }
+}
+
+/**
+ * The best of several rounds. A low figure would flatter the gateway, and the first rounds after other work are slow,
+ * while the compiler catches up.
+ * @param {import("../rig.js").Rig} rig
+ * @param {import("../contestants.js").Contestant} contestant
+ */
+async function capacityOf(rig, contestant) {
+  let best = 0;
+  for (let round = 0; round < 2 * rig.options.rounds; round++)
+    best = Math.max(best, (await rig.saturate(contestant, rig.options.roundSeconds)).perSecond);
+  return best;
 }
 
 /**

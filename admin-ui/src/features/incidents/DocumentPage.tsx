@@ -166,13 +166,12 @@ function Writes({ document }: { document: Document }) {
           { title: "Source", cell: (write) => <Label>{write.source}</Label> },
           {
             title: "State",
-            kind: "prose",
             cell: (write) => (
-              <Group gap={6}>
+              <Stack gap={4} align="flex-start">
                 <DeliveryStatus state={write.state} />
                 {write.tokenRevoked && write.cli !== "console" && <Status>Token revoked</Status>}
                 <QuarantineMark team={team} tokenId={write.tokenId} />
-              </Group>
+              </Stack>
             ),
           },
           manages && {
