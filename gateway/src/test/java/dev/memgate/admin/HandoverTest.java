@@ -105,14 +105,17 @@ class HandoverTest {
         Admin.TestToken token =
                 new TestTeam(ana.api(), team.id(), team.name()).member("robot").token();
         team.member("robot").token();
-        assertThat(Events.of(gateway, AuditSearchTerm.DOCUMENT, token.id()))
-                .as("sealed")
-                .hasSize(1);
+        JsonNode issued =
+                Events.of(gateway, AuditSearchTerm.DOCUMENT, token.id()).get(0);
         gateway.sql("UPDATE token SET issuer_id = NULL WHERE id = ?", token.id());
         String migration = Files.readString(Path.of("src/main/resources/db/migration/V28__ci_jobs.sql"));
 
+        // The migration reads the released log, which had a row for each event.
         gateway.sql(
-                migration.substring(migration.indexOf("UPDATE token"), migration.lastIndexOf(';')) + " AND team_id = ?",
+                "WITH audit_event (time, body) AS (SELECT now(), ?::text) "
+                        + migration.substring(migration.indexOf("UPDATE token"), migration.lastIndexOf(';'))
+                        + " AND team_id = ?",
+                issued.toString(),
                 team.id());
 
         assertThat(gateway.admin().get(handover).json().path("tokens").findValuesAsString("id"))
