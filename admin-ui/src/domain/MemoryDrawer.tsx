@@ -92,7 +92,7 @@ function MemoryDetails({ team, id, close }: { team: string; id: string; close: (
           )}
           {memory.writeCount > 0 && (
             <Title order={3} fz="sm" mt="xs">
-              Provenance: {count(memory.writeCount, "write")}
+              Provenance: {count(memory.writeCount, "write")} in its present text
             </Title>
           )}
           {memory.writes.map((write, index) => (

@@ -133,11 +133,15 @@ function Parts({ reading }: { reading: Reading }) {
 
 function Writes({ document }: { document: Document }) {
   const { team, manages } = useTeam();
+  const hasLostWrites =
+    document.shared && !document.deletedAt && document.writes.some(({ state }) => state === "deleted");
   return (
     <Panel
       flush
       title="Who wrote it"
-      description="The member, machine and CLI are the token's. The source is only the client's claim."
+      description={`The member, machine and CLI are the token's. The source is only the client's claim.${
+        hasLostWrites ? " An edit deletes the earlier write from the store, but the note's history keeps its text." : ""
+      }`}
     >
       <LongTable
         label="Writes"
@@ -197,7 +201,7 @@ function Exposure({ id }: { id: string }) {
     <Panel
       flush
       title="Exposure"
-      description="Who received it. “Possibly” means text from the same pool that names no document, such as profile facts."
+      description="Who received any version of it. “Possibly” means text from the same pool that names no document, such as profile facts."
     >
       <Loaded query={useExposure(id)}>
         {({ certain, possible }) => (

@@ -66,7 +66,7 @@ export function TracePage() {
       </form>
       {tracing.isError && <Notice tone="bad">{tracing.error.message}</Notice>}
       {tracing.isLoading && <Loading />}
-      {tracing.isSuccess && <Matches trace={tracing.data} />}
+      {tracing.isSuccess && <Matches trace={tracing.data} byId={asked?.by === "id"} />}
       {!asked && (
         <Panel flush>
           <Empty icon={Footprints} title="Where did a memory come from?">
@@ -80,7 +80,7 @@ export function TracePage() {
   );
 }
 
-export function Matches({ trace: { matches, unsearched } }: { trace: Trace }) {
+export function Matches({ trace: { matches, unsearched }, byId }: { trace: Trace; byId?: boolean }) {
   const { team } = useTeam();
   return (
     <>
@@ -99,7 +99,11 @@ export function Matches({ trace: { matches, unsearched } }: { trace: Trace }) {
             {matches.map(({ pool, text, document, write, certain }, index) => (
               <Excerpt
                 key={index}
-                text={text ?? <Muted>Document {document?.id}</Muted>}
+                text={
+                  text ?? (
+                    <Muted>{`${byId ? "Document" : "Exactly this sentence, in document"} ${document?.id ?? ""}`}</Muted>
+                  )
+                }
                 facts={
                   <>
                     <PoolLabel team={team} pool={pool} shared={document?.shared} />

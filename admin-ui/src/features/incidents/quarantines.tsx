@@ -141,7 +141,7 @@ function Restore({ quarantine: { id, byAdmin }, look }: { quarantine: Quarantine
     <Action
       label="Restore"
       look={look}
-      title="Lift this quarantine?"
+      title="Restore what this quarantine hides?"
       done="The quarantine is lifted."
       run={() => liftQuarantine(id)}
     >

@@ -76,7 +76,8 @@ export function PoolPage() {
                   ) : (
                     <Panel flush>
                       <Empty icon={Lock} title="Only members browse a team's memories">
-                        You are not in {team}. To follow up a particular memory, use Incidents.
+                        You are not in {team}. An admin or owner can add you on its Members page. To follow up a
+                        particular memory, use Incidents.
                       </Empty>
                     </Panel>
                   )}

@@ -22,7 +22,7 @@ const ALL: View = {
   label: "Live notes",
   count: "notes",
   meaning: "All that agents can recall here, newest first.",
-  empty: "Nothing is shared here yet",
+  empty: "No live notes",
 };
 
 const VIEWS: View[] = [
