@@ -56,7 +56,9 @@ CREATE TABLE imported_document (
     document_id text PRIMARY KEY REFERENCES document,
     import_id   uuid,
     byline      text,
-    written_at  timestamptz
+    written_at  timestamptz,
+    -- False until that import has stored its last line.
+    finished    boolean NOT NULL DEFAULT false
 );
 CREATE INDEX imported_document_by_import ON imported_document (import_id);
 

@@ -108,15 +108,20 @@ public class DocumentFinder {
      * Plugins list a checkout's path tag and put the newest few into the prompt as project knowledge. Where that tag leads
      * to a shared pool, the transcripts on the member's side of the pool must not take those places.
      */
-    public Mono<Page<FoundDocument>> page(List<ReadGrant> grants, ListRequest listing, boolean withSuperseded) {
+    public Mono<Page<FoundDocument>> page(List<ReadGrant> grants, ListRequest listing) {
         boolean asContext = grants.stream().allMatch(grant -> TagKind.of(grant.tag()) == TagKind.PATH)
                 && grants.stream().anyMatch(grant -> !grant.side().pool().startsWith("private:"));
         List<String> notesOf = asContext ? grants.stream().map(ReadGrant::tag).toList() : List.of();
         return grants.isEmpty()
                 ? Mono.just(new Page<>(List.of(), 0))
                 : documents
-                        .page(sidesOf(grants), listing, notesOf, withSuperseded)
+                        .page(sidesOf(grants), listing, notesOf)
                         .map(page -> new Page<>(within(grants, page.items()), page.total()));
+    }
+
+    /** The oldest of those that were made after the document, or with null of all. Superseded ones count too. */
+    public Mono<List<FoundDocument>> after(List<ReadGrant> grants, @Nullable String documentId, int limit) {
+        return within(grants, documents.after(sidesOf(grants), documentId, limit));
     }
 
     /** Those with a part that the store has not finished, newest first. */

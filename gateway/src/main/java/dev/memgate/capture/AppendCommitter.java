@@ -53,7 +53,11 @@ class AppendCommitter {
             List<GrantedWrite> writes,
             long bytes,
             Instant arrivedAt,
-            List<WriteAcknowledgement> acknowledgements) {}
+            List<WriteAcknowledgement> acknowledgements) {
+        List<WriteGrant> grants() {
+            return writes.stream().map(GrantedWrite::grant).toList();
+        }
+    }
 
     /** What the ledger holds of a group's writes. Planning adds to it, so each write sees those before it. */
     private record Known(Map<CustomId, DocumentEntry> documents, Map<String, Set<String>> turns, RecentWrites recent) {}
@@ -68,23 +72,40 @@ class AppendCommitter {
 
     /** Gives an acknowledgement for each write, in their order. */
     Mono<List<WriteAcknowledgement>> commit(Call call, List<GrantedWrite> writes) {
-        long bytes = writes.stream()
-                .mapToLong(write -> GrantedWrite.cost(write.draft()))
-                .sum();
-        var submission = new Submission(call, writes, bytes, clock.instant(), new ArrayList<>());
-        List<WriteGrant> grants = writes.stream().map(GrantedWrite::grant).toList();
-        Mono<Void> alone = Mono.defer(() ->
-                        commits.adding(call, grants, store(List.of(submission)).thenReturn(true)))
-                .then();
-        return (writes.size() > 1 || bytes > MAX_GROUPED_BYTES
+        Submission submission = submit(call, writes);
+        Mono<Void> alone = alone(submission, saved -> Mono.empty());
+        return (writes.size() > 1 || submission.bytes() > MAX_GROUPED_BYTES
                         ? alone
-                        : commits.inGroup(call, grants, groups.add(submission), alone))
+                        : commits.inGroup(call, submission.grants(), groups.add(submission), alone))
                 .then(Mono.fromSupplier(() -> List.copyOf(submission.acknowledgements())));
+    }
+
+    /** The same, with a further step in the transaction, which no other call then shares. */
+    Mono<List<WriteAcknowledgement>> commit(Call call, List<GrantedWrite> writes, Captures.Alongside step) {
+        Submission submission = submit(call, writes);
+        return alone(submission, step).then(Mono.fromSupplier(() -> List.copyOf(submission.acknowledgements())));
     }
 
     /** The calls that wait for the next group. */
     int waiting() {
         return groups.waiting();
+    }
+
+    private Submission submit(Call call, List<GrantedWrite> writes) {
+        long bytes = writes.stream()
+                .mapToLong(write -> GrantedWrite.cost(write.draft()))
+                .sum();
+        return new Submission(call, writes, bytes, clock.instant(), new ArrayList<>());
+    }
+
+    private Mono<Void> alone(Submission submission, Captures.Alongside step) {
+        return Mono.defer(() -> commits.adding(
+                        submission.call(),
+                        submission.grants(),
+                        store(List.of(submission))
+                                .then(Mono.defer(() -> step.apply(submission.acknowledgements())))
+                                .thenReturn(true)))
+                .then();
     }
 
     private Mono<Void> storeTogether(List<Submission> group) {

@@ -41,6 +41,11 @@ public class Captures {
     /** The second placement sees the transcript that outdated the first, and a private side is never outdated. */
     private static final Retry PLACE_AGAIN = Retry.max(3).filter(WritableSides.PlacementOutdated.class::isInstance);
 
+    /** A step that is committed with the writes, or not at all. It is given their acknowledgements, in their order. */
+    public interface Alongside {
+        Mono<Void> apply(List<WriteAcknowledgement> saved);
+    }
+
     private final TextGuard guard;
     private final WritableSides sides;
     private final WriteBudgets budgets;
@@ -58,12 +63,14 @@ public class Captures {
     }
 
     /** Each draft is the whole of its document. With {@code wasPrivate} they are private, whatever their marks. */
-    public Mono<List<WriteAcknowledgement>> addWhole(Call call, List<WriteDraft> drafts, boolean wasPrivate) {
+    public Mono<List<WriteAcknowledgement>> addWhole(
+            Call call, List<WriteDraft> drafts, boolean wasPrivate, Alongside step) {
         return store(
                 call,
                 drafts,
                 screened -> sides.place(call, screened, wasPrivate),
-                (write, position) -> write.asWhole());
+                (write, position) -> write.asWhole(),
+                writes -> committer.commit(call, writes, step));
     }
 
     /** Stores nothing if the member has ever sent the same drafts with the same key. */
@@ -119,6 +126,15 @@ public class Captures {
             List<WriteDraft> drafts,
             Function<List<WriteDraft>, Mono<List<WriteGrant>>> place,
             BiFunction<GrantedWrite, Integer, GrantedWrite> finish) {
+        return store(call, drafts, place, finish, writes -> committer.commit(call, writes));
+    }
+
+    private Mono<List<WriteAcknowledgement>> store(
+            Call call,
+            List<WriteDraft> drafts,
+            Function<List<WriteDraft>, Mono<List<WriteGrant>>> place,
+            BiFunction<GrantedWrite, Integer, GrantedWrite> finish,
+            Function<List<GrantedWrite>, Mono<List<WriteAcknowledgement>>> commit) {
         long labels = drafts.stream().mapToLong(WriteDraft::labelLength).sum();
         if (labels > MAX_LABEL_LENGTH) {
             return Mono.error(Problem.of(
@@ -136,7 +152,7 @@ public class Captures {
                         budgets.admit(call.caller().teamId(), call.policy().limits(), screened.size(), cost(screened)))
                 .flatMap(screened -> Mono.defer(() -> place.apply(screened))
                         .publishOn(WriteThreads.forBytes(cost(screened)))
-                        .flatMap(grants -> committer.commit(call, writes(call, grants, screened, finish)))
+                        .flatMap(grants -> commit.apply(writes(call, grants, screened, finish)))
                         .retryWhen(PLACE_AGAIN));
     }
 

@@ -103,7 +103,7 @@ public class NoteWriter {
     public Mono<DocumentEntry> propose(Call call, GrantedWrite proposal, DocumentEntry target, boolean supersedes) {
         return begin(proposal, caller(call))
                 .flatMap(document -> carryOut(call, caller(call), plan -> plan.rewrite(document, proposal)))
-                .delayUntil(waiting -> reviews.aim(waiting.id(), target, supersedes));
+                .delayUntil(waiting -> reviews.aim(waiting.id(), target.id(), target.lastPart(), supersedes));
     }
 
     /** Locks the author's document under the write's custom id, or else gives a new one that is not saved yet. */

@@ -146,7 +146,11 @@ public class NoteSaving {
                                         : sentAgain(call, grant, successor)
                                                 .map(write -> writer.rewrite(
                                                                 call, successor.entry(), write, NoteWriter.caller(call))
-                                                        .then(reviews.aim(successor.id(), old.entry(), true)));
+                                                        .then(reviews.aim(
+                                                                successor.id(),
+                                                                old.id(),
+                                                                old.entry().lastPart(),
+                                                                true)));
                         return marking.flatMap(mark -> commits.adding(
                                 call,
                                 List.of(grant),

@@ -18,6 +18,7 @@ import dev.memgate.pool.WriteGrant;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
@@ -90,13 +91,21 @@ class ReplacementFinisher implements JobOwner {
                         .filterWhen(versions -> approvals.end(approval))
                         .flatMap(versions -> refusal != null
                                 ? withdraw(grant, approval).then(reviews.refused(approval, refusal))
-                                // A note that its author has changed since the approval waits for review again.
-                                : Objects.equals(versions.get(approval.reviewedId()), approval.reviewedLast())
-                                        ? delete(grant, approval.reviewedId())
-                                        : Mono.<Void>empty())
+                                : closeReview(grant, approval, versions))
                         .then(feed.announce(ChangeTopic.REMOVALS, grant.side().id()))
                         .as(transactions::transactional)
                         .doOnSuccess(done -> outbox.committed(grant.side())));
+    }
+
+    /** A note that its author has changed since the approval waits again, now as an edit of the note that was shared. */
+    private Mono<Void> closeReview(WriteGrant grant, Approvals.Decided approval, Map<String, Integer> versions) {
+        Integer reviewed = versions.get(approval.reviewedId());
+        if (Objects.equals(reviewed, approval.reviewedLast())) {
+            return delete(grant, approval.reviewedId());
+        }
+        return reviewed != null && approval.firstPart() == 1 && versions.containsKey(approval.documentId())
+                ? reviews.aim(approval.reviewedId(), approval.documentId(), approval.lastPart(), false)
+                : Mono.empty();
     }
 
     /** An approved edit is a replacement too, which must end with its parts. A note that had no other text goes whole. */

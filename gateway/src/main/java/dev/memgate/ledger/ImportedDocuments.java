@@ -1,5 +1,6 @@
 package dev.memgate.ledger;
 
+import dev.memgate.database.SqlColumns;
 import dev.memgate.database.SqlParameters;
 import dev.memgate.identity.Caller;
 import java.time.Instant;
@@ -20,29 +21,55 @@ public class ImportedDocuments {
     /** Starts the custom id of an imported document, and is followed by its id in the file. */
     public static final String CUSTOM_ID = "import:";
 
+    /** An earlier text of a note, as a file gives it. */
+    public record EarlierText(String text, ImportedOrigin origin) {}
+
     private final DatabaseClient database;
 
-    /** A document that was there before the import began is not the import's to undo, and keeps its date. */
+    /**
+     * A document that was there before the import began keeps its date. It is not the import's to undo either, unless an
+     * import that stopped half way made it, since this one then completes that.
+     */
     public Mono<Void> record(String documentId, UUID importId, Instant began, ImportedOrigin origin) {
         return database.sql("""
                         WITH made AS (SELECT id, created_at >= :began AS anew FROM document WHERE id = :id),
                         dated AS (UPDATE document SET created_at = least(created_at, :writtenAt) WHERE id = (SELECT id FROM made WHERE anew))
-                        INSERT INTO imported_document SELECT id, CASE WHEN anew THEN :import END, :byline, :writtenAt FROM made
-                        ON CONFLICT DO NOTHING""")
-                .bindValues(values(documentId, origin))
+                        INSERT INTO imported_document AS known (document_id, import_id, byline, written_at)
+                        SELECT id, CASE WHEN anew THEN :import END, :byline, :writtenAt FROM made
+                        ON CONFLICT (document_id) DO UPDATE SET import_id = :import WHERE known.import_id <> :import AND NOT known.finished""")
+                .bind("id", documentId)
+                .bind("byline", SqlParameters.nullable(origin.byline(), String.class))
+                .bind("writtenAt", SqlParameters.nullable(origin.writtenAt(), Instant.class))
                 .bind("began", began)
                 .bind("import", importId)
                 .then();
     }
 
-    /** The number must be below 1, and lower for an older version. */
-    public Mono<Void> keepEarlier(String documentId, int number, String text, ImportedOrigin origin) {
+    /** Keeps a note's earlier texts, which come newest first, and gives the bytes that this added. */
+    public Mono<Long> keepEarlier(String documentId, List<EarlierText> history) {
         return database.sql("""
-                        INSERT INTO note_version (document_id, number, side_id, text, byline, written_at)
-                        SELECT id, :number, side_id, :text, :byline, :writtenAt FROM document WHERE id = :id ON CONFLICT DO NOTHING""")
-                .bindValues(values(documentId, origin))
-                .bind("number", number)
-                .bind("text", text)
+                        WITH kept AS (
+                            INSERT INTO note_version (document_id, number, side_id, text, byline, written_at)
+                            SELECT id, 1 - place, side_id, earlier.text, earlier.byline, earlier.time
+                            FROM document, unnest(:texts, :bylines, :times) WITH ORDINALITY AS earlier (text, byline, time, place)
+                            WHERE id = :id ON CONFLICT DO NOTHING RETURNING text)
+                        SELECT coalesce(sum(octet_length(text)), 0) AS bytes FROM kept""")
+                .bind("id", documentId)
+                .bind("texts", history.stream().map(EarlierText::text).toArray(String[]::new))
+                .bind(
+                        "bylines",
+                        history.stream().map(one -> one.origin().byline()).toArray(String[]::new))
+                .bind(
+                        "times",
+                        history.stream().map(one -> one.origin().writtenAt()).toArray(Instant[]::new))
+                .map(row -> SqlColumns.number(row, "bytes"))
+                .one();
+    }
+
+    /** From now on, no later import takes over this one's documents. */
+    public Mono<Void> finish(UUID importId) {
+        return database.sql("UPDATE imported_document SET finished = true WHERE import_id = :import")
+                .bind("import", importId)
                 .then();
     }
 
@@ -75,15 +102,5 @@ public class ImportedDocuments {
                 .bind("team", importer.teamId())
                 .mapValue(String.class)
                 .all();
-    }
-
-    private static Map<String, Object> values(String documentId, ImportedOrigin origin) {
-        return Map.of(
-                "id",
-                documentId,
-                "byline",
-                SqlParameters.nullable(origin.byline(), String.class),
-                "writtenAt",
-                SqlParameters.nullable(origin.writtenAt(), Instant.class));
     }
 }

@@ -113,15 +113,18 @@ public class NoteVersions {
                                 Problem.of(CallError.CONFLICT, "One of those notes has been superseded already.")));
     }
 
+    /** Superseded text that the store refused stays undecided, or a retry of its dead letter would bring it back live. */
     public Flux<Decided> decided(int limit) {
         return database.sql("""
                         SELECT v.document_id, v.number, v.side_id, NOT outcome.void AS holds FROM note_version v, LATERAL (
-                            SELECT bool_or(state = 'FAILED') OR EXISTS (SELECT FROM document WHERE id = v.successor_id AND deleted_at IS NOT NULL)
+                            SELECT (bool_or(state = 'FAILED') AND v.successor_id <> v.document_id)
+                                    OR EXISTS (SELECT FROM document WHERE id = v.successor_id AND deleted_at IS NOT NULL)
                                     OR NOT EXISTS (SELECT FROM current_version WHERE document_id = v.document_id AND number = v.number) AS void,
                                 bool_or(state = 'ACCEPTED' OR (state = 'DELIVERED' AND searchable IS NOT TRUE)) AS waiting
                             FROM part WHERE document_id = v.successor_id
                                 AND id NOT IN (SELECT id FROM part_set_aside WHERE document_id = v.successor_id AND refused)) outcome
-                        WHERE v.successor_id IS NOT NULL AND NOT v.retired AND (outcome.void OR NOT outcome.waiting) LIMIT\s""" + limit).mapProperties(Decided.class).all();
+                        WHERE v.successor_id IS NOT NULL AND NOT v.retired AND (outcome.void OR NOT outcome.waiting)
+                            AND NOT EXISTS (SELECT FROM part WHERE (document_id, number, state) = (v.document_id, v.number, 'FAILED')) LIMIT\s""" + limit).mapProperties(Decided.class).all();
     }
 
     /** False if another replica has ended it first. */

@@ -38,13 +38,13 @@ public class Reviews {
                 .defaultIfEmpty(new Review(null, null, false, null));
     }
 
-    public Mono<Void> aim(String documentId, DocumentEntry target, boolean supersedes) {
+    public Mono<Void> aim(String documentId, String targetId, int targetVersion, boolean supersedes) {
         return database.sql("""
                         INSERT INTO review (document_id, target_id, target_version, supersedes) VALUES (:id, :target, :version, :supersedes)
                         ON CONFLICT (document_id) DO UPDATE SET target_id = :target, target_version = :version, supersedes = :supersedes, seen_version = NULL""")
                 .bind("id", documentId)
-                .bind("target", target.id())
-                .bind("version", target.lastPart())
+                .bind("target", targetId)
+                .bind("version", targetVersion)
                 .bind("supersedes", supersedes)
                 .then();
     }

@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.UUID;
 import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
@@ -49,10 +50,9 @@ public class VisibleDocuments {
     }
 
     /** With {@code notesOf}, notes come first, and the only transcripts are those that were written under one of these tags. */
-    public Mono<Page<DocumentEntry>> page(
-            List<PoolSide> sides, ListRequest listing, List<String> notesOf, boolean withSuperseded) {
+    public Mono<Page<DocumentEntry>> page(List<PoolSide> sides, ListRequest listing, List<String> notesOf) {
         var filter = new FilterSql(listing.filter(), "d.metadata");
-        String from = " FROM document d WHERE " + (withSuperseded ? KEPT : LISTED) + " AND " + filter.condition()
+        String from = " FROM document d WHERE " + LISTED + " AND " + filter.condition()
                 + " AND (cardinality(CAST(:tags AS text[])) = 0 OR d.kind = 'NOTE' OR d.tag = ANY(:tags))";
         String direction = listing.ascending() ? "ASC" : "DESC";
         String sort = listing.sort() == ListRequest.Sort.UPDATED_AT ? "d.updated_at" : "d.created_at";
@@ -77,6 +77,19 @@ public class VisibleDocuments {
         return items.flatMap(found -> listing.offset() == 0 && found.size() < listing.limit()
                 ? Mono.just(new Page<>(found, found.size()))
                 : total.map(count -> new Page<>(found, count)));
+    }
+
+    /** Oldest first, superseded ones too. Starting after a document, deleted or not, skips nothing when others go meanwhile. */
+    public Flux<DocumentEntry> after(List<PoolSide> sides, @Nullable String documentId, int limit) {
+        return database.sql("SELECT * FROM document d WHERE " + KEPT + """
+                         AND (CAST(:after AS text) IS NULL
+                            OR (d.created_at, d.sequence) > (SELECT created_at, sequence FROM document WHERE id = :after))
+                        ORDER BY d.created_at, d.sequence LIMIT :limit""")
+                .bind("sides", PoolSide.ids(sides))
+                .bind("after", SqlParameters.nullable(documentId, String.class))
+                .bind("limit", limit)
+                .map(DocumentEntry::read)
+                .all();
     }
 
     /** Documents with a part that the store has not finished, newest first. */

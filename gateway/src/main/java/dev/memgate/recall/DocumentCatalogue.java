@@ -57,7 +57,7 @@ public class DocumentCatalogue {
 
     public Mono<Page<Document>> list(Call call, List<String> tags, ListRequest listing, boolean includeContent) {
         return sides.select(call, tags, listing.filter())
-                .flatMap(selection -> finder.page(selection.grants(), listing.withFilter(selection.filter()), false))
+                .flatMap(selection -> finder.page(selection.grants(), listing.withFilter(selection.filter())))
                 .flatMap(page -> assembler
                         .documents(
                                 call,

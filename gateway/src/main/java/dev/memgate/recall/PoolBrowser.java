@@ -79,7 +79,11 @@ public class PoolBrowser {
 
     /** Newest first. */
     public Mono<Page<Entry>> list(Call call, Shelf shelf, int offset, int limit) {
-        return page(call, shelf, byCreation(false, offset, limit), false, SHORT_NOTE);
+        var listing = new ListRequest(MetadataFilter.NONE, ListRequest.Sort.CREATED_AT, false, offset, limit, false);
+        return grants(call, shelf)
+                .flatMap(grants -> finder.page(grants, listing))
+                .flatMap(page ->
+                        entries(call, page.items(), SHORT_NOTE).map(entries -> new Page<>(entries, page.total())));
     }
 
     /** One of the lists by which a shared pool is kept in order. */
@@ -108,10 +112,11 @@ public class PoolBrowser {
                 .flatMap(listed -> withStates(call, listed));
     }
 
-    /** Oldest first, so that new writes do not shift the pages, and each with all its text. */
-    public Mono<Page<Entry>> export(Call call, Shelf shelf, int offset, int limit) {
-
-        return page(call, shelf, byCreation(true, offset, limit), true, Long.MAX_VALUE);
+    /** The oldest that were made after the document, or with null of all, each with all its text. */
+    public Mono<List<Entry>> export(Call call, Shelf shelf, @Nullable String after, int limit) {
+        return grants(call, shelf)
+                .flatMap(grants -> finder.after(grants, after, limit))
+                .flatMap(found -> entries(call, found, Long.MAX_VALUE));
     }
 
     public Mono<Entry> get(Call call, String id) {
@@ -161,14 +166,6 @@ public class PoolBrowser {
         return finder.newestFirst(grants).map(sorted -> sorted.subList(0, SIDES_SEARCHED));
     }
 
-    private Mono<Page<Entry>> page(
-            Call call, Shelf shelf, ListRequest listing, boolean withSuperseded, long mostBytes) {
-        return grants(call, shelf)
-                .flatMap(grants -> finder.page(grants, listing, withSuperseded))
-                .flatMap(page ->
-                        entries(call, page.items(), mostBytes).map(entries -> new Page<>(entries, page.total())));
-    }
-
     private Mono<List<Entry>> withStates(Call call, List<DocumentAssembler.Assembled> documents) {
         return states.of(documents.stream().map(one -> one.found().id()).toList())
                 .map(byId -> documents.stream()
@@ -193,9 +190,5 @@ public class PoolBrowser {
 
     private static boolean mayDelete(Call call, PoolSide side, UUID author) {
         return ChangeGrants.forRemoving(call, side, author).isPresent();
-    }
-
-    private static ListRequest byCreation(boolean ascending, int offset, int limit) {
-        return new ListRequest(MetadataFilter.NONE, ListRequest.Sort.CREATED_AT, ascending, offset, limit, false);
     }
 }

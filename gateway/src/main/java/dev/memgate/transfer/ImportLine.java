@@ -1,5 +1,6 @@
 package dev.memgate.transfer;
 
+import dev.memgate.ledger.ImportedDocuments.EarlierText;
 import dev.memgate.ledger.ImportedOrigin;
 import dev.memgate.ledger.NoteFlags;
 import dev.memgate.memory.WriteDraft;
@@ -26,13 +27,16 @@ public record ImportLine(
         List<EarlierText> history,
         List<NoteFlags.Flag> flags) {
 
-    public record EarlierText(String text, ImportedOrigin origin) {}
-
     /** Why a line was not stored, or was stored without one of its states. */
     public record Remark(int line, String message) {}
 
     /** Whether it is to be kept, and not recalled. */
     boolean isDormant() {
         return forgotten || successor != null;
+    }
+
+    /** Whether it is live, and stands or is flagged. */
+    boolean hasMarks() {
+        return !isDormant() && (standing || !flags.isEmpty());
     }
 }

@@ -1,25 +1,36 @@
 package dev.memgate.transfer;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.memgate.access.ChangeGrants;
 import dev.memgate.access.DocumentFinder;
 import dev.memgate.access.FoundDocument;
 import dev.memgate.call.Call;
 import dev.memgate.call.TextGuard;
+import dev.memgate.capture.Captures;
 import dev.memgate.capture.NoteWriter;
 import dev.memgate.curation.NoteFlagging;
 import dev.memgate.input.InputText;
 import dev.memgate.ledger.DocumentEntry;
 import dev.memgate.ledger.ImportedDocuments;
+import dev.memgate.ledger.ImportedDocuments.EarlierText;
 import dev.memgate.ledger.ImportedOrigin;
+import dev.memgate.ledger.LedgerWriter;
 import dev.memgate.ledger.NoteFlags;
 import dev.memgate.ledger.NoteStates;
 import dev.memgate.ledger.NoteVersions;
 import dev.memgate.memory.Problem;
+import dev.memgate.memory.Visibility;
 import dev.memgate.memory.WriteAcknowledgement;
 import dev.memgate.memory.WriteKind;
+import dev.memgate.outbox.WriteBudgets;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.reactive.TransactionalOperator;
 import reactor.core.publisher.Flux;
@@ -31,79 +42,104 @@ import reactor.core.scheduler.Schedulers;
 @RequiredArgsConstructor
 class ImportedStates {
 
+    /**
+     * What a line says that is stored with its text, after the guards.
+     *
+     * @param dormantText null unless the note is superseded or forgotten
+     */
+    private record Past(
+            ImportedOrigin origin,
+            List<EarlierText> history,
+            @Nullable String dormantText) {}
+
     private final DocumentFinder finder;
     private final TextGuard guard;
+    private final LedgerWriter ledger;
     private final ImportedDocuments imported;
     private final NoteStates states;
     private final NoteVersions versions;
     private final NoteFlags flags;
     private final NoteWriter writer;
+    private final WriteBudgets budgets;
     private final TransactionalOperator transactions;
 
-    /** Each document has a transaction of its own, so that a state which cannot be had costs only a warning. */
-    Mono<Void> apply(
-            Call call,
-            PoolImports.Run run,
-            List<ImportLine> lines,
-            List<WriteAcknowledgement> saved,
-            List<ImportLine.Remark> warnings) {
-        return finder.candidates(
-                        call,
-                        null,
-                        saved.stream()
-                                .map(WriteAcknowledgement::documentId)
-                                .distinct()
-                                .toList())
-                .flatMapMany(found -> Flux.range(0, lines.size())
-                        .concatMap(i -> Flux.fromIterable(
-                                        found.getOrDefault(saved.get(i).documentId(), List.of()))
-                                .next()
-                                .flatMap(document -> apply(call, run, lines.get(i), document))
-                                .onErrorResume(
-                                        failure -> failure instanceof Problem problem
-                                                && problem.error().status() < 500,
-                                        refused -> Mono.fromRunnable(() -> warnings.add(new ImportLine.Remark(
-                                                lines.get(i).number(), ((Problem) refused).message()))))))
+    /**
+     * Gives the step that stores each line's origin and history, and marks what is not to be recalled. It shares the
+     * transaction of the text, so that no stop can leave a forgotten note live.
+     */
+    Mono<Captures.Alongside> pastOf(Call call, PoolImports.Run run, List<ImportLine> lines) {
+        return Mono.fromSupplier(
+                        () -> lines.stream().map(line -> screened(call, line)).toList())
+                .subscribeOn(Schedulers.boundedElastic())
+                .delayUntil(pasts ->
+                        budgets.admit(call.caller().teamId(), call.policy().limits(), 0, historyBytes(pasts)))
+                .map(pasts -> saved -> store(call, run, pasts, saved));
+    }
+
+    /** Raises flags and makes notes standing. Each has a transaction of its own, so that a refusal costs only a warning. */
+    Mono<Void> mark(
+            Call call, List<ImportLine> lines, List<WriteAcknowledgement> saved, List<ImportLine.Remark> warnings) {
+        Map<String, Integer> marked = lastLines(saved);
+        marked.values().removeIf(i -> !lines.get(i).hasMarks());
+        return finder.candidates(call, null, marked.keySet())
+                .flatMapMany(found -> Flux.fromIterable(marked.entrySet()).concatMap(one -> {
+                    ImportLine line = lines.get(one.getValue());
+                    return Flux.fromIterable(found.getOrDefault(one.getKey(), List.of()))
+                            .next()
+                            .flatMap(document -> writer.lockUnchanged(List.of(document.entry()))
+                                    .then(Mono.defer(() -> mark(call, line, document)))
+                                    .as(transactions::transactional))
+                            .onErrorResume(
+                                    failure -> failure instanceof Problem problem
+                                            && problem.error().status() < 500,
+                                    refused -> Mono.fromRunnable(() -> warnings.add(
+                                            new ImportLine.Remark(line.number(), ((Problem) refused).message()))));
+                }))
                 .then();
     }
 
-    private Mono<Void> apply(Call call, PoolImports.Run run, ImportLine line, FoundDocument found) {
-        DocumentEntry document = found.entry();
-        boolean shared = found.grant().side().isShared() && document.kind() == WriteKind.NOTE;
-        Mono<Void> origin = imported.record(document.id(), run.id(), run.began(), screened(call, line.origin()));
-        Mono<Void> history = Flux.range(0, shared ? line.history().size() : 0)
-                .publishOn(Schedulers.boundedElastic())
-                .concatMap(i -> imported.keepEarlier(
-                        document.id(),
-                        -i,
-                        guard.asStored(call, line.history().get(i).text()),
-                        screened(call, line.history().get(i).origin())))
+    /** Where several lines name one document, the last gives its text, and so its states. */
+    private static Map<String, Integer> lastLines(List<WriteAcknowledgement> saved) {
+        Map<String, Integer> byDocument = new LinkedHashMap<>();
+        for (int i = 0; i < saved.size(); i++) {
+            byDocument.put(saved.get(i).documentId(), i);
+        }
+        return byDocument;
+    }
+
+    private Mono<Void> store(Call call, PoolImports.Run run, List<Past> pasts, List<WriteAcknowledgement> saved) {
+        Map<String, Integer> lines = lastLines(saved);
+        return ledger.lock(lines.keySet())
+                .collectList()
+                .flatMapIterable(documents -> documents)
+                .concatMap(document -> {
+                    int line = requireNonNull(lines.get(document.id()));
+                    boolean shared = saved.get(line).visibility() == Visibility.TEAM;
+                    return store(call, run, document, shared, pasts.get(line));
+                })
                 .then();
-        Mono<Void> locked = writer.lockUnchanged(List.of(document));
-        boolean hasMarks =
-                line.isDormant() || line.standing() || (shared && !line.flags().isEmpty());
-        return locked.then(origin)
+    }
+
+    private Mono<Void> store(Call call, PoolImports.Run run, DocumentEntry document, boolean shared, Past past) {
+        Mono<Void> history =
+                !shared || document.kind() != WriteKind.NOTE || past.history().isEmpty()
+                        ? Mono.empty()
+                        : imported.keepEarlier(document.id(), past.history())
+                                .flatMap(
+                                        bytes -> budgets.spend(List.of(new WriteBudgets.Charge(call.caller(), bytes))));
+        Mono<Void> dormant = Mono.justOrEmpty(past.dormantText())
+                .filterWhen(text -> states.of(document.id()).map(state -> state.supersededBy() == null))
+                .flatMap(text -> versions.keep(document.id(), document.lastPart(), text)
+                        .then(versions.supersede(document, document.id())))
+                // Only a resend of text that the store refused meets a conflict, and the first import has marked that.
+                .onErrorComplete(Problem.class);
+        return imported.record(document.id(), run.id(), run.began(), past.origin())
                 .then(history)
-                .as(transactions::transactional)
-                .then(
-                        hasMarks
-                                ? locked.then(Mono.defer(() -> mark(call, line, found)))
-                                        .as(transactions::transactional)
-                                : Mono.empty());
+                .then(dormant);
     }
 
     private Mono<Void> mark(Call call, ImportLine line, FoundDocument found) {
         DocumentEntry document = found.entry();
-        Mono<Void> kept = Mono.defer(() -> versions.keep(
-                        document.id(),
-                        document.lastPart(),
-                        guard.asStored(call, line.draft().content())))
-                .subscribeOn(Schedulers.boundedElastic());
-        if (line.isDormant()) {
-            return states.of(document.id())
-                    .filter(state -> state.supersededBy() == null)
-                    .flatMap(live -> kept.then(versions.supersede(document, document.id())));
-        }
         Mono<Void> flagged = line.flags().isEmpty() || !found.grant().side().isShared()
                 ? Mono.empty()
                 : flags.raise(
@@ -116,6 +152,11 @@ class ImportedStates {
             return flagged;
         }
         ChangeGrants.forStanding(call, found.grant().side());
+        Mono<Void> kept = Mono.defer(() -> versions.keep(
+                        document.id(),
+                        document.lastPart(),
+                        guard.asStored(call, line.draft().content())))
+                .subscribeOn(Schedulers.boundedElastic());
         return flagged.then(kept).then(versions.setStanding(document, true));
     }
 
@@ -125,6 +166,23 @@ class ImportedStates {
                 .map(flag -> flag.member() + ": " + flag.reason())
                 .collect(Collectors.joining("\n"));
         return InputText.cut(guard.asStored(call, all), 10 * NoteFlagging.MAX_REASON_LENGTH);
+    }
+
+    private static long historyBytes(List<Past> pasts) {
+        return pasts.stream()
+                .flatMap(past -> past.history().stream())
+                .mapToLong(earlier -> earlier.text().getBytes(UTF_8).length)
+                .sum();
+    }
+
+    private Past screened(Call call, ImportLine line) {
+        return new Past(
+                screened(call, line.origin()),
+                line.history().stream()
+                        .map(earlier ->
+                                new EarlierText(guard.asStored(call, earlier.text()), screened(call, earlier.origin())))
+                        .toList(),
+                line.isDormant() ? guard.asStored(call, line.draft().content()) : null);
     }
 
     private ImportedOrigin screened(Call call, ImportedOrigin origin) {

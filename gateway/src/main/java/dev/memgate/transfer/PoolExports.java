@@ -12,6 +12,7 @@ import dev.memgate.recall.PoolBrowser;
 import dev.memgate.team.Role;
 import java.util.List;
 import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -41,13 +42,13 @@ public class PoolExports {
     private final NoteFlags flags;
 
     /** Empty if several documents were asked for and some text was missing. Ask for each alone then, to learn whose. */
-    public Mono<List<Exported>> page(Call call, PoolBrowser.Shelf shelf, int offset, int limit) {
-        return browser.export(call, shelf, offset, limit).flatMap(page -> {
+    public Mono<List<Exported>> page(Call call, PoolBrowser.Shelf shelf, @Nullable String after, int limit) {
+        return browser.export(call, shelf, after, limit).flatMap(page -> {
             boolean complete = !call.audit().isPartial();
             if (!complete && limit > 1) {
                 return Mono.empty();
             }
-            page.items().stream()
+            page.stream()
                     .map(PoolBrowser.Entry::document)
                     .filter(document -> !complete && document.status() != Document.Status.FAILED)
                     .findAny()
@@ -57,10 +58,9 @@ public class PoolExports {
                                 "The export stopped, because the store did not give the text of %s. If the pool is moving, wait until that is done."
                                         .formatted(document.id()));
                     });
-            return states.partlyForgotten(page.items().stream()
-                            .map(entry -> entry.document().id())
-                            .toList())
-                    .flatMapMany(forgotten -> Flux.fromIterable(page.items())
+            return states.partlyForgotten(
+                            page.stream().map(entry -> entry.document().id()).toList())
+                    .flatMapMany(forgotten -> Flux.fromIterable(page)
                             .concatMap(entry -> exported(
                                     call,
                                     entry,

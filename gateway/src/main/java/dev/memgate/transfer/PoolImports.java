@@ -69,14 +69,14 @@ public class PoolImports {
     }
 
     /** Call it once all the file's lines are stored. */
-    public Mono<Void> finish(Call call, List<ImportLine> lines) {
+    public Mono<Void> finish(Call call, Run run, List<ImportLine> lines) {
         Map<String, String> successors = new HashMap<>();
         lines.stream()
                 .filter(line -> line.successor() != null)
                 .forEach(line -> successors.put(
                         requireNonNull(line.draft().customId()).substring(ImportedDocuments.CUSTOM_ID.length()),
                         line.successor()));
-        return imported.linkSuccessors(call.caller().memberId(), successors);
+        return imported.linkSuccessors(call.caller().memberId(), successors).then(imported.finish(run.id()));
     }
 
     /** Deletes some of the documents that the caller's import made, and gives how many. Call it until that is none. */
@@ -135,9 +135,10 @@ public class PoolImports {
 
     private Mono<Void> store(Call call, Run run, List<ImportLine> lines, boolean wasPrivate, Outcome outcome) {
         return keepReplaced(call, lines)
-                .then(Mono.defer(() -> captures.addWhole(call, drafts(lines), wasPrivate))
-                        .subscribeOn(Schedulers.boundedElastic()))
-                .flatMap(saved -> states.apply(call, run, lines, saved, outcome.warnings()));
+                .then(states.pastOf(call, run, lines))
+                .publishOn(Schedulers.boundedElastic())
+                .flatMap(past -> captures.addWhole(call, drafts(lines), wasPrivate, past))
+                .flatMap(saved -> states.mark(call, lines, saved, outcome.warnings()));
     }
 
     /** A shared note that a corrected line replaces keeps its old text in its history, if its store gives that. */

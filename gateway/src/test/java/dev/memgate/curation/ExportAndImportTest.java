@@ -10,9 +10,16 @@ import dev.memgate.input.Json;
 import dev.memgate.testing.FakeUpstream;
 import dev.memgate.testing.Fault;
 import dev.memgate.testing.Reply;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -174,6 +181,92 @@ class ExportAndImportTest {
                         to.gateway.sql(
                                 "SELECT 1 FROM part p JOIN replacement r ON r.document_id = p.document_id JOIN document d ON d.id = p.document_id WHERE d.custom_id = 'talk'"))
                 .isEmpty();
+    }
+
+    @Test
+    void aDeleteDuringAnExportMakesItSkipNothing() throws InterruptedException {
+        importing("pool=shared:work", lines(60));
+        String unprocessed =
+                "SELECT 1 FROM part WHERE document_id IN (SELECT id FROM document WHERE team_id = ?) AND state <> 'PROCESSED'";
+        eventually(() -> assertThat(to.gateway.sql(unprocessed, to.team.id())).isEmpty());
+        var begun = new CountDownLatch(1);
+        Fault slowFirstPage = Fault.delay(Duration.ofSeconds(1)).times(1).on(request -> {
+            boolean ours = request.toString().contains(to.team.name() + ":");
+            if (ours) {
+                begun.countDown();
+            }
+            return ours;
+        });
+
+        try (var slow = FakeUpstream.shared().inject(slowFirstPage)) {
+            var file = CompletableFuture.supplyAsync(
+                    () -> to.owner.get(to.pool + "/export").expect(200).text());
+            assertThat(begun.await(1, TimeUnit.MINUTES)).isTrue();
+            to.gateway.sql(
+                    "UPDATE document SET deleted_at = now() WHERE team_id = ? AND custom_id = 'import:0'",
+                    to.team.id());
+
+            assertThat(file.join()
+                            .lines()
+                            .map(line -> Json.MAPPER.readTree(line).path("text").asString()))
+                    .containsAll(IntStream.range(1, 60)
+                            .mapToObj(i -> to.text("note " + i))
+                            .toList());
+        }
+    }
+
+    @Test
+    void undoingAnImportThatWasSentAgainTakesWhatItsStoppedTryStored() {
+        to.policy(Map.of("store", "local", "limits", Map.of("writeMegabytesPerDay", 1)));
+        String file = lines(100) + line("large", "word ".repeat(220_000));
+        assertThat(to.owner
+                        .post(to.team.path() + "/import?pool=shared:work", file)
+                        .expect(429)
+                        .text())
+                .containsPattern("Import [0-9a-f-]{36} stopped");
+
+        String id = importing("pool=shared:work", lines(101)).path("id").asString();
+
+        assertThat(to.owner
+                        .delete(to.team.path() + "/imports/" + id)
+                        .json()
+                        .path("deleted")
+                        .asInt())
+                .isEqualTo(101);
+    }
+
+    @Test
+    void theLastLineWithAnIdSaysWhetherItIsForgotten() {
+        String forgotten = Json.MAPPER.writeValueAsString(Map.of("id", "a", "text", to.text("old"), "forgotten", true));
+
+        importing("pool=shared:work", forgotten + "\n" + line("a", "new"));
+
+        to.teammateRecalls("new");
+    }
+
+    @Test
+    void historyCountsTowardsTheWriteBudget() {
+        to.policy(Map.of("store", "local", "limits", Map.of("writeMegabytesPerDay", 1)));
+        Function<String, String> withHistory = id -> Json.MAPPER.writeValueAsString(Map.of(
+                "id",
+                id,
+                "text",
+                to.text(id),
+                "history",
+                Collections.nCopies(40, Map.of("text", "word ".repeat(3000)))));
+
+        importing("pool=shared:work", withHistory.apply("first"));
+        to.owner
+                .post(to.team.path() + "/import?pool=shared:work", withHistory.apply("second"))
+                .expect(429);
+
+        to.teammateRecalls("first");
+    }
+
+    private String lines(int count) {
+        return IntStream.range(0, count)
+                .mapToObj(i -> line("" + i, "note " + i))
+                .collect(Collectors.joining());
     }
 
     private String line(String id, String rest) {

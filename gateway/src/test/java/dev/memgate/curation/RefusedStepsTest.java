@@ -7,6 +7,7 @@ import static dev.memgate.testing.McpCalls.data;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.memgate.input.Json;
+import dev.memgate.ledger.NoteVersions;
 import dev.memgate.testing.FakeUpstream;
 import dev.memgate.testing.Fault;
 import java.util.Map;
@@ -146,6 +147,57 @@ class RefusedStepsTest {
         }
         scene.teammateRecalls("earlier");
         assertThat(scene.cy.list(REPOSITORY).findValuesAsString("content")).containsExactly(scene.text("earlier"));
+    }
+
+    @Test
+    void aForgottenLineStaysForgottenWhenItsDeadLetterIsRetried() {
+        String line =
+                Json.MAPPER.writeValueAsString(Map.of("id", "a", "text", scene.text("withdrawn"), "forgotten", true));
+        try (var refusal = refusing("withdrawn")) {
+            scene.owner
+                    .post(scene.team.path() + "/import?tag=" + REPOSITORY, line)
+                    .expect(200);
+            awaitDeadLetters(1);
+            assertThat(scene.gateway
+                            .bean(NoteVersions.class)
+                            .decided(1000)
+                            .collectList()
+                            .block())
+                    .noneMatch(decided -> !scene.gateway
+                            .sql(
+                                    "SELECT 1 FROM document WHERE id = ? AND team_id = ?",
+                                    decided.documentId(),
+                                    scene.team.id())
+                            .isEmpty());
+        }
+
+        scene.owner
+                .post(
+                        scene.team.path() + "/dead-letters/"
+                                + deadLetters().at("/0/id").asString() + "/retry",
+                        null)
+                .expect(204);
+
+        eventually(() -> assertThat(scene.gateway.sql(
+                        "SELECT 1 FROM note_version v JOIN document d ON d.id = v.document_id WHERE team_id = ? AND retired",
+                        scene.team.id()))
+                .hasSize(1));
+        scene.teammateRecalls();
+    }
+
+    @Test
+    void aNoteEditedWhileItsApprovalIsUnderWayIsSharedOnce() {
+        scene.policy(Map.of("sharedWrites", "review"));
+        String id = scene.saved(scene.ana, "first");
+        try (var slow = FakeUpstream.shared().inject(Fault.staysProcessing().containing(scene.word))) {
+            scene.decide(id, "approve").expect(200);
+            data(scene.ana, "edit_memory", Map.of("id", id, "content", scene.text("second")));
+        }
+        scene.awaitApprovals();
+
+        assertThat(scene.inbox().at("/0/change").asString()).isEqualTo("edit");
+        scene.decide(id, "approve").expect(200);
+        scene.teammateRecalls("second");
     }
 
     private void importLine(String rest) {

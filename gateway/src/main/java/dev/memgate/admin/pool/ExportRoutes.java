@@ -13,7 +13,7 @@ import dev.memgate.recall.PoolBrowser.Shelf;
 import dev.memgate.team.NameRules;
 import dev.memgate.transfer.PoolExports;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import lombok.RequiredArgsConstructor;
@@ -61,28 +61,30 @@ class ExportRoutes {
 
     /** A failure before the first line is an error reply, and a later one breaks the download. */
     private Mono<Void> export(ApiCall call, Shelf shelf, String name) {
-        var offset = new AtomicInteger();
-        Flux<String> lines = Mono.defer(() -> stretch(call, shelf, offset.getAndAdd(PAGE)))
-                .repeat()
-                .takeUntil(String::isEmpty);
+        var last = new AtomicReference<String>();
+        Flux<String> lines = stretch(call, shelf, last).repeat().takeUntil(String::isEmpty);
         return StreamedReplies.file(
                 call, StreamedReplies.JSON_LINES, name.replaceAll("[^\\w.-]", "_") + ".jsonl", lines);
     }
 
-    private Mono<String> stretch(ApiCall call, Shelf shelf, int offset) {
-        return lines(call, shelf, offset, PAGE)
-                .switchIfEmpty(Flux.range(offset, PAGE)
-                        .concatMap(one -> lines(call, shelf, one, 1))
+    private Mono<String> stretch(ApiCall call, Shelf shelf, AtomicReference<String> last) {
+        return lines(call, shelf, last, PAGE)
+                .switchIfEmpty(lines(call, shelf, last, 1)
+                        .repeat(PAGE - 1)
                         .takeUntil(String::isEmpty)
                         .collect(Collectors.joining()));
     }
 
-    private Mono<String> lines(ApiCall call, Shelf shelf, int offset, int limit) {
+    /** Each subscription reads on from the last document given, and moves that on. */
+    private Mono<String> lines(ApiCall call, Shelf shelf, AtomicReference<String> last, int limit) {
         return Mono.defer(() -> calls.step(
                         call,
-                        asMember -> exports.page(asMember, shelf, offset, limit).singleOptional()))
+                        asMember ->
+                                exports.page(asMember, shelf, last.get(), limit).singleOptional()))
                 .retryWhen(BudgetWait.RETRY)
                 .flatMap(step -> Mono.justOrEmpty(step.value()))
+                .doOnNext(page ->
+                        page.forEach(one -> last.set(one.entry().document().id())))
                 .flatMap(page -> replies.exported(
                                 page.stream().map(PoolExports.Exported::entry).toList())
                         .map(memories -> IntStream.range(0, page.size())

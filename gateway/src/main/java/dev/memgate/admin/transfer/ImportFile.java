@@ -114,9 +114,9 @@ record ImportFile(List<ImportLine> lines, List<ImportLine.Remark> refusals) {
                         .toList());
     }
 
-    private static ImportLine.EarlierText earlierText(JsonFields version) {
+    private static ImportedDocuments.EarlierText earlierText(JsonFields version) {
         JsonFields origin = version.object("origin");
-        return new ImportLine.EarlierText(
+        return new ImportedDocuments.EarlierText(
                 version.text("text", KeptText.MAX_BYTES),
                 version.has("origin")
                         ? new ImportedOrigin(

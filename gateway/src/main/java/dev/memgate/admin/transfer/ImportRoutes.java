@@ -42,7 +42,7 @@ class ImportRoutes {
 
     private static final int LINES_PER_COMMIT = 100;
     private static final int MAX_LABEL_LENGTH = 600;
-    private static final String STOPPED = "The import stopped, and can be sent again: no line is stored twice. ";
+    private static final String STOPPED = "Import %s stopped, and can be sent again: no line is stored twice. %s";
 
     /**
      * What an import did, or would do.
@@ -112,7 +112,7 @@ class ImportRoutes {
     private Mono<Void> store(ApiCall call, PoolImports.Run run, String tag, ImportFile file) {
         Mono<String> finished = Mono.defer(() -> calls.step(
                         call,
-                        asMember -> (run.trial() ? Mono.<Void>empty() : imports.finish(asMember, file.lines()))
+                        asMember -> (run.trial() ? Mono.<Void>empty() : imports.finish(asMember, run, file.lines()))
                                 .then(captures.outlook(asMember, tag))))
                 .map(outlook -> outlook.value().resolution().pool().label());
         return Flux.fromIterable(file.lines())
@@ -127,7 +127,9 @@ class ImportRoutes {
                         Problem.class,
                         problem -> HttpReplies.problem(
                                 call.exchange(),
-                                run.trial() ? problem : Problem.of(problem.error(), STOPPED + problem.message())));
+                                run.trial()
+                                        ? problem
+                                        : Problem.of(problem.error(), STOPPED.formatted(run.id(), problem.message()))));
     }
 
     private static Imported reply(
