@@ -37,7 +37,8 @@ HEALTHCHECK --interval=10s --timeout=5s --start-period=120s CMD ["bash", "-c", \
 
 # Half of the memory limit is left for network buffers, the embedded database and commands run beside the gateway.
 # In a small container the JVM would choose the serial collector, whose pauses come out of recalls' deadlines.
-# The flags after that one keep it from holding on to memory that it has no use for: see docs/performance.md.
+# The flags after that one save memory and needless collections. docs/performance.md explains each.
 ENTRYPOINT ["tini", "--", "java", "-XX:MaxRAMPercentage=50", "-XX:+ExitOnOutOfMemoryError", "-XX:+UseG1GC", \
     "-XX:GCTimeRatio=4", "-XX:MinHeapFreeRatio=20", "-XX:TrimNativeHeapInterval=5000", \
+    "-XX:-G1UseAdaptiveIHOP", "-XX:+UseTransparentHugePages", \
     "-jar", "/app/memgate.jar"]

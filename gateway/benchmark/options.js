@@ -4,7 +4,10 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 
 /** A heap of 512 MB, and otherwise as in the Dockerfile. */
-const JVM_FLAGS = "-Xmx512m -XX:+UseG1GC -XX:GCTimeRatio=4 -XX:MinHeapFreeRatio=20 -XX:TrimNativeHeapInterval=5000";
+const JVM_FLAGS = [
+  "-Xmx512m -XX:+UseG1GC -XX:GCTimeRatio=4 -XX:MinHeapFreeRatio=20 -XX:TrimNativeHeapInterval=5000",
+  "-XX:-G1UseAdaptiveIHOP -XX:+UseTransparentHugePages",
+].join(" ");
 
 const PACES = {
   full: {
