@@ -33,7 +33,9 @@ export class Connections {
    * @param {Listener} listener
    */
   send({ path, token, body }, listener) {
-    const socket = this.#idle.pop() ?? this.#open();
+    let socket = this.#idle.pop();
+    while (socket?.destroyed) socket = this.#idle.pop();
+    socket ??= this.#open();
     this.#busy.set(socket, { listener, sentAt: performance.now() });
     socket.write(
       `POST ${path} HTTP/1.1\r\nHost: 127.0.0.1:${this.#port}\r\nAuthorization: Bearer ${token}\r\n` +
@@ -69,10 +71,7 @@ export class Connections {
       onread: { buffer: this.#arrived, callback },
     });
     socket.on("error", (error) => this.#end(socket, error));
-    socket.on("close", () => {
-      this.#idle = this.#idle.filter((other) => other !== socket);
-      this.#end(socket, new Error("closed with no reply"));
-    });
+    socket.on("close", () => this.#end(socket, new Error("closed with no reply")));
     return socket;
   }
 

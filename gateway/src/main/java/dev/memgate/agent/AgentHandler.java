@@ -1,6 +1,5 @@
 package dev.memgate.agent;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.memgate.audit.AuditActor;
@@ -20,12 +19,10 @@ import dev.memgate.http.Timeouts;
 import dev.memgate.identity.Caller;
 import dev.memgate.identity.Tokens;
 import dev.memgate.limit.CallAccounts;
-import dev.memgate.limit.RecallQueue;
 import dev.memgate.limit.RecallSettings;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
 import dev.memgate.tracing.CallTraces;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -47,13 +44,12 @@ import reactor.core.publisher.Mono;
  */
 @Component
 @Order(0) // After TrustedProxies.
+@RequiredArgsConstructor
 class AgentHandler implements HttpHandlerDecoratorFactory {
     static final int MAX_BODY_BYTES = 10 * 1024 * 1024;
+    static final String SHOULD_RETRY = "x-should-retry";
 
-    private static final List<String> HEALTH = List.of("v3", "health");
-
-    private final Map<String, AgentDoor> doors = new HashMap<>();
-    private final Map<AgentDoor, List<AgentRoute>> routes = new HashMap<>();
+    private final AgentRouter router;
     private final Tokens tokens;
     private final CallPath callPath;
     private final AuditLog audit;
@@ -61,43 +57,17 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
     private final RecallSettings settings;
     private final CallTraces traces;
 
-    AgentHandler(
-            List<AgentDoor> all,
-            Tokens tokens,
-            CallPath callPath,
-            AuditLog audit,
-            CallAccounts accounts,
-            RecallSettings settings,
-            CallTraces traces) {
-        for (AgentDoor door : all) {
-            door.roots().forEach(root -> doors.put(root, door));
-            routes.put(door, door.routes());
-        }
-        this.tokens = tokens;
-        this.callPath = callPath;
-        this.audit = audit;
-        this.accounts = accounts;
-        this.settings = settings;
-        this.traces = traces;
-    }
-
     @Override
     public HttpHandler apply(HttpHandler others) {
         return (http, response) -> {
-            List<String> path = AgentRoute.split(http.getPath().value());
-            AgentDoor door = path.isEmpty() || path.equals(HEALTH) ? null : doors.get(path.get(0));
-            if (door == null) {
+            AgentRouter.Destination to =
+                    router.find(http.getMethod(), http.getPath().value());
+            if (to == null) {
                 return others.handle(http, response);
             }
             var origin = RequestOrigin.of(http, RequestIds.assign(response));
             var token = tokens.presented(http.getHeaders().getFirst(HttpHeaders.AUTHORIZATION));
-            for (AgentRoute route : requireNonNull(routes.get(door))) {
-                Map<String, String> variables = route.match(http.getMethod(), path);
-                if (variables != null) {
-                    return new Visit(http, response, door, route, variables, origin, token).serve();
-                }
-            }
-            return new Visit(http, response, door, AgentRoute.UNKNOWN, Map.of(), origin, token).serve();
+            return new Visit(http, response, to.door(), to.route(), to.variables(), origin, token).serve();
         };
     }
 
@@ -133,10 +103,6 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
 
         private Mono<Void> serve(Caller caller) {
             var incoming = new IncomingCall(caller, origin, route.action(), retryCount(http));
-            if (route.isRead() && callPath.sheds(incoming)) {
-                // With no line in the log, which would cost more than the refusal.
-                return send(RecallQueue.busy());
-            }
             Mono<byte[]> body = Mono.deferContextual(
                             bill -> RequestBodies.readWithOverhead(http, MAX_BODY_BYTES, HeldBytes.ofRequest(bill)))
                     .flatMap(bytes -> confirm(caller, bytes));
@@ -188,15 +154,12 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
 
         private Mono<Void> refuse(Throwable failure) {
             Problem problem = FailureReports.toProblem(failure, origin.requestId());
-            RequestLog.write(http, origin.requestId(), problem.error().status(), start);
-            return send(problem);
-        }
-
-        /** An SDK that retries sleeps inside the agent's hook. That is worth it only for a write that may soon succeed. */
-        private Mono<Void> send(Problem problem) {
             int status = problem.error().status();
+            RequestLog.write(http, origin.requestId(), status, start);
+            // An SDK that retries sleeps inside the agent's hook. That is worth it only for a write that may soon
+            // succeed.
             if (route.isRead() || (status < 500 && problem.error() != CallError.RATE_LIMITED)) {
-                response.getHeaders().set("x-should-retry", "false");
+                response.getHeaders().set(SHOULD_RETRY, "false");
             }
             if (status == 401) {
                 response.getHeaders().set(HttpHeaders.WWW_AUTHENTICATE, door.challenge());

@@ -60,6 +60,11 @@ public class AuditLog {
         return refusalCounts.counts(refusal);
     }
 
+    /** The same, for a request that was refused unread. False if there is no room to count it. */
+    public boolean count(AuditActor actor, String action, String outcome) {
+        return refusalCounts.counts(actor, action, outcome);
+    }
+
     /** Joins the caller's transaction, so the change and its event commit together or not at all. */
     public Mono<Void> recordInTransaction(AuditEvent event) {
         return recordInTransaction(List.of(event));

@@ -72,6 +72,10 @@ final class RefusalCounts {
         return isBareRefusal(event) && count(Refusal.of(event));
     }
 
+    boolean counts(AuditActor actor, String action, String outcome) {
+        return count(new Refusal(actor, action, outcome));
+    }
+
     /** An event that returned or changed anything is never only counted. */
     private static boolean isBareRefusal(AuditEvent event) {
         return !event.outcome().equals(AuditEvent.OK)

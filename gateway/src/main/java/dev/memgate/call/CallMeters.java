@@ -1,5 +1,7 @@
 package dev.memgate.call;
 
+import dev.memgate.identity.Caller;
+import dev.memgate.memory.ErrorCode;
 import dev.memgate.report.CallTally;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -37,6 +39,14 @@ class CallMeters {
         meters.latency().record(nanos, TimeUnit.NANOSECONDS);
         meters.overhead().record(Math.max(0, nanos - draft.storeNanos()), TimeUnit.NANOSECONDS);
         tally.count(draft.finished(incoming.caller(), status, nanos));
+    }
+
+    /** It is not timed, since a flood of such refusals would make the gateway look quick. */
+    void countUnread(Caller caller, String action, ErrorCode error) {
+        known.computeIfAbsent(new Labels(caller.teamName(), action, error.code()), this::register)
+                .calls()
+                .increment();
+        tally.countFailure(caller.teamId());
     }
 
     private Meters register(Labels labels) {

@@ -9,6 +9,7 @@ import dev.memgate.http.DetachedWork;
 import dev.memgate.http.FailureReports;
 import dev.memgate.http.Steps;
 import dev.memgate.http.Timeouts;
+import dev.memgate.identity.Caller;
 import dev.memgate.limit.CallBill;
 import dev.memgate.limit.CallRates;
 import dev.memgate.limit.RecallLimits;
@@ -59,16 +60,12 @@ public class CallPath {
      * Whether a read is to be refused with {@link RecallQueue#busy} before its body is read. If so, it has been counted in the
      * metrics and for the audit log.
      */
-    public boolean sheds(IncomingCall incoming) {
-        if (!queue.isFullFor(incoming.caller().memberId())) {
-            return false;
+    public boolean sheds(Caller caller, String action) {
+        boolean shed = queue.isFullFor(caller.memberId()) && audit.count(caller.actor(), action, CallError.BUSY.code());
+        if (shed) {
+            meters.countUnread(caller, action, CallError.BUSY);
         }
-        var draft = new AuditDraft(incoming.origin(), incoming.caller().actor(), incoming.action());
-        boolean counted = audit.count(draft.failure(RecallQueue.busy()));
-        if (counted) {
-            meters.record(incoming, CallError.BUSY.code(), CallError.BUSY.status(), System.nanoTime(), draft);
-        }
-        return counted;
+        return shed;
     }
 
     /** Runs a call that a hook may be waiting for: rate-limited, and answered by the deadline whatever happens. */
@@ -153,15 +150,14 @@ public class CallPath {
             IncomingCall incoming, AuditDraft draft, long start, @Nullable Duration timeInAll, Throwable failure) {
         Problem problem = FailureReports.toProblem(failure, incoming.origin().requestId());
         meters.record(incoming, problem.error().code(), problem.error().status(), start, draft);
-        AuditEvent event = draft.failure(problem);
         // An event would cost a good part of what refusing the recall has saved.
-        if (timeInAll != null && problem.error() == CallError.BUSY && audit.count(event)) {
+        if (timeInAll != null && problem.error() == CallError.BUSY && audit.count(draft.failure(problem))) {
             return Mono.error(problem);
         }
         Duration patience = timeInAll == null
                 ? TIME_FOR_REFUSAL_AUDIT
                 : Collections.min(List.of(TIME_FOR_REFUSAL_AUDIT, timeInAll.minusNanos(System.nanoTime() - start)));
-        return DetachedWork.outcomeOf(audit.record(event).toFuture())
+        return DetachedWork.outcomeOf(audit.record(draft.failure(problem)).toFuture())
                 .as(recording -> Timeouts.after(patience, recording))
                 .onErrorComplete()
                 .then(Mono.error(problem));

@@ -6,6 +6,13 @@ import dev.memgate.input.Json;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.ErrorCode;
 import dev.memgate.memory.Problem;
+import io.netty.buffer.Unpooled;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpVersion;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.function.IntConsumer;
@@ -94,13 +101,35 @@ public final class HttpReplies {
                 response, problem.error().status(), MediaType.APPLICATION_JSON, Json.MAPPER.writeValueAsBytes(body));
     }
 
+    /** For a refusal that is sent without Spring. */
+    public static FullHttpResponse wholeProblem(Problem problem, Object body, String requestId) {
+        byte[] bytes = Json.MAPPER.writeValueAsBytes(body);
+        var response = new DefaultFullHttpResponse(
+                HttpVersion.HTTP_1_1,
+                HttpResponseStatus.valueOf(problem.error().status()),
+                Unpooled.wrappedBuffer(bytes));
+        response.headers()
+                .set(RequestIds.HEADER, requestId)
+                .set(HttpHeaderNames.CACHE_CONTROL, HttpHeaderValues.NO_STORE)
+                .set(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.APPLICATION_JSON)
+                .set("x-content-type-options", "nosniff")
+                .setInt(HttpHeaderNames.CONTENT_LENGTH, bytes.length);
+        Duration wait = problem.retryAfter();
+        if (wait != null) {
+            response.headers().set(HttpHeaderNames.RETRY_AFTER, wholeSeconds(wait));
+        }
+        return response;
+    }
+
+    private static String wholeSeconds(Duration wait) {
+        return Long.toString(Math.max(1, wait.plusMillis(999).toSeconds()));
+    }
+
     public static void setProblemHeaders(ServerHttpResponse response, Problem problem) {
         HttpHeaders headers = response.getHeaders();
         Duration wait = problem.retryAfter();
         if (wait != null) {
-            headers.set(
-                    HttpHeaders.RETRY_AFTER,
-                    Long.toString(Math.max(1, wait.plusMillis(999).toSeconds())));
+            headers.set(HttpHeaders.RETRY_AFTER, wholeSeconds(wait));
         }
         if (problem.error().status() == 401 && !headers.containsHeader(HttpHeaders.WWW_AUTHENTICATE)) {
             headers.set(HttpHeaders.WWW_AUTHENTICATE, CHALLENGE);

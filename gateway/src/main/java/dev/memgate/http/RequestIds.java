@@ -18,9 +18,13 @@ public final class RequestIds {
 
     /** Puts a new id on a reply that has no exchange. */
     public static String assign(ServerHttpResponse response) {
-        ThreadLocalRandom random = ThreadLocalRandom.current();
-        String id = new UUID(random.nextLong(), random.nextLong()).toString();
+        String id = next();
         response.getHeaders().set(HEADER, id);
         return id;
+    }
+
+    public static String next() {
+        ThreadLocalRandom random = ThreadLocalRandom.current();
+        return new UUID(random.nextLong(), random.nextLong()).toString();
     }
 }

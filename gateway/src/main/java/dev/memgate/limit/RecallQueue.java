@@ -34,8 +34,8 @@ import reactor.core.publisher.Mono;
  * just started. A round ends when every loop has had a turn, since a call's connections may belong to any of them.
  *
  * <p>Members take turns. Their limits are checked only after the wait, so in a single line one member's flood would get
- * everybody refused. A member whose line is long and slow is given no more places, so a lasting overload costs a cheap
- * refusal for each recall too many, and those that are let in wait briefly.
+ * everybody refused. Once the queue is full, a member who has their share of it is given no more places, so a
+ * lasting overload costs a cheap refusal for each recall too many.
  */
 @Component
 public class RecallQueue {
@@ -46,19 +46,26 @@ public class RecallQueue {
     /** A recall with nothing cached needs about twenty turns. */
     private static final long SLOW_ROUND_NANOS = Duration.ofMillis(50).toNanos();
 
-    /** A line shorter than this is never called long, so a JVM that has just started refuses no ordinary session. */
-    private static final int LONG_LINE = 4;
+    /** A number and not a time, since a flood takes thousands of places before the first of them has waited long. */
+    private static final int PLACES_FOR_A_LOOP = 1000;
+
+    /** A long queue rides out a burst. In a flood it only adds to each wait, and to what the collector must copy. */
+    private static final int PLACES_FOR_A_LOOP_IN_A_FLOOD = 64;
+
+    /** A flood begins when the queue fills, and is over when it has not been full for this long. */
+    private static final long CALM_NANOS = Duration.ofSeconds(1).toNanos();
 
     private record Waiter(EventExecutor loop, CompletableFuture<Void> start, long sinceNanos) {}
 
     private final List<EventExecutor> loops = new ArrayList<>();
     private final Clock clock;
     private final long patienceNanos;
-    private final long slowLineNanos;
 
     /** By member, the next to have a turn first. No line is empty. */
     private final Map<UUID, Queue<Waiter>> lines = new LinkedHashMap<>();
 
+    private final AtomicInteger waiting = new AtomicInteger();
+    private volatile long floodEndsNanos;
     private int startsForALoop = MOST_FOR_A_LOOP;
     private int startsLeft;
 
@@ -72,9 +79,9 @@ public class RecallQueue {
         clock = meters.config().clock();
         // Leaves the store a second of the default deadline. With less, the call to it may well be spent for nothing.
         patienceNanos = settings.deadline().toNanos() * 3 / 5;
-        slowLineNanos = settings.deadline().toNanos() / 10;
+        floodEndsNanos = clock.monotonicTime();
         startsLeft = startsForALoop * loops.size();
-        Gauge.builder("memgate.recall.waiting", this::waiting).register(meters);
+        Gauge.builder("memgate.recall.waiting", waiting::get).register(meters);
     }
 
     /**
@@ -90,12 +97,19 @@ public class RecallQueue {
         return Mono.empty();
     }
 
-    /** Whether the member has so many recalls waiting, for so long, that another is best refused unread. */
+    public boolean isFull() {
+        return waiting.get() >= places();
+    }
+
+    /** Whether the queue is full and the member has their share of it, so that another recall is best refused unread. */
     public synchronized boolean isFullFor(UUID memberId) {
         Queue<Waiter> line = lines.get(memberId);
-        return line != null
-                && line.size() >= LONG_LINE
-                && clock.monotonicTime() - line.element().sinceNanos() >= slowLineNanos;
+        return isFull() && line != null && line.size() >= places() / lines.size();
+    }
+
+    private int places() {
+        boolean flood = clock.monotonicTime() - floodEndsNanos < 0;
+        return loops.size() * (flood ? PLACES_FOR_A_LOOP_IN_A_FLOOD : PLACES_FOR_A_LOOP);
     }
 
     private synchronized Mono<Void> takePlace(UUID memberId, EventExecutor loop) {
@@ -105,6 +119,9 @@ public class RecallQueue {
         }
         var waiter = new Waiter(loop, new CompletableFuture<>(), clock.monotonicTime());
         lines.computeIfAbsent(memberId, id -> new ArrayDeque<>()).add(waiter);
+        if (waiting.incrementAndGet() >= places()) {
+            floodEndsNanos = waiter.sinceNanos() + CALM_NANOS;
+        }
         return DetachedWork.outcomeOf(waiter.start());
     }
 
@@ -143,6 +160,7 @@ public class RecallQueue {
         for (Queue<Waiter> line : lines.values()) {
             while (!line.isEmpty() && now - line.element().sinceNanos() >= patienceNanos) {
                 Waiter overdue = line.remove();
+                waiting.decrementAndGet();
                 overdue.loop().execute(() -> overdue.start().completeExceptionally(busy()));
             }
         }
@@ -153,14 +171,11 @@ public class RecallQueue {
         UUID memberId = lines.keySet().iterator().next();
         Queue<Waiter> line = requireNonNull(lines.remove(memberId));
         Waiter next = line.remove();
+        waiting.decrementAndGet();
         if (!line.isEmpty()) {
             lines.put(memberId, line);
         }
         return next;
-    }
-
-    private synchronized int waiting() {
-        return lines.values().stream().mapToInt(Queue::size).sum();
     }
 
     public static Problem busy() {

@@ -1,17 +1,14 @@
 package dev.memgate.operations;
 
 import dev.memgate.http.HttpReplies;
-import dev.memgate.input.Json;
+import dev.memgate.http.RequestIds;
 import dev.memgate.memory.Problem;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOutboundHandlerAdapter;
 import io.netty.channel.ChannelPromise;
 import io.netty.handler.codec.http.FullHttpResponse;
-import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpUtil;
 import java.util.Set;
-import java.util.UUID;
 
 /** Netty refuses a request that it cannot parse with a status and no body, before Spring sees it. This adds the body. */
 final class BareRefusals extends ChannelOutboundHandlerAdapter {
@@ -29,15 +26,14 @@ final class BareRefusals extends ChannelOutboundHandlerAdapter {
     }
 
     private static FullHttpResponse explained(FullHttpResponse bare) {
-        String requestId = UUID.randomUUID().toString();
+        String requestId = RequestIds.next();
         Problem problem = UnhandledErrors.problem(bare.status().code());
-        byte[] body = Json.MAPPER.writeValueAsBytes(HttpReplies.errorBody(problem, requestId));
-        FullHttpResponse response = bare.replace(Unpooled.wrappedBuffer(body));
+        FullHttpResponse response =
+                HttpReplies.wholeProblem(problem, HttpReplies.errorBody(problem, requestId), requestId);
+        response.setStatus(bare.status());
+        // Netty closes the connection after a request that it cannot parse.
+        HttpUtil.setKeepAlive(response, false);
         bare.release();
-        response.headers()
-                .set(REQUEST_ID, requestId)
-                .set(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.APPLICATION_JSON)
-                .setInt(HttpHeaderNames.CONTENT_LENGTH, body.length);
         return response;
     }
 }

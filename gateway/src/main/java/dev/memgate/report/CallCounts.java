@@ -71,6 +71,10 @@ public class CallCounts {
         }
     }
 
+    void countFailure(UUID team, Instant now) {
+        sums.add(new Key(team, now.truncatedTo(ChronoUnit.MINUTES), CallActivity.FAILURES), 1L);
+    }
+
     /** Rows are locked in one order, so that replicas cannot deadlock. */
     Mono<Void> write() {
         Stream<Integer> steps = Stream.of(ChartRange.values()).map(ChartRange::stepSeconds);

@@ -7,6 +7,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.UUID;
 import lombok.RequiredArgsConstructor;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -40,6 +41,11 @@ public class CallTally implements JobOwner {
         tags.count(call, now);
         clients.count(call, now);
         notes.count(call, now);
+    }
+
+    /** For a call that failed before anything but its team was known. */
+    public void countFailure(UUID teamId) {
+        calls.countFailure(teamId, clock.instant());
     }
 
     /** Writes what this process has counted, for a report that is about to be read. It never fails. */

@@ -4,16 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.memgate.audit.AuditSearchTerm;
 import dev.memgate.http.EventLoops;
-import dev.memgate.limit.RecallQueue;
 import dev.memgate.testing.Admin;
 import dev.memgate.testing.Agent;
 import dev.memgate.testing.Events;
 import dev.memgate.testing.FakeUpstream;
 import dev.memgate.testing.Gateway;
-import dev.memgate.testing.RawRequest;
 import dev.memgate.testing.Reply;
 import io.netty.util.concurrent.EventExecutor;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,11 +45,9 @@ class OverloadTest {
             "10s"));
 
     @Test
-    void recallsThatCannotBeServedAreRefusedWhileCapturesAreKept() throws IOException {
+    void recallsThatCannotBeServedAreRefusedWhileCapturesAreKept() {
         Admin.TestTeam team = Admin.of(gateway).team(Map.of("limits", Map.of("recallBurst", 100_000)));
-        Admin.TestMember member = team.member("ana");
-        String token = member.token().secret();
-        var ana = new Agent(gateway.client(token));
+        Agent ana = Agent.of(gateway, team.member("ana"));
         ana.delivered(ana.save("main", "quince"));
         assertThat(ana.recall("main", "quince")).containsExactly("quince");
 
@@ -66,16 +61,7 @@ class OverloadTest {
                     .mapToObj(i ->
                             ana.http().sendAsync("POST", "/v4/search", Map.of("containerTag", "main", "q", query(i))))
                     .toList();
-            CompletableFuture<String> captured =
-                    CompletableFuture.supplyAsync(() -> ana.save("notes", "medlar"), task -> new Thread(task).start());
-            Agent.eventually(() -> assertThat(gateway.bean(RecallQueue.class).isFullFor(member.id()))
-                    .isTrue());
-            try (var unread = RawRequest.open(gateway.url(), "POST /v4/search", RawRequest.bearer(token), 100)) {
-                assertThat(unread.status())
-                        .as("a recall whose body is never sent")
-                        .isEqualTo(503);
-            }
-            captured.join();
+            ana.save("notes", "medlar");
             recalls = flood.stream().map(CompletableFuture::join).toList();
         } finally {
             hogs.forEach(hog -> hog.cancel(false));
@@ -102,9 +88,8 @@ class OverloadTest {
                                         sum.path("details").path("count").asString()))
                                 .sum())
                         .isEqualTo(recalls.stream()
-                                        .filter(reply -> reply.status() == 503)
-                                        .count()
-                                + 1));
+                                .filter(reply -> reply.status() == 503)
+                                .count()));
     }
 
     private static String query(int number) {

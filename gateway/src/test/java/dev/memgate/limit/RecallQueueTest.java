@@ -77,18 +77,33 @@ class RecallQueueTest {
     }
 
     @Test
-    void aMemberGetsNoMorePlacesWhileTheirLineIsBothLongAndSlow() {
+    void aFullQueueRefusesThoseWhoHaveTheirShareOfIt() {
         UUID bob = new UUID(0, 2);
-        arrive(queue, 16 + 4);
+        arrive(queue, 16 + 996);
         arrive(queue, bob, IntStream.range(0, 3));
-        clock.add(Duration.ofMillis(249));
         assertThat(queue.isFullFor(ANA)).isFalse();
 
-        clock.add(Duration.ofMillis(1));
+        arrive(queue, 1);
         assertThat(queue.isFullFor(ANA)).isTrue();
         assertThat(queue.isFullFor(bob)).isFalse();
+        assertThat(queue.isFullFor(new UUID(0, 3))).isFalse();
+    }
 
-        begunInTurns(1, Duration.ZERO);
+    @Test
+    void theQueueIsKeptShortUntilAFloodHasBeenOverForASecond() {
+        arrive(queue, 16 + 1000);
+        begunInTurns(63, Duration.ZERO);
+        assertThat(waiting()).isZero();
+
+        clock.add(Duration.ofMillis(999));
+        arrive(queue, 8 + 63);
+        assertThat(queue.isFullFor(ANA)).isFalse();
+        arrive(queue, 1);
+        assertThat(queue.isFullFor(ANA)).isTrue();
+
+        clock.add(Duration.ofMillis(999));
+        assertThat(queue.isFullFor(ANA)).isTrue();
+        clock.add(Duration.ofMillis(1));
         assertThat(queue.isFullFor(ANA)).isFalse();
     }
 

@@ -48,7 +48,7 @@ public final class RawRequest implements AutoCloseable {
         return socket.getInputStream().available() > 0;
     }
 
-    /** Reads the head of the next reply, and no further. */
+    /** Reads to the end of the next reply's head, and no further. */
     public int status() throws IOException {
         var head = new StringBuilder();
         while (head.indexOf("\r\n\r\n") < 0) {
@@ -58,7 +58,7 @@ public final class RawRequest implements AutoCloseable {
             }
             head.append((char) next);
         }
-        return Integer.parseInt(head.toString().split(" ", 3)[1]);
+        return Integer.parseInt(head.substring(head.lastIndexOf("HTTP/1.")).split(" ", 3)[1]);
     }
 
     /** Reads until the gateway closes the connection. */
