@@ -64,7 +64,11 @@ export function Copy({ team, source }: { team: string; source: Source }) {
       label="Copy"
       title="Copy the project documents"
       run={(field) => copy(team, { ...source, tag: field("tag") }, setStep).finally(() => setStep(undefined))}
-      result={(copied) => <Text size="sm">The pool now has {count(copied, "document")} from this namespace.</Text>}
+      result={(copied) => (
+        <Text size="sm">
+          The pool now has {count(copied, "document")} from this namespace, besides any that the team has edited.
+        </Text>
+      )}
     >
       <Text size="sm">
         Personal documents and transcripts stay behind in <Mono>{source.namespace}</Mono>. Keep this page open. If the

@@ -53,7 +53,7 @@ export function About({ pool }: { pool: Pool }) {
       </Panel>
       {pool.writers.length > 0 && (
         <Panel
-          title="Writers"
+          title="Documents begun by"
           description={pool.writerCount > pool.writers.length && `The busiest of ${number(pool.writerCount)}`}
         >
           <Stack gap={8}>

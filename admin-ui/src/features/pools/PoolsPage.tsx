@@ -57,7 +57,7 @@ export function PoolsPage() {
             { title: "Pins", cell: (pool) => <Label>{pins(pool)}</Label> },
             { title: "Documents", kind: "number", cell: (pool) => number(pool.documents) },
             {
-              title: "Writers",
+              title: "Begun by",
               kind: "prose",
               cell: (pool) => someOf(pool.writers.slice(0, 2).map(named), pool.writerCount) || <Label />,
             },

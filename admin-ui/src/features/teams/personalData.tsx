@@ -118,7 +118,11 @@ function Choices({ deleted = false }: { deleted?: boolean }) {
             description="Teams go on recalling it, with no author. The text itself is not changed."
             disabled={deleted}
           />
-          <Radio value="delete" label="Delete it" description="Notes and shared transcripts, in every team." />
+          <Radio
+            value="delete"
+            label="Delete it"
+            description="The notes and shared transcripts that they began, in every team. Their edits to a teammate's note stay."
+          />
         </Stack>
       </Radio.Group>
       <TextInput

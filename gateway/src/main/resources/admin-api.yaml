@@ -1531,7 +1531,7 @@ components:
         documents: {type: integer, description: On the shared side}
         lastWriteAt: {type: [string, 'null'], format: date-time}
         writerCount: {type: integer}
-        writers: {type: array, items: {$ref: '#/components/schemas/Writer'}, description: The 10 with the most documents}
+        writers: {type: array, items: {$ref: '#/components/schemas/Writer'}, description: The 10 who began the most documents. An edit does not count}
     Writer:
       type: object
       required: [id, name, documents]

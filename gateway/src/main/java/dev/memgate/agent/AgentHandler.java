@@ -19,6 +19,7 @@ import dev.memgate.http.Timeouts;
 import dev.memgate.identity.Caller;
 import dev.memgate.identity.Tokens;
 import dev.memgate.limit.CallAccounts;
+import dev.memgate.limit.RecallQueue;
 import dev.memgate.limit.RecallSettings;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
@@ -102,6 +103,10 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
         }
 
         private Mono<Void> serve(Caller caller) {
+            // RecallShedding has to pass some requests on, such as those with a chunked body.
+            if (route.isRead() && callPath.sheds(caller, route.action())) {
+                return send(RecallQueue.busy());
+            }
             var incoming = new IncomingCall(caller, origin, route.action(), retryCount(http));
             Mono<byte[]> body = Mono.deferContextual(
                             bill -> RequestBodies.readWithOverhead(http, MAX_BODY_BYTES, HeldBytes.ofRequest(bill)))
@@ -154,10 +159,13 @@ class AgentHandler implements HttpHandlerDecoratorFactory {
 
         private Mono<Void> refuse(Throwable failure) {
             Problem problem = FailureReports.toProblem(failure, origin.requestId());
+            RequestLog.write(http, origin.requestId(), problem.error().status(), start);
+            return send(problem);
+        }
+
+        /** An SDK that retries sleeps inside the agent's hook. That is worth it only for a write that may soon succeed. */
+        private Mono<Void> send(Problem problem) {
             int status = problem.error().status();
-            RequestLog.write(http, origin.requestId(), status, start);
-            // An SDK that retries sleeps inside the agent's hook. That is worth it only for a write that may soon
-            // succeed.
             if (route.isRead() || (status < 500 && problem.error() != CallError.RATE_LIMITED)) {
                 response.getHeaders().set(SHOULD_RETRY, "false");
             }

@@ -24,4 +24,9 @@ class CredentialErasure implements ErasurePart {
                 UPDATE token SET cli = '%1$s', machine = '%1$s', client = NULL, revoked_at = coalesce(revoked_at, now())
                 WHERE member_id = :id AND (cli <> '%1$s' OR machine <> '%1$s' OR revoked_at IS NULL)""".formatted(LABEL));
     }
+
+    @Override
+    public List<String> erasingName() {
+        return List.of("UPDATE invitation SET label = NULL WHERE label ~* :words");
+    }
 }

@@ -66,6 +66,19 @@ public class DocumentReadings {
                         parts));
     }
 
+    /** The versions that the ledger keeps of a shared note. Only an admin is given any. */
+    Mono<List<KeptText>> ofSharedVersions(Investigator by, PoolSide side, String documentId) {
+        return investigations.run(
+                by,
+                "document.read",
+                investigation -> reader.preservedVersions(
+                                investigations
+                                        .openShared(investigation, List.of(side))
+                                        .get(0),
+                                documentId)
+                        .collectList());
+    }
+
     private Mono<Reading> read(
             Investigator by,
             DocumentHistory history,

@@ -27,8 +27,11 @@ public class LedgerErasure implements ErasurePart {
     /** Queued text carries the old labels with it, so its part waits until that is delivered or discarded. */
     private static final String READY = "p.member_id = :member AND " + NAMED + " AND NOT " + QUEUED;
 
-    /** The byline of an imported text names a machine too, so all of it goes. */
-    private static final String IN_BYLINE = "SET byline = :standIn WHERE byline ~* :words";
+    /** The byline of an imported text is a name and then a machine, so all of it goes. */
+    private static final String IN_BYLINE = """
+            SET byline = :standIn
+            WHERE EXISTS (SELECT FROM unnest(:names) name WHERE starts_with(byline || ' with ', name || ' with '))
+                AND NOT EXISTS (SELECT FROM held_document held WHERE held.id = document_id)""";
 
     private final DatabaseClient database;
 
@@ -50,11 +53,13 @@ public class LedgerErasure implements ErasurePart {
                 .all();
     }
 
+    /** A note's current version stays as long as the note does, since it says whether that is standing or superseded. */
     @Override
     public List<String> erasingAccess() {
         return List.of("DELETE FROM flag WHERE member_id = :id", """
                 DELETE FROM note_version v USING part p, erasure e
-                WHERE (p.document_id, p.number) = (v.document_id, v.number) AND p.member_id = :id AND e.member_id = :id AND e.delete_shared""");
+                WHERE (p.document_id, p.number) = (v.document_id, v.number) AND p.member_id = :id AND e.member_id = :id AND e.delete_shared
+                    AND NOT EXISTS (SELECT FROM current_version WHERE document_id = v.document_id AND number = v.number)""");
     }
 
     @Override

@@ -102,9 +102,13 @@ public class RecallQueue {
     }
 
     /** Whether the queue is full and the member has their share of it, so that another recall is best refused unread. */
-    public synchronized boolean isFullFor(UUID memberId) {
+    public boolean isFullFor(UUID memberId) {
+        return isFull() && hasTheirShare(memberId);
+    }
+
+    private synchronized boolean hasTheirShare(UUID memberId) {
         Queue<Waiter> line = lines.get(memberId);
-        return isFull() && line != null && line.size() >= places() / lines.size();
+        return line != null && line.size() >= places() / lines.size();
     }
 
     private int places() {

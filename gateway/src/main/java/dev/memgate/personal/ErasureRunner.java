@@ -14,6 +14,7 @@ import dev.memgate.jobs.Job;
 import dev.memgate.jobs.JobOwner;
 import dev.memgate.team.Team;
 import dev.memgate.team.TeamActors;
+import dev.memgate.transfer.LateAdoptedDocuments;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -49,6 +50,7 @@ class ErasureRunner implements JobOwner {
     private final TransactionalOperator transactions;
     private final ErasureRequests erasures;
     private final IdentifierEraser identifiers;
+    private final LateAdoptedDocuments lateDocuments;
     private final Purges purges;
     private final PartAnonymiser anonymiser;
     private final AuditLog audit;
@@ -91,7 +93,7 @@ class ErasureRunner implements JobOwner {
                 .flatMap(idle -> erasures.find(id))
                 .flatMap(erasure -> erasure.remaining() == 0
                                 && clock.instant().isAfter(erasure.requestedAt().plus(LAST_CALLS))
-                        ? finish(id)
+                        ? lateDocuments.noneLeft(id).flatMap(none -> none ? finish(id) : rest(id))
                         : rest(id));
     }
 

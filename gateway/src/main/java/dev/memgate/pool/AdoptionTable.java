@@ -99,6 +99,11 @@ public class AdoptionTable {
                 namespaces.stream().map(name -> name.toLowerCase(Locale.ROOT)).toArray(String[]::new));
     }
 
+    /** A member's private ones that have not been undone, in any team. */
+    public Flux<Adoption> ofMember(UUID memberId) {
+        return select("a.undone_at IS NULL AND s.member_id = :key", memberId);
+    }
+
     /** Empty once the side's adoption is suspended or undone. */
     public Mono<Adoption> active(PoolSide side) {
         return activeByTeam

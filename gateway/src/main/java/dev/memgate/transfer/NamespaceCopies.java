@@ -6,15 +6,20 @@ import static java.util.Objects.requireNonNullElse;
 import dev.memgate.access.GuardedReader;
 import dev.memgate.call.Call;
 import dev.memgate.call.CallPath;
+import dev.memgate.call.CallResult;
 import dev.memgate.call.IncomingCall;
 import dev.memgate.capture.Captures;
 import dev.memgate.http.RequestOrigin;
 import dev.memgate.identity.Caller;
 import dev.memgate.input.InputText;
+import dev.memgate.ledger.CustomIdHistory;
+import dev.memgate.memory.CallError;
 import dev.memgate.memory.Metadata;
-import dev.memgate.memory.WriteAcknowledgement;
+import dev.memgate.memory.Problem;
 import dev.memgate.memory.WriteDraft;
 import dev.memgate.memory.WriteKind;
+import dev.memgate.pool.AdoptionTable;
+import dev.memgate.pool.TagResolution;
 import dev.memgate.store.UpstreamNamespaces.Held;
 import dev.memgate.store.UpstreamNamespaces.Place;
 import dev.memgate.store.adopted.OldClientMarks;
@@ -22,6 +27,7 @@ import dev.memgate.team.Members;
 import dev.memgate.team.Role;
 import dev.memgate.team.Team;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
@@ -56,6 +62,8 @@ public class NamespaceCopies {
 
     private final GuardedReader reader;
     private final NamespaceSurveys surveys;
+    private final AdoptionTable adoptions;
+    private final CustomIdHistory history;
     private final Members members;
     private final CallPath callPath;
     private final Captures captures;
@@ -63,7 +71,7 @@ public class NamespaceCopies {
     /** A list gives no sizes, so the estimate rests on a sample spread evenly over time. */
     public Mono<Estimate> estimate(Team team, OldNamespace namespace) {
         Place place = namespace.paidBy(team);
-        return surveys.of(place).flatMap(survey -> {
+        return requireNobodys(namespace).then(surveys.of(place)).flatMap(survey -> {
             List<Held> project = namespace.isPersonal() ? List.of() : survey.project();
             int all = survey.documents().size();
             int sampled = Math.min(SAMPLE, project.size());
@@ -80,18 +88,34 @@ public class NamespaceCopies {
     /** Copies the next few into the shared pool that the tag leads to. Repeating a step adds nothing. */
     public Mono<Step> step(Team team, OldNamespace namespace, String tag, int step, RequestOrigin origin) {
         namespace.requireShareable();
-        return reader.projectDocuments(namespace.paidBy(team), step, DOCUMENTS_PER_STEP)
+        return requireNobodys(namespace)
+                .then(reader.projectDocuments(namespace.paidBy(team), step, DOCUMENTS_PER_STEP))
                 .flatMap(page -> {
                     List<WriteDraft> drafts = page.items().stream()
                             .filter(held -> !InputText.isBlank(text(held)))
                             .map(held -> draft(tag, held))
                             .toList();
                     long seen = Math.min(page.total(), (step + 1L) * DOCUMENTS_PER_STEP);
-                    int skipped = (int) Math.max(0, seen - (long) step * DOCUMENTS_PER_STEP - drafts.size());
+                    int onPage = (int) (seen - (long) step * DOCUMENTS_PER_STEP);
                     return write(team, namespace, tag, drafts, origin)
-                            .thenReturn(new Step(
-                                    drafts.size(), skipped, seen, page.total(), seen < page.total() ? step + 1 : null));
+                            .map(copied -> new Step(
+                                    copied,
+                                    Math.max(0, onPage - copied),
+                                    seen,
+                                    page.total(),
+                                    seen < page.total() ? step + 1 : null));
                 });
+    }
+
+    private Mono<Void> requireNobodys(OldNamespace namespace) {
+        return adoptions
+                .of(List.of(namespace.name()))
+                .filter(adoption -> !adoption.side().isShared())
+                .flatMap(adoption -> Mono.error(Problem.inField(
+                        CallError.CONFLICT,
+                        "namespace",
+                        "is adopted as one member's private memory, so it cannot be copied")))
+                .then();
     }
 
     private static WriteDraft draft(String tag, Held held) {
@@ -106,7 +130,7 @@ public class NamespaceCopies {
     }
 
     /** No token makes these writes, so an id derived from the namespace stands for one in the ledger. */
-    private Mono<?> write(
+    private Mono<Integer> write(
             Team team, OldNamespace namespace, String tag, List<WriteDraft> drafts, RequestOrigin origin) {
         UUID token = UUID.nameUUIDFromBytes((team.id() + namespace.name()).getBytes(UTF_8));
         return members.serviceAccount(team, Adoptions.AUTHOR)
@@ -121,14 +145,32 @@ public class NamespaceCopies {
                         "copy",
                         namespace.upstream()))
                 .flatMap(caller -> callPath.change(
-                        new IncomingCall(caller, origin, "document.copy", 0), call -> add(call, tag, drafts)));
+                        new IncomingCall(caller, origin, "document.copy", 0), call -> add(call, tag, drafts)))
+                .map(CallResult::value);
     }
 
-    private Mono<List<WriteAcknowledgement>> add(Call call, String tag, List<WriteDraft> drafts) {
+    /** An earlier copy that the team has since deleted or edited stays as they left it. */
+    private Mono<Integer> add(Call call, String tag, List<WriteDraft> drafts) {
         call.markLongJob();
+        UUID author = call.caller().memberId();
+        List<String> ids = drafts.stream()
+                .map(WriteDraft::customId)
+                .filter(Objects::nonNull)
+                .toList();
         return Mono.fromSupplier(() -> Adoptions.pool(call.policy(), tag, null))
+                .flatMap(pool -> history.deletedOrEdited(author, ids)
+                        .filter(earlier -> TagResolution.of(author, call.policy(), earlier.tag(), null)
+                                .pool()
+                                .equals(pool))
+                        .map(CustomIdHistory.Use::customId)
+                        .collect(Collectors.toSet()))
+                .map(changed -> drafts.stream()
+                        .filter(draft -> !changed.contains(draft.customId()))
+                        .toList())
                 .publishOn(Schedulers.boundedElastic())
-                .flatMap(shared -> drafts.isEmpty() ? Mono.just(List.of()) : captures.add(call, drafts));
+                .flatMap(wanted -> wanted.isEmpty()
+                        ? Mono.just(0)
+                        : captures.add(call, wanted).thenReturn(wanted.size()));
     }
 
     private static String text(Held held) {

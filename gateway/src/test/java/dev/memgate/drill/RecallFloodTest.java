@@ -57,6 +57,7 @@ class RecallFloodTest {
             theRefusalDoesNotWaitForTheBodyAndLeavesTheConnectionUsable();
             repliesKeepTheOrderOfTheirRequests();
             aConnectionForOneCallIsClosedAfterIt();
+            aRecallWithALongBodyIsRefusedUnreadToo();
             assertThat(bob.recall("main", "quince")).containsExactly("quince");
         } finally {
             flooding = false;
@@ -116,6 +117,12 @@ class RecallFloodTest {
             assertThat(counted(connection.send(RECALL.getBytes(UTF_8)).status()))
                     .isEqualTo(503);
             assertThat(connection.rest()).startsWith("{").endsWith("}");
+        }
+    }
+
+    private void aRecallWithALongBodyIsRefusedUnreadToo() throws IOException {
+        try (var connection = RawRequest.open(gateway.url(), "POST /v4/search", RawRequest.bearer(token), 100_000)) {
+            assertThat(counted(connection.status())).isEqualTo(503);
         }
     }
 

@@ -159,6 +159,64 @@ class ErasureTest {
     }
 
     @Test
+    void whatAnOldClientWroteAfterTheAdoptionGoesToo() {
+        var scene = new Scene("default");
+        OldClient old = OldClient.fresh("codex_user_").save("Before the adoption");
+        admin.post(
+                        scene.team.path() + "/adoptions",
+                        Map.of("namespace", old.namespace(), "memberId", scene.leaving.personId()))
+                .expect(200);
+        old.save("After it");
+
+        scene.leaving.erase("keep").expect(200);
+        scene.leaving.finish();
+
+        assertThat(old.held()).isEmpty();
+    }
+
+    @Test
+    void aTeammatesNoteThatTheyEditedStaysStanding() {
+        var scene = new Scene("default");
+        String note =
+                scene.team.path() + "/memories/" + scene.bo.delivered(scene.bo.save(REPOSITORY, "Never force-push"));
+        Client owner = scene.browser.api();
+        owner.put(note, Map.of("text", "Never force-push to main", "version", 1))
+                .expect(200);
+        owner.put(note + "/standing", "{}").expect(204);
+
+        scene.leaving.erase("delete").expect(200);
+        scene.leaving.finish();
+
+        assertThat(scene.bo
+                        .http()
+                        .post("/hooks/session", Map.of("tag", REPOSITORY))
+                        .expect(200)
+                        .text())
+                .contains("[standing note]", "Never force-push to main");
+    }
+
+    @Test
+    void importedNotesAndInvitationsLoseTheirNameAndKeepALongerOne() {
+        var scene = new Scene("default");
+        Admin.TestTeam other = Admin.of(GATEWAY).team();
+        String somebodyElse = scene.name + " Costa with codex on a-laptop";
+        other.person(Admin.unique("Olga"), "owner")
+                .api()
+                .post(other.path() + "/import?tag=" + REPOSITORY, """
+                        {"text": "Hers", "importedFrom": "%s with codex on a-laptop"}
+                        {"text": "Not hers", "importedFrom": "%s"}""".formatted(scene.name, somebodyElse))
+                .expect(200);
+        admin.post(other.path() + "/invitations", Map.of("label", "For " + scene.name))
+                .expect(200);
+
+        scene.leaving.erase("keep").expect(200);
+
+        assertThat(GATEWAY.sql("SELECT byline FROM imported_document WHERE strpos(byline, ?) > 0", scene.surname))
+                .containsExactly(Map.of("byline", somebodyElse));
+        assertThat(admin.get(other.path() + "/invitations").text()).doesNotContain(scene.surname);
+    }
+
+    @Test
     void aNamespaceWhoseAdoptionWasUndoneIsLeftAlone() {
         Admin.TestTeam team = Admin.of(GATEWAY).team();
         var leaving =

@@ -4,6 +4,8 @@ import static dev.memgate.personal.Scene.GATEWAY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.memgate.input.Json;
+import dev.memgate.testing.Admin;
+import dev.memgate.testing.Agent;
 import dev.memgate.testing.FakeUpstream;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +48,25 @@ class ExportTest {
                         .path("certain")
                         .toString())
                 .contains("admin token");
+    }
+
+    @Test
+    void itHasTheirTextThatOnlyANotesHistoryStillHolds() {
+        var scene = new Scene("default");
+        scene.team
+                .person(Admin.unique("Olga"), "owner")
+                .api()
+                .put(scene.team.path() + "/memories/" + scene.note, Map.of("text", "Olga's words", "version", 1))
+                .expect(200);
+        Agent.eventually(() -> assertThat(FakeUpstream.shared().documentsContaining(scene.topic + " deploys"))
+                .isEmpty());
+
+        assertThat(GATEWAY.admin()
+                        .get("/api/people/" + scene.leaving.personId() + "/export")
+                        .expect(200)
+                        .text())
+                .containsOnlyOnce("deploys run on Tuesdays")
+                .doesNotContain("Olga's words");
     }
 
     private static List<FakeUpstream.Request> fetchesOf(String documentId) {

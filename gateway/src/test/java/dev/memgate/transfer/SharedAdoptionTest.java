@@ -10,6 +10,7 @@ import dev.memgate.testing.Agent;
 import dev.memgate.testing.Events;
 import dev.memgate.testing.Fault;
 import dev.memgate.testing.OldClient;
+import dev.memgate.testing.Reply;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -191,6 +192,42 @@ class SharedAdoptionTest {
                 .expect(409);
 
         assertThat(old.upstream().requests(personal.namespace())).isEmpty();
+    }
+
+    @Test
+    void aNamespaceThatIsOneMembersIsNotCopied() {
+        var hers = OldClient.fresh("notes_").save(secret);
+        scene.giveAna(hers);
+        int calls = old.upstream().requests(hers.namespace()).size();
+
+        GATEWAY.admin()
+                .post(scene.team.path() + "/copies", Map.of("namespace", hers.namespace(), "tag", tag))
+                .expect(409);
+        GATEWAY.admin()
+                .post(scene.team.path() + "/copies/estimate", Map.of("namespace", hers.namespace()))
+                .expect(409);
+
+        assertThat(old.upstream().requests(hers.namespace())).hasSize(calls);
+    }
+
+    @Test
+    void copyingAgainLeavesAloneWhatTheTeamHasDeletedOrEdited() {
+        old.save(word + " is a leak");
+        copy(old);
+        Agent.eventually(() -> assertThat(scene.bob.recall(tag, word)).hasSize(2));
+        for (JsonNode note : scene.bob.list(tag)) {
+            String path = "/v3/documents/" + note.path("id").asString();
+            boolean leak = note.path("content").asString().contains("leak");
+            Reply reply = leak
+                    ? scene.owner.http().delete(path)
+                    : scene.owner.http().patch(path, Map.of("content", word + " is corrected"));
+            assertThat(reply.status()).isIn(200, 204);
+        }
+        old.save(word + " is new");
+
+        assertThat(copy(old)).containsExactly(1);
+        Agent.eventually(() -> assertThat(scene.bob.recall(tag, word))
+                .containsExactlyInAnyOrder(word + " is corrected", word + " is new"));
     }
 
     private List<Integer> copy(OldClient from) {

@@ -34,7 +34,7 @@ record LedgerAttribution(boolean shared, Map<String, String> partIds) {
         Passage.Source source = passage.source();
         return !shared
                 || !(OldClientMarks.isPersonal(passage.metadata())
-                        || (source != null && OldClientMarks.isPersonal(source.metadata())));
+                        || (source != null && OldClientMarks.isPersonal(source.metadata(), source.type())));
     }
 
     /** One from a document that the ledger lacks is left with no source. */

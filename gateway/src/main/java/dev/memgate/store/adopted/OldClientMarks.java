@@ -22,7 +22,11 @@ public final class OldClientMarks {
     }
 
     public static boolean isPersonal(UpstreamNamespaces.Held document) {
-        return isPersonal(document.metadata()) || document.body().type().equalsIgnoreCase("conversation");
+        return isPersonal(document.metadata(), document.body().type());
+    }
+
+    static boolean isPersonal(Metadata metadata, String documentType) {
+        return isPersonal(metadata) || documentType.equalsIgnoreCase("conversation");
     }
 
     /** Without stamps, which anybody with the key could have set, or nested values, which the guards do not read. */
