@@ -61,7 +61,7 @@ function MemoryDetails({ team, id, close }: { team: string; id: string; close: (
           {memory.rejected && (
             <Notice tone="warning">
               An owner rejected this{memory.rejection ? `: ${memory.rejection}` : "."} Edit it to send it for review
-              again.
+              again. If it proposes a change to a note that has changed since, edit that note instead.
             </Notice>
           )}
           <Actions team={team} memory={memory} close={close} />

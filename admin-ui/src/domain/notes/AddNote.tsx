@@ -113,7 +113,7 @@ function Form({
                 description={
                   isPassage
                     ? "Word it so that it stands alone. Nothing will lead from the note to your transcript."
-                    : "Every agent in the team can recall it."
+                    : "Every agent in the team, and in any team that subscribes to the pool, can recall it."
                 }
                 autosize
                 minRows={5}
@@ -186,7 +186,7 @@ function Preview({
       <Text size="sm">
         {preview.visibility === "review"
           ? `The owners of ${team} will review exactly this, under your name:`
-          : `Everybody in ${team} will be able to read exactly this, under your name:`}
+          : `Everybody in ${team}, and in any team that subscribes to the pool, will be able to read exactly this, under your name:`}
       </Text>
       <WholeText text={preview.text} />
       {removed && <Notice tone="warning">The guards took out: {removed}.</Notice>}

@@ -2,6 +2,7 @@ import { Group, Radio, Text } from "@mantine/core";
 import type { Memory } from "@/api/schema";
 import { Action } from "@/ui/Action";
 import { WholeText } from "@/domain/memoryText";
+import { useRights } from "@/domain/session";
 import { Textarea } from "@/ui/fields";
 import { announce } from "./outcomes";
 import { addNote, deleteMemory, flagNote, setStanding } from "./queries";
@@ -13,19 +14,20 @@ interface Props {
 }
 
 export function SupersedeNote({ team, memory, look }: Props) {
+  const standing = useRights(team).role === "owner" && memory.standing;
   return (
     <Action
       label="Supersede"
       title="Replace this note with a new one"
       look={look}
-      run={(field) => addNote(team, memory.pool, { text: field("text"), supersedes: memory.id })}
+      run={(field) => addNote(team, memory.pool, { text: field("text"), supersedes: memory.id, standing })}
       onDone={(written) => announce(written, "The new note has taken its place.")}
     >
       <WholeText text={memory.text} />
       <Textarea
         name="text"
         label="New note"
-        description="The old one is kept, and no longer recalled."
+        description={`The old one is kept, and no longer recalled.${standing ? " The new one will be a standing note." : ""}`}
         autosize
         minRows={4}
         required

@@ -133,6 +133,13 @@ function Item({ team, item }: { team: string; item: InboxItem }) {
           The note that this would change has changed or gone since, so this can only be rejected.
         </Notice>
       )}
+      {target?.standing && !item.outdated && (
+        <Notice tone="warning">
+          {item.change === "edit"
+            ? "This edits a standing note. Once approved, the new text is given at the start of every session."
+            : "This supersedes a standing note. The new one will not stand until an owner makes it."}
+        </Notice>
+      )}
       {target?.text && memory.text && !item.outdated ? (
         <TextDiff before={target.text} after={memory.text} />
       ) : (

@@ -40,7 +40,8 @@ export function Approve({ team, items, isBulk }: Props) {
         run={() => forEach(open, "approved", (item) => decide(team, item, "approve"))}
       >
         <Text size="sm">
-          Every agent in the team can then recall exactly the text that is shown, under its author's name.
+          Every agent in the team, and in any team that subscribes to the pool, can then recall exactly the text that is
+          shown, under its author's name.
         </Text>
       </Action>
     )

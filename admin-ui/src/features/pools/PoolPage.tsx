@@ -39,7 +39,7 @@ export function PoolPage() {
             </Status>
           )}
           {health.data?.company && (
-            <Status tone="info" title="Every team's agents recall it">
+            <Status tone="info" title="Every team is subscribed to it">
               Company pool
             </Status>
           )}
@@ -123,7 +123,7 @@ function CompanyPool({ team, pool, isCompany }: { team: string; pool: string; is
       look="secondary"
       icon={Building2}
       title={isCompany ? "Withdraw this company pool?" : "Make this a company pool?"}
-      done={isCompany ? "It is no longer a company pool." : "Every team now recalls it."}
+      done={isCompany ? "It is no longer a company pool." : "It is now a company pool."}
       run={() => setCompanyPool(team, pool, !isCompany)}
     >
       <Text size="sm">
@@ -131,6 +131,12 @@ function CompanyPool({ team, pool, isCompany }: { team: string; pool: string; is
           ? "Only the teams that subscribe to it in their own policy will still recall it."
           : `Every team's agents, in teams that are made later too, will recall its shared notes in each project. Only ${team} can change them.`}
       </Text>
+      {!isCompany && (
+        <Text size="sm">
+          No other team recalls it while it takes or holds shared transcripts. A team on the local store recalls it only
+          if it is on that store too.
+        </Text>
+      )}
     </Action>
   );
 }

@@ -89,8 +89,10 @@ function Subscriptions({ team }: { team: string }) {
             { title: "Pool", cell: ({ name }) => <Label>{name}</Label> },
             {
               title: "State",
-              cell: ({ agreed, company }) =>
-                agreed ? (
+              cell: ({ agreed, company, unwritten }) =>
+                unwritten ? (
+                  <Status tone="warning">Nothing has been written to a pool of that name</Status>
+                ) : agreed ? (
                   <Status tone="good">{company ? "Company pool" : "Subscribed"}</Status>
                 ) : (
                   <Status tone="warning">

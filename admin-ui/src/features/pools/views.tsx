@@ -21,7 +21,7 @@ interface View {
 const ALL: View = {
   label: "Live notes",
   count: "notes",
-  meaning: "All that agents can recall here, newest first.",
+  meaning: "All that agents can recall here, newest first. Shared transcripts are listed, but not counted.",
   empty: "No live notes",
 };
 

@@ -15,7 +15,7 @@ import { Detail, Label, Time } from "@/ui/text";
 import { holdPerson, holdTeam, liftHold, useAllPeople, useHolds, usePreserved } from "./queries";
 
 export function HoldsPage() {
-  const { isAdmin } = useMe();
+  const { id, isAdmin } = useMe();
   return (
     <Page
       title="Legal holds"
@@ -54,7 +54,12 @@ export function HoldsPage() {
             },
             { title: "Reason", kind: "prose", cell: (hold) => <bdi>{hold.reason}</bdi> },
             { title: "Placed", cell: (hold) => <Time value={hold.createdAt} /> },
-            isAdmin && { title: "Actions", kind: "actions", cell: (hold) => <Lift hold={hold} /> },
+            isAdmin && {
+              title: "Actions",
+              kind: "actions",
+              cell: (hold) =>
+                hold.personId === id ? <Detail>Only another admin can lift this</Detail> : <Lift hold={hold} />,
+            },
           ]}
         />
       </Panel>
@@ -136,7 +141,15 @@ function HoldPerson() {
 }
 
 function Reason({ description }: { description: string }) {
-  return <TextInput name="reason" label="Reason" description={description} required maxLength={500} />;
+  return (
+    <TextInput
+      name="reason"
+      label="Reason"
+      description={`${description} If a hold is in force already, this replaces its reason, so name both cases.`}
+      required
+      maxLength={500}
+    />
+  );
 }
 
 function Lift({ hold }: { hold: Hold }) {

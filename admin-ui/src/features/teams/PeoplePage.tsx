@@ -1,5 +1,7 @@
 import { Checkbox, Group, Text } from "@mantine/core";
+import { notifications } from "@mantine/notifications";
 import { SearchX } from "lucide-react";
+import { body } from "@/api/client";
 import type { Person } from "@/api/schema";
 import { auditPath } from "@/domain/paths";
 import { nameInFull } from "@/domain/people";
@@ -103,6 +105,21 @@ function Standing({ person }: { person: Person }) {
 
 const isBuiltIn = ({ issuer, subject }: Person) => issuer === "memgate" && subject === "administrator";
 
+/** A role that the teams file gives, by name or through a group, outlasts the save. */
+async function saveRoles(person: Person, roles: Person["organisationRoles"]) {
+  const { organisationRoles } = await body(putOrganisationRoles(person.id, roles));
+  const kept = organisationRoles.filter((role) => !roles.includes(role));
+  notifications.show(
+    kept.length === 0
+      ? { color: "teal", message: "The roles are saved." }
+      : {
+          color: "yellow",
+          autoClose: false,
+          message: `They are still ${kept.join(" and ")}, because the teams file says so. Change that file, or the group that it names.`,
+        },
+  );
+}
+
 function PersonActions({ person, isSelf }: { person: Person; isSelf: boolean }) {
   if (person.erased) {
     return (
@@ -123,6 +140,11 @@ function PersonActions({ person, isSelf }: { person: Person; isSelf: boolean }) 
           run={() => reinstate(person.id)}
         >
           <Text size="sm">They can sign in again, and their tokens work again unless revoked.</Text>
+          {person.deactivated && (
+            <Text size="sm">
+              The directory deactivated them. Activate them there, since this works only once SCIM is turned off.
+            </Text>
+          )}
         </Action>
       )}
       {!person.suspended && !isSelf && (
@@ -141,10 +163,9 @@ function PersonActions({ person, isSelf }: { person: Person; isSelf: boolean }) 
         label="Roles"
         verb="Save"
         title={`Organisation roles of ${nameInFull(person)}`}
-        done="The roles are saved."
         run={(field) =>
-          putOrganisationRoles(
-            person.id,
+          saveRoles(
+            person,
             ROLES.map(([role]) => role).filter((role) => field(role)),
           )
         }

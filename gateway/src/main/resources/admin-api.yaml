@@ -695,7 +695,7 @@ paths:
       operationId: listSubscriptions
       summary: "Lists the other teams' pools that this team recalls, asks for or is offered"
       responses:
-        '200': {description: OK, content: {application/json: {schema: {type: object, required: [subscriptions, onOffer], properties: {subscriptions: {type: array, items: {type: object, required: [name, agreed, company], properties: {name: {type: string}, agreed: {type: boolean}, company: {type: boolean}}}}, onOffer: {type: array, items: {type: string}}}}}}}
+        '200': {description: OK, content: {application/json: {schema: {type: object, required: [subscriptions, onOffer], properties: {subscriptions: {type: array, items: {type: object, required: [name, agreed, company, unwritten], properties: {name: {type: string}, agreed: {type: boolean}, company: {type: boolean}, unwritten: {type: boolean, description: Nothing has been written to a pool of that name}}}}, onOffer: {type: array, items: {type: string}}}}}}}
         default: {$ref: '#/components/responses/Problem'}
   /api/teams/{team}/inbox:
     parameters: [{$ref: '#/components/parameters/team'}]

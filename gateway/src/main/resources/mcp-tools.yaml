@@ -30,7 +30,7 @@
   arguments:
     content: {type: string, required: true, description: "The fact, as a sentence that stands alone."}
     action: {type: string, description: "save, the default; or forget, for the memory with exactly this text."}
-    scope: {type: string, description: "project, the default; or personal, for the user alone."}
+    scope: {type: string, description: "project, to share it, which needs a shared space; or personal, for the user alone. With neither, the space decides."}
     supersedes: {type: string, description: "The id of a note that this one replaces. That is kept, and no longer recalled."}
     standing: {type: boolean, description: "For a team's owner: give this note at the start of every session in the space."}
 - names: [share_memory]

@@ -5,6 +5,7 @@ import dev.memgate.database.ChangeTopic;
 import dev.memgate.database.SqlColumns;
 import dev.memgate.memory.CallError;
 import dev.memgate.memory.Problem;
+import java.time.Clock;
 import java.util.Map;
 import lombok.RequiredArgsConstructor;
 import org.springframework.r2dbc.core.DatabaseClient;
@@ -31,6 +32,7 @@ public class NoteVersions {
 
     private final DatabaseClient database;
     private final ChangeFeed feed;
+    private final Clock clock;
 
     public Mono<Boolean> hasCurrent(String documentId) {
         return database.sql("SELECT 1 FROM current_version WHERE document_id = :id")
@@ -72,6 +74,7 @@ public class NoteVersions {
                         "A pool can have %d standing notes of %d bytes in all, and this would make %d of %d. Shorten one, or take one off."
                                 .formatted(MAX_STANDING_NOTES, MAX_STANDING_BYTES, used.getKey(), used.getValue()))));
         return lockStanding(note.sideId())
+                .then(standing ? Mono.empty() : restartRetention(note))
                 .then(database.sql("UPDATE note_version SET standing = :standing WHERE " + CURRENT)
                         .bind("standing", standing)
                         .bind("id", note.id())
@@ -92,6 +95,16 @@ public class NoteVersions {
                         .first());
     }
 
+    /** A standing note never expires, so an old one would be deleted the moment that it stopped standing. */
+    private Mono<Void> restartRetention(DocumentEntry note) {
+        return database.sql("""
+                        UPDATE document SET updated_at = :now WHERE id = :id
+                        AND EXISTS (SELECT FROM current_version WHERE document_id = :id AND standing AND successor_id IS NULL)""")
+                .bind("now", clock.instant())
+                .bind("id", note.id())
+                .then();
+    }
+
     private Mono<Void> lockStanding(long sideId) {
         return database.sql("SELECT 1 FROM side WHERE id = :side FOR NO KEY UPDATE")
                 .bind("side", sideId)
@@ -100,7 +113,7 @@ public class NoteVersions {
 
     /** Fails if something has superseded the note already. */
     public Mono<Void> supersede(DocumentEntry note, String successorId) {
-        return database.sql("""
+        Mono<Void> marking = database.sql("""
                         UPDATE note_version SET successor_id = :successor WHERE successor_id IS NULL AND %s
                         AND NOT EXISTS (SELECT FROM current_version WHERE document_id = :successor AND successor_id IS NOT NULL)""".formatted(CURRENT))
                 .bind("successor", successorId)
@@ -111,6 +124,7 @@ public class NoteVersions {
                         ? feed.announce(ChangeTopic.REMOVALS, note.sideId())
                         : Mono.error(
                                 Problem.of(CallError.CONFLICT, "One of those notes has been superseded already.")));
+        return restartRetention(note).then(marking);
     }
 
     /** Superseded text that the store refused stays undecided, or a retry of its dead letter would bring it back live. */

@@ -59,9 +59,7 @@ public class SpaceNames {
                         : Mono.justOrEmpty(spelledOut(name.strip()))
                                 .switchIfEmpty(Mono.defer(() -> matching(caller, name))))
                 .filter(tag -> !tag.equals(name))
-                .flatMap(tag -> pools.sidesOf(
-                                caller.homeTeamId(), PoolName.privateTag(caller.memberId(), name), caller.memberId())
-                        .map(own -> new Meaning(tag, own.isEmpty() ? null : name)))
+                .flatMap(tag -> isOwnTag(caller, name).map(own -> new Meaning(tag, own ? name : null)))
                 .defaultIfEmpty(new Meaning(name, null));
     }
 
@@ -114,17 +112,27 @@ public class SpaceNames {
                         .toList());
     }
 
+    private Mono<Boolean> isOwnTag(Caller caller, String name) {
+        return pools.sidesOf(caller.homeTeamId(), PoolName.privateTag(caller.memberId(), name), caller.memberId())
+                .map(own -> !own.isEmpty());
+    }
+
+    /** A name that fits several spaces is refused, unless it is a tag that the caller already uses. */
     private Mono<String> matching(Caller caller, String name) {
         String folded = NameRules.fold(name).replaceFirst("\\.git$", "");
-        return shared(caller).mapNotNull(spaces -> {
+        return shared(caller).flatMap(spaces -> {
             List<Space> found = spaces.stream()
                     .filter(space -> space.spellings().contains(folded)
                             || space.spellings().contains(folded.replaceAll("[-. ]", "_")))
                     .toList();
             if (found.size() > 1) {
-                throw Problem.invalid("containerTag", "fits several spaces. Give " + choices(found));
+                return isOwnTag(caller, name)
+                        .flatMap(own -> own
+                                ? Mono.empty()
+                                : Mono.error(Problem.invalid(
+                                        "containerTag", "fits several spaces. Give " + choices(found))));
             }
-            return found.isEmpty() ? null : found.get(0).tag();
+            return Mono.justOrEmpty(found.stream().findFirst().map(Space::tag));
         });
     }
 

@@ -56,6 +56,15 @@ public class Subscriptions {
         return known.get(byTeam, teamId);
     }
 
+    /** The names in the team's policy under which no pool has been written to, such as a mistyped one. */
+    public Flux<String> unwritten(UUID teamId) {
+        return database.sql("""
+                        SELECT wanted FROM team_policy, jsonb_array_elements_text(policy -> 'subscribe') wanted
+                        WHERE team_id = :team AND NOT EXISTS (
+                            SELECT FROM pool p JOIN team t ON t.id = p.team_id WHERE p.member_id IS NULL
+                                AND t.name = split_part(wanted, '/', 1) AND p.label = 'shared:' || split_part(wanted, '/', 2))""").bind("team", teamId).mapValue(String.class).all();
+    }
+
     /** What other teams publish, each as team/pool. */
     public Flux<String> onOffer(UUID teamId) {
         return database.sql("""

@@ -165,6 +165,23 @@ class McpTest {
     }
 
     @Test
+    void aNameThatFitsSeveralSpacesIsRefusedUnlessItIsOnesOwnTag() {
+        team.policy(Map.of(
+                "pins",
+                List.of(
+                        Map.of("pool", "one", "remotes", List.of("git@github.com:acme/api.git")),
+                        Map.of("pool", "two", "remotes", List.of("git@github.com:labs/api.git")))));
+        String note = marker();
+        ana.delivered(ana.save("api", note));
+        var search = Map.of("query", note, "containerTag", "api");
+
+        assertThat(McpCalls.data(ana, "search_memory", search).path("results").toString())
+                .contains(note);
+        assertThat(McpCalls.refusal(Agent.of(gateway, team.member("cy")), "search_memory", search))
+                .contains("fits several spaces");
+    }
+
+    @Test
     void connectingIsNoRefusalAndAliasesAreNotListed() {
         ana.http().get("/mcp").expect(405);
         JsonNode hello = ana.http()

@@ -104,6 +104,21 @@ class SubscriptionTest {
     }
 
     @Test
+    void aMistypedNameIsListedAsOneThatNothingWasWrittenTo() {
+        publisher.saved(publisher.ana, "standard");
+        subscriber.team.policy(Map.of("subscribe", List.of(name, name + "s", "no-such-team/work")));
+
+        assertThat(subscriber
+                        .owner
+                        .get(subscriber.team.path() + "/subscriptions")
+                        .json()
+                        .path("subscriptions"))
+                .filteredOn(one -> one.path("unwritten").asBoolean())
+                .map(one -> one.path("name").asString())
+                .containsExactlyInAnyOrder(name + "s", "no-such-team/work");
+    }
+
+    @Test
     void aTeamOnTheLocalStoreSendsNoPromptToAnUpstream() {
         publisher.policy(Map.of("publish", List.of("work")));
         publisher.saved(publisher.ana, "standard");

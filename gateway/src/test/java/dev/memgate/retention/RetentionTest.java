@@ -63,6 +63,28 @@ class RetentionTest {
     }
 
     @Test
+    void aNoteThatStopsStandingHasItsWholeTimeLeft() {
+        Client owner = team.person("Olive", "owner").api();
+        String ended = aged(ana.save(TAG, word + " ended"), 91);
+        String superseded = aged(ana.save(TAG, word + " superseded"), 91);
+        aged(ana.save(TAG, word + " old"), 91);
+        String notes = team.path() + "/memories/";
+        owner.put(notes + ended + "/standing", null).expect(204);
+        owner.put(notes + superseded + "/standing", null).expect(204);
+
+        owner.delete(notes + ended + "/standing").expect(204);
+        String pool = owner.get(notes + superseded).json().at("/memory/pool").asString();
+        owner.post(
+                        team.path() + "/pools/" + pool + "/memories",
+                        Map.of("text", word + " new", "supersedes", superseded))
+                .expect(200);
+        team.policy(RETENTION);
+
+        eventually(() -> assertThat(stored()).containsExactlyInAnyOrder("ended", "new"));
+        owner.get(notes + superseded).expect(200);
+    }
+
+    @Test
     void underAHoldDeletesAndEditsOnlyHideUntilItIsLifted() {
         Client owner = team.person("Olive", "owner").api();
         String note = ana.delivered(ana.save(TAG, word + " first"));

@@ -10,10 +10,13 @@ import dev.memgate.admin.Allowed;
 import dev.memgate.admin.ApiCall;
 import dev.memgate.admin.AuditedChange;
 import dev.memgate.ledger.NoteVersions;
+import dev.memgate.pool.Subscription;
 import dev.memgate.pool.Subscriptions;
 import dev.memgate.report.CallTally;
 import dev.memgate.report.PoolHealth;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
 import lombok.RequiredArgsConstructor;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -35,8 +38,8 @@ class PoolSharingRoutes {
             boolean company,
             List<PoolHealth.Day> days) {}
 
-    /** One that is not agreed waits for the other team to publish its pool. */
-    record Subscribed(String name, boolean agreed, boolean company) {}
+    /** One that is not agreed waits for the other team to publish its pool, and is not told whether that exists. */
+    record Subscribed(String name, boolean agreed, boolean company, boolean unwritten) {}
 
     record SubscriptionList(List<Subscribed> subscriptions, List<String> onOffer) {}
 
@@ -64,11 +67,21 @@ class PoolSharingRoutes {
     Mono<Void> subscriptions(ApiCall call) {
         return subscriptions
                 .of(call.team().id())
-                .map(all -> all.stream()
-                        .map(one -> new Subscribed(one.name(), AccessRules.isAgreed(one), one.company()))
-                        .toList())
+                .zipWith(subscriptions.unwritten(call.team().id()).collectList(), PoolSharingRoutes::describe)
                 .zipWith(subscriptions.onOffer(call.team().id()).collectList(), SubscriptionList::new)
                 .flatMap(call::reply);
+    }
+
+    private static List<Subscribed> describe(List<Subscription> all, List<String> unwritten) {
+        Map<String, Subscribed> byName = new TreeMap<>();
+        unwritten.forEach(name -> byName.put(name, new Subscribed(name, false, false, true)));
+        for (Subscription one : all) {
+            boolean agreed = AccessRules.isAgreed(one);
+            byName.put(
+                    one.name(),
+                    new Subscribed(one.name(), agreed, one.company(), agreed && unwritten.contains(one.name())));
+        }
+        return List.copyOf(byName.values());
     }
 
     @PutMapping(name = "company-pool.add", path = "/api/teams/{team}/pools/{pool}/company")
