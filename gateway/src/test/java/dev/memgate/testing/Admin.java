@@ -44,7 +44,7 @@ public final class Admin {
 
         /** Replaces the whole policy. */
         public TestTeam policy(Object policy) {
-            putPolicy(api, name, policy);
+            putPolicy(api, name, policy).expect(200);
             return this;
         }
 
