@@ -130,7 +130,7 @@ public class GuardedReader {
         return keptTexts.versions(note.id()).map(kept -> reveal(note.grant(), kept));
     }
 
-    /** The kept versions of a document under a legal hold, deleted ones too. */
+    /** For an admin's investigation: every kept version of a document, with those that only a legal hold keeps. */
     public Flux<KeptText> preservedVersions(ReadGrant grant, String documentId) {
         boolean granted = grant.request() instanceof Investigation investigation
                 && AccessRules.readPreserved(investigation.by()).isGranted();
